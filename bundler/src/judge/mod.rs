@@ -1,0 +1,1 @@
+//! Runs a bundle as an online judge would.

@@ -1,0 +1,9 @@
+//! The implementation of `cargo solo`. The command line is the product's interface; this
+//! library exposes only its entry point.
+
+mod bundle;
+mod cli;
+mod judge;
+mod project;
+
+pub use cli::run;

@@ -1,0 +1,5 @@
+//! The `cargo solo` command.
+
+fn main() -> std::process::ExitCode {
+    bundler::run()
+}

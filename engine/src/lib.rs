@@ -1,0 +1,1 @@
+//! Modular contest solvers with fast input and output.

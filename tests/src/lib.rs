@@ -1,0 +1,1 @@
+//! Helpers shared by the snapshot and end-to-end tests.
