@@ -20,6 +20,8 @@ pub struct Options {
     /// `None` minifies only to meet the limit.
     pub minify: Option<bool>,
     pub verify: bool,
+    /// Credits third-party crates with their whole licence texts rather than a line each.
+    pub full_licenses: bool,
 }
 
 /// One binary to bundle.

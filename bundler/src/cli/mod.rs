@@ -1,8 +1,61 @@
 //! Arguments in, text out. Only this layer prints.
 
+mod bundle;
+mod flags;
+mod problems;
+mod submission;
+mod ui;
+mod watch;
+
 use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use flags::CargoFlags;
+
+/// Turns a Cargo binary into one small, readable file for an online judge, and judges that file
+#[derive(Debug, Parser)]
+#[command(name = "cargo-solo", bin_name = "cargo solo", version, styles = ui::HELP_STYLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    cargo: CargoFlags,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Bundle(bundle::Args),
+}
+
+/// How a command ended, which is also its exit code. Of several outcomes the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    /// All is well.
+    Yes = 0,
+    /// The answer is no: a failed case, a stale or oversized submission, a counterexample.
+    No = 1,
+    /// The command could not do its job, and has said why.
+    Failed = 2,
+}
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    ExitCode::from(2)
+    let mut words: Vec<_> = std::env::args_os().collect();
+    // Cargo passes the subcommand's own name on; a direct call does not.
+    if words.get(1).is_some_and(|word| word == "solo") {
+        words.remove(1);
+    }
+    let cli = Cli::parse_from(words);
+    // What is left of an error after `settle` is a reader that has seen enough.
+    let outcome = ui::settle(dispatch(&cli)).unwrap_or(Outcome::Yes);
+    ExitCode::from(outcome as u8)
+}
+
+fn dispatch(cli: &Cli) -> Result<Outcome> {
+    let cargo = &cli.cargo.apply();
+    match &cli.command {
+        Command::Bundle(args) => bundle::run(args, cargo),
+    }
 }

@@ -26,6 +26,15 @@ impl CargoOptions {
         command
     }
 
+    /// The manifest that Cargo starts from: `--manifest-path`, or the nearest one above here.
+    pub fn nearest_manifest(&self) -> Option<PathBuf> {
+        self.manifest_path.clone().or_else(|| {
+            let current = std::env::current_dir().ok()?;
+            let mut candidates = current.ancestors().map(|folder| folder.join("Cargo.toml"));
+            candidates.find(|manifest| manifest.is_file())
+        })
+    }
+
     /// The flags that choose features.
     pub fn feature_flags(&self) -> Vec<String> {
         let features = self

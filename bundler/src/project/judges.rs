@@ -1,6 +1,12 @@
 //! What is known about each online judge.
 
-use super::Edition;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::semver::Version;
+use serde_json::Value;
+
+use super::{ByteSize, Edition, Stack, keys};
 
 /// One judge's compiler and limits. `None` or an empty list means "not known".
 #[derive(Clone, Debug, Default)]
@@ -17,13 +23,219 @@ pub struct Judge {
     pub target: Option<String>,
     pub max_bytes: Option<u64>,
     pub crates: Vec<Preinstalled>,
+    pub stack: Option<Stack>,
+    /// The sites whose problems it judges; their subdomains count too.
+    pub hosts: Vec<String>,
+    /// When the facts were last seen to hold.
+    pub as_of: Option<String>,
+    /// What is inferred rather than known.
+    pub note: Option<String>,
 }
 
 /// A crates.io package that the judge links to every submission.
 #[derive(Clone, Debug)]
 pub struct Preinstalled {
     pub name: String,
-    pub version: cargo_metadata::semver::Version,
+    pub version: Version,
     /// Features that are on besides the default ones.
     pub features: Vec<String>,
+}
+
+/// The built-in profiles, with the user's changes and additions.
+#[derive(Clone, Debug, Default)]
+pub struct Judges(Arc<Vec<Judge>>);
+
+impl Judges {
+    pub fn built_in() -> Result<Self> {
+        let mut judges = Self::default();
+        judges.update(&toml::from_str(include_str!("judges.toml"))?)?;
+        Ok(judges)
+    }
+
+    /// Applies a table of profiles by id. Each key given replaces that key alone.
+    pub(super) fn update(&mut self, profiles: &Value) -> Result<()> {
+        let judges = Arc::make_mut(&mut self.0);
+        for (id, profile) in keys::table("judges", profiles)? {
+            let index = judges
+                .binary_search_by(|judge| judge.id.cmp(id))
+                .unwrap_or_else(|index| {
+                    judges.insert(
+                        index,
+                        Judge {
+                            id: id.clone(),
+                            ..Judge::default()
+                        },
+                    );
+                    index
+                });
+            for (key, value) in keys::table(id, profile)? {
+                judges[index]
+                    .set(key, value)
+                    .with_context(|| format!("judge `{id}`"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Every judge, by id.
+    pub fn all(&self) -> &[Judge] {
+        &self.0
+    }
+
+    pub fn get(&self, id: &str) -> Result<&Judge> {
+        self.0.iter().find(|judge| judge.id == id).ok_or_else(|| {
+            let ids: Vec<_> = self.0.iter().map(|judge| judge.id.as_str()).collect();
+            let meant = keys::nearest(id, ids.iter().copied());
+            let hint = meant
+                .map(|meant| format!("; did you mean `{meant}`?"))
+                .unwrap_or_default();
+            anyhow!(
+                "unknown judge `{id}`{hint}\nThe judges are {}",
+                ids.join(", ")
+            )
+        })
+    }
+
+    /// The judge whose host is the closest match for that of `url`.
+    pub fn for_url(&self, url: &str) -> Option<&Judge> {
+        let rest = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
+        let authority = rest.split(['/', '?', '#']).next()?;
+        let host = authority.rsplit('@').next()?.split(':').next()?;
+        let parents = host.match_indices('.').map(|(dot, _)| &host[dot + 1..]);
+        std::iter::once(host).chain(parents).find_map(|domain| {
+            let serves = |judge: &&Judge| {
+                judge
+                    .hosts
+                    .iter()
+                    .any(|own| own.eq_ignore_ascii_case(domain))
+            };
+            self.0.iter().find(serves)
+        })
+    }
+}
+
+impl Judge {
+    const KEYS: &[&str] = &[
+        "hosts",
+        "rustc",
+        "editions",
+        "flags",
+        "cfgs",
+        "target",
+        "max-bytes",
+        "stack",
+        "crates",
+        "as-of",
+        "note",
+    ];
+
+    fn set(&mut self, key: &str, value: &Value) -> Result<()> {
+        match key {
+            "hosts" => self.hosts = keys::list(key, value)?,
+            "rustc" => {
+                // As a number, 1.90 would silently become 1.9.
+                let text = value
+                    .as_str()
+                    .context("`rustc` takes a version in quotes")?;
+                version(text)?;
+                self.rustc = Some(text.to_owned());
+            }
+            "editions" => {
+                self.editions = keys::list(key, value)?;
+                self.editions.sort();
+            }
+            "flags" => {
+                self.flags = keys::list(key, value)?;
+                for flag in &self.flags {
+                    let local = ["link-arg", "linker", "target-cpu=native"];
+                    ensure!(
+                        !local.iter().any(|part| flag.contains(part)),
+                        "the flag `{flag}` only makes sense on the judge's own machine; \
+                         for a stack size, set `stack`"
+                    );
+                }
+            }
+            "cfgs" => self.cfgs = keys::list(key, value)?,
+            "target" => self.target = Some(keys::scalar(key, value)?),
+            "max-bytes" => self.max_bytes = Some(keys::scalar::<ByteSize>(key, value)?.0),
+            "stack" => self.stack = Some(keys::scalar(key, value)?),
+            "crates" => {
+                let crates = keys::table(key, value)?.iter().map(|(name, entry)| {
+                    Preinstalled::new(name, entry).with_context(|| format!("crate `{name}`"))
+                });
+                self.crates = crates.collect::<Result<_>>()?;
+            }
+            "as-of" => self.as_of = Some(keys::scalar(key, value)?),
+            "note" => self.note = Some(keys::scalar(key, value)?),
+            _ => return Err(keys::unknown(key, Self::KEYS)),
+        }
+        Ok(())
+    }
+}
+
+impl Preinstalled {
+    /// Reads `"1.2.3"` or `{ version = "1.2.3", features = [...] }`.
+    fn new(name: &str, entry: &Value) -> Result<Self> {
+        let mut text = entry.as_str();
+        let mut features = Vec::new();
+        for (key, value) in entry.as_object().into_iter().flatten() {
+            match key.as_str() {
+                "version" => text = value.as_str(),
+                "features" => features = keys::list(key, value)?,
+                _ => return Err(keys::unknown(key, &["version", "features"])),
+            }
+        }
+        let version = version(text.context("it needs a version in quotes")?)?;
+        Ok(Self {
+            name: name.to_owned(),
+            version,
+            features,
+        })
+    }
+}
+
+/// Reads a version; `0.8` counts as the oldest that it could be, 0.8.0.
+fn version(text: &str) -> Result<Version> {
+    let parsed = text.parse().or_else(|_| format!("{text}.0").parse());
+    parsed.map_err(|_| anyhow!("`{text}` is not a version such as 1.89.0"))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_url_picks_its_judge_by_host_alone() {
+        let judges = Judges::built_in().unwrap();
+        let id = |url| judges.for_url(url).map(|judge| judge.id.as_str());
+        assert_eq!(
+            id("https://codeforces.com/contest/1/problem/A"),
+            Some("codeforces")
+        );
+        assert_eq!(id("http://M1.Codeforces.com:80?x"), Some("codeforces"));
+        assert_eq!(id("open.kattis.com/problems/guess"), Some("kattis"));
+        assert_eq!(id("https://notcodeforces.com/"), None);
+        assert_eq!(id("https://codeforces.com.example.org/atcoder.jp"), None);
+        assert_eq!(id(""), None);
+    }
+
+    #[test]
+    fn an_override_changes_one_field() {
+        let mut judges = Judges::built_in().unwrap();
+        judges
+            .update(&json!({"codeforces": {"max-bytes": "1KiB"}}))
+            .unwrap();
+        let codeforces = judges.get("codeforces").unwrap();
+        assert_eq!(codeforces.max_bytes, Some(1024));
+        assert_eq!(codeforces.cfgs, ["ONLINE_JUDGE"]);
+    }
+
+    #[test]
+    fn flags_for_the_judges_own_machine_are_refused() {
+        let profile = json!({"mine": {"flags": ["-Clink-args=/STACK:1"]}});
+        let error = Judges::default().update(&profile).unwrap_err();
+        assert!(format!("{error:#}").contains("set `stack`"));
+    }
 }

@@ -2,10 +2,20 @@
 
 mod cargo;
 mod edition;
+pub mod files;
 mod judges;
+mod keys;
+mod layout;
+mod problem;
+mod select;
+mod settings;
+mod units;
 mod workspace;
 
 pub use cargo::CargoOptions;
 pub use edition::Edition;
-pub use judges::{Judge, Preinstalled};
-pub use workspace::{Binary, Workspace};
+pub use judges::{Judge, Judges, Preinstalled};
+pub use problem::Problem;
+pub use settings::{Compare, Licenses, Protocol, Settings, Tolerance, Tool};
+pub use units::{ByteSize, MemorySize, Stack, TimeSpan};
+pub use workspace::{Binary, Package, Workspace};

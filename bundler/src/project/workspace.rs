@@ -1,8 +1,12 @@
 //! The user's Cargo workspace and its binaries.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{CargoOptions, Edition};
+use anyhow::{Context, Result, bail};
+use cargo_metadata::Metadata;
+
+use super::layout::Layout;
+use super::{CargoOptions, Edition, Judges, files};
 
 /// A Cargo workspace, as `cargo metadata --no-deps` describes it.
 #[derive(Debug)]
@@ -10,10 +14,26 @@ pub struct Workspace {
     pub root: PathBuf,
     pub target_dir: PathBuf,
     pub cargo: CargoOptions,
+    /// The members, by name.
+    pub packages: Vec<Package>,
+    /// The manifest that Cargo started from.
+    manifest_path: PathBuf,
+    layout: Layout,
+}
+
+/// A member of the workspace.
+#[derive(Debug)]
+pub struct Package {
+    pub name: String,
+    pub manifest_path: PathBuf,
+    pub binaries: Vec<Binary>,
+    /// The examples that are programs. They can be tools, but never problems.
+    pub examples: Vec<Binary>,
+    pub(super) layout: Layout,
 }
 
 /// A binary target of a workspace member.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Binary {
     pub name: String,
     pub package: String,
@@ -22,4 +42,120 @@ pub struct Binary {
     pub source: PathBuf,
     pub edition: Edition,
     pub required_features: Vec<String>,
+    /// Whether Cargo builds it with `--example` rather than `--bin`.
+    pub is_example: bool,
+}
+
+impl Workspace {
+    /// Asks Cargo about the workspace around the current folder or `--manifest-path`.
+    pub fn load(cargo: &CargoOptions) -> Result<Self> {
+        let metadata = metadata(cargo)?;
+        let root = PathBuf::from(metadata.workspace_root);
+        let layout = Layout::standard(&root)?.with(&metadata.workspace_metadata, &root);
+        let layout = layout.with_context(|| table_in(&root.join("Cargo.toml"), "workspace"))?;
+        let members = metadata
+            .packages
+            .iter()
+            .map(|package| Package::new(package, &layout));
+        let mut packages = members.collect::<Result<Vec<_>>>()?;
+        packages.sort_by(|left, right| left.name.cmp(&right.name));
+        Ok(Self {
+            manifest_path: cargo.nearest_manifest().unwrap_or_default(),
+            target_dir: metadata.target_directory.into(),
+            cargo: cargo.clone(),
+            root,
+            packages,
+            layout,
+        })
+    }
+
+    /// The package whose folder the command was started in.
+    pub fn current_package(&self) -> Option<&Package> {
+        let current = dunce::canonicalize(&self.manifest_path).ok()?;
+        let is_current = |package: &&Package| {
+            dunce::canonicalize(&package.manifest_path).is_ok_and(|path| path == current)
+        };
+        self.packages.iter().find(is_current)
+    }
+
+    /// The judges as the current package, or else the workspace, defines them.
+    pub fn judges(&self) -> &Judges {
+        let layout = self.current_package().map(|package| &package.layout);
+        &layout.unwrap_or(&self.layout).judges
+    }
+
+    /// The judges as the package of `binary` defines them.
+    pub fn judges_for(&self, binary: &Binary) -> &Judges {
+        &self.layout_of(binary).judges
+    }
+
+    pub(super) fn layout_of(&self, binary: &Binary) -> &Layout {
+        let package = self
+            .packages
+            .iter()
+            .find(|package| package.name == binary.package);
+        package.map_or(&self.layout, |package| &package.layout)
+    }
+
+    pub(super) fn binaries(&self) -> impl Iterator<Item = &Binary> {
+        self.packages.iter().flat_map(|package| &package.binaries)
+    }
+}
+
+impl Package {
+    fn new(package: &cargo_metadata::Package, inherited: &Layout) -> Result<Self> {
+        let manifest_path = PathBuf::from(&package.manifest_path);
+        let layout = inherited.with(&package.metadata, folder_of(&manifest_path));
+        let layout = layout.with_context(|| table_in(&manifest_path, "package"))?;
+        let mut programs = Vec::new();
+        for target in &package.targets {
+            let is_program = target.crate_types.contains(&cargo_metadata::CrateType::Bin);
+            if is_program && (target.is_bin() || target.is_example()) {
+                programs.push(Binary {
+                    name: target.name.clone(),
+                    package: package.name.to_string(),
+                    manifest_path: manifest_path.clone(),
+                    source: target.src_path.clone().into(),
+                    edition: target.edition.as_str().parse()?,
+                    required_features: target.required_features.clone(),
+                    is_example: target.is_example(),
+                });
+            }
+        }
+        programs.sort_by(|left, right| left.name.cmp(&right.name));
+        let (examples, binaries) = programs.into_iter().partition(|program| program.is_example);
+        Ok(Self {
+            name: package.name.to_string(),
+            manifest_path,
+            binaries,
+            examples,
+            layout,
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.manifest_path)
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+fn table_in(manifest: &Path, section: &str) -> String {
+    format!("{}, [{section}.metadata.solo]", files::shown(manifest))
+}
+
+fn metadata(cargo: &CargoOptions) -> Result<Metadata> {
+    let mut command = cargo.command("metadata");
+    command.args(["--no-deps", "--format-version=1", "--color=never"]);
+    if let Some(path) = &cargo.manifest_path {
+        command.arg("--manifest-path").arg(path);
+    }
+    let output = command.output().context("cannot run cargo")?;
+    if !output.status.success() {
+        let message = String::from_utf8_lossy(&output.stderr);
+        bail!("{}", message.trim().trim_start_matches("error: "));
+    }
+    serde_json::from_slice(&output.stdout).context("cannot read the output of `cargo metadata`")
 }

@@ -1,0 +1,120 @@
+//! `cargo solo bundle`: writes or checks submissions.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::BundleFlags;
+use super::problems::{self, Selection};
+use super::watch::{self, Watched};
+use super::{Outcome, submission, ui};
+use crate::bundle::Bundle;
+use crate::project::{CargoOptions, Problem, Settings, Workspace, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo solo bundle                          write every submissions/NAME/main.rs
+  cargo solo bundle a --judge codeforces     fit problem `a` to a judge
+  cargo solo bundle a --copy --watch         keep the clipboard up to date
+  cargo solo bundle --check                  in CI: fail if a submission is stale";
+
+/// Write each problem as one file, submissions/NAME/main.rs
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Binaries to bundle [default: every problem]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Print the bundle instead
+    #[arg(long, group = "elsewhere", conflicts_with = "check")]
+    stdout: bool,
+    /// Write the bundle to FILE instead
+    #[arg(short, long, group = "elsewhere", value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Write nothing; fail, with a diff, if a submission is stale
+    #[arg(long)]
+    check: bool,
+    /// Do not compile the bundle before writing it
+    #[arg(long)]
+    no_verify: bool,
+    /// Bundle again whenever a source changes
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    flags: BundleFlags,
+}
+
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+    watch::run(cargo, args.watch, |workspace, watched| {
+        round(args, workspace, watched)
+    })
+}
+
+fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
+    let elsewhere = [(args.stdout, "--stdout"), (args.output.is_some(), "-o")];
+    let selection = Selection {
+        names: &args.names,
+        flags: Settings {
+            no_verify: args.no_verify.then_some(true),
+            ..args.flags.settings()
+        },
+        fixtures: None,
+        only_one_for: elsewhere
+            .iter()
+            .find_map(|&(given, flag)| given.then_some(flag)),
+    };
+    let (problems, mut outcome) = selection.problems(workspace, watched)?;
+    let bundles = problems::bundle_all(workspace, &problems, watched);
+    for (problem, bundle) in problems.iter().zip(bundles) {
+        let delivered = bundle.and_then(|bundle| deliver(args, workspace, problem, &bundle));
+        outcome = outcome.max(ui::settle(delivered)?);
+    }
+    Ok(outcome)
+}
+
+fn deliver(
+    args: &Args,
+    workspace: &Workspace,
+    problem: &Problem,
+    bundle: &Bundle,
+) -> Result<Outcome> {
+    if !problems::fits(problem, bundle) {
+        return Ok(Outcome::No);
+    }
+    let summary = summary(problem, bundle);
+    if args.stdout {
+        ui::verbatim(bundle.source.as_bytes())?;
+        ui::status("Bundled", format_args!("{} ({summary})", problem.label));
+        return Ok(Outcome::Yes);
+    }
+    let path = (args.output.clone()).map_or_else(|| workspace.submission(&problem.binary), Ok)?;
+    if args.check {
+        return submission::check(&path, bundle, &problem.label);
+    }
+    submission::write(&path, bundle)?;
+    ui::status(
+        "Bundled",
+        format_args!("{} ({summary})", files::shown(&path)),
+    );
+    Ok(Outcome::Yes)
+}
+
+/// The size, its share of the limit, and whatever had to be done for the judge.
+fn summary(problem: &Problem, bundle: &Bundle) -> String {
+    let bytes = bundle.source.len() as u64;
+    let mut parts = vec![format!("{} bytes", ui::grouped(bytes))];
+    if let Some(limit) = bundle.limit {
+        let share = (bytes * 100).div_ceil(limit);
+        parts.push(match &problem.judge {
+            Some(judge) if judge.max_bytes == Some(limit) => {
+                format!("{share}% of the {} limit", judge.id)
+            }
+            _ => format!("{share}% of {}", ui::grouped(limit)),
+        });
+    }
+    if bundle.edition != problem.binary.edition {
+        parts.push(format!("edition {}", bundle.edition));
+    }
+    parts.extend(bundle.fitting.iter().map(|step| step.to_string()));
+    parts.join(", ")
+}

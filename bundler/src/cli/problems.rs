@@ -1,0 +1,147 @@
+//! From NAMEs and flags to problems and their bundles, for every subcommand that bundles.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::watch::Watched;
+use super::{Outcome, ui};
+use crate::bundle::{self, Bundle, KeptItem, Options, Request};
+use crate::project::{Licenses, Problem, Settings, Workspace};
+
+/// How many items the report of an oversized bundle lists.
+const LARGEST_LISTED: usize = 10;
+
+/// What a command line says about which problems to take.
+#[derive(Debug, Default)]
+pub struct Selection<'a> {
+    pub names: &'a [String],
+    pub flags: Settings,
+    /// `--fixtures`, which needs exactly one problem.
+    pub fixtures: Option<&'a Path>,
+    /// Another flag or command that needs exactly one problem.
+    pub only_one_for: Option<&'static str>,
+}
+
+impl Selection<'_> {
+    /// The problems whose settings are sound. The others are reported, and fail the outcome.
+    pub fn problems(
+        &self,
+        workspace: &Workspace,
+        watched: &mut Watched,
+    ) -> Result<(Vec<Problem>, Outcome)> {
+        let binaries = workspace.select(self.names)?;
+        if let Some(flag) = self.only_one_for.or(self.fixtures.map(|_| "--fixtures")) {
+            ensure!(
+                binaries.len() == 1,
+                "`{flag}` needs exactly one problem, not {}; name one, such as `{}`",
+                binaries.len(),
+                workspace.label(binaries[0])
+            );
+        }
+        if let Some(id) = &self.flags.judge {
+            // A slip in a flag is one error, not one for each problem.
+            workspace.judges_for(binaries[0]).get(id)?;
+        }
+        let mut problems = Vec::new();
+        let mut outcome = Outcome::Yes;
+        for binary in binaries {
+            watched.add(workspace.settings_file(binary));
+            watched.add(&binary.manifest_path);
+            match workspace.problem(binary, &self.flags, self.fixtures) {
+                Ok(problem) => problems.push(problem),
+                Err(error) => {
+                    ui::error(&error);
+                    outcome = Outcome::Failed;
+                }
+            }
+        }
+        Ok((problems, outcome))
+    }
+}
+
+/// The request that a problem's settings amount to.
+pub fn request(problem: &Problem) -> Request {
+    let settings = &problem.settings;
+    Request {
+        binary: problem.binary.clone(),
+        options: Options {
+            judge: problem.judge.clone(),
+            edition: settings.edition,
+            max_bytes: settings.max_bytes.map(|size| size.0),
+            rustc: settings.rustc.clone(),
+            shake: settings.no_shake != Some(true),
+            squeeze: settings.squeeze,
+            minify: settings.minify,
+            verify: settings.no_verify != Some(true),
+            full_licenses: settings.licenses == Some(Licenses::Full),
+        },
+    }
+}
+
+/// Bundles `problems` in one go, in their order, and prints each distinct warning and note once.
+pub fn bundle_all(
+    workspace: &Workspace,
+    problems: &[Problem],
+    watched: &mut Watched,
+) -> Vec<Result<Bundle>> {
+    let requests: Vec<_> = problems.iter().map(request).collect();
+    let bundles = bundle::bundle_all(workspace, &requests);
+    let mut said = std::collections::HashSet::new();
+    for bundle in &bundles {
+        let Ok(bundle) = bundle else {
+            watched.add_every_source();
+            continue;
+        };
+        bundle.inputs.iter().for_each(|input| watched.add(input));
+        bundle
+            .warnings
+            .iter()
+            .filter(|text| said.insert(*text))
+            .for_each(ui::warning);
+        bundle
+            .notes
+            .iter()
+            .filter(|text| said.insert(*text))
+            .for_each(ui::note);
+    }
+    let named = |(bundle, problem): (Result<Bundle>, &Problem)| {
+        bundle.with_context(|| format!("cannot bundle `{}`", problem.label))
+    };
+    bundles.into_iter().zip(problems).map(named).collect()
+}
+
+/// Whether `bundle` meets its limit. If not, says so, with the largest items.
+pub fn fits(problem: &Problem, bundle: &Bundle) -> bool {
+    let bytes = bundle.source.len() as u64;
+    let Some(limit) = bundle.limit.filter(|&limit| bytes > limit) else {
+        return true;
+    };
+    let mut report = format!(
+        "`{}` is {} bytes, over the limit of {}",
+        problem.label,
+        ui::grouped(bytes),
+        ui::grouped(limit)
+    );
+    if !bundle.fitting.is_empty() {
+        report += &format!(" ({})", bundle.fitting.join(", "));
+    }
+    let mut items: Vec<_> = bundle.items.iter().collect();
+    items.sort_by_key(|item| std::cmp::Reverse(item.bytes));
+    report += "\nThe largest items, in bytes:";
+    for item in items.iter().take(LARGEST_LISTED) {
+        report += &format!("\n{:>9}  {}", ui::grouped(item.bytes), path_of(item));
+    }
+    report += &format!(
+        "\n`cargo solo explain {} ITEM` shows what keeps one.",
+        problem.label
+    );
+    ui::error(&anyhow!(report));
+    false
+}
+
+/// The item's name behind its crate and modules.
+pub fn path_of(item: &KeptItem) -> String {
+    let segments = item.module.iter().chain([&item.name]);
+    segments.map(String::as_str).collect::<Vec<_>>().join("::")
+}

@@ -1,0 +1,218 @@
+//! `--watch`: does a command's work again whenever one of its inputs changes.
+//!
+//! Paths are polled rather than subscribed to. That costs little for the files of a contest,
+//! and works alike for editors that save by renaming, on network drives and in containers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use anyhow::Result;
+
+use super::{Outcome, ui};
+use crate::project::{CargoOptions, Workspace, files};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// In a large project, the pause is at least this many times as long as a look at the files.
+const REST_FACTOR: u32 = 10;
+/// File times come from a coarser clock than `SystemTime::now`.
+const CLOCK_SLACK: Duration = Duration::from_millis(20);
+
+/// What one round of work depended on.
+#[derive(Debug, Default)]
+pub struct Watched {
+    paths: BTreeSet<PathBuf>,
+    every_source: bool,
+}
+
+impl Watched {
+    /// Follows a file, or a folder and all that is in it. It need not exist yet.
+    pub fn add(&mut self, path: impl Into<PathBuf>) {
+        self.paths.insert(path.into());
+    }
+
+    /// Follows every local source and manifest, for when a failure hides the true inputs.
+    pub fn add_every_source(&mut self) {
+        self.every_source = true;
+    }
+}
+
+/// Loads the workspace and does `work`: once, or with `watch` until the process is interrupted.
+pub fn run(
+    cargo: &CargoOptions,
+    watch: bool,
+    mut work: impl FnMut(&Workspace, &mut Watched) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let manifest = match cargo.nearest_manifest() {
+        Some(manifest) if watch && manifest.is_file() => std::path::absolute(manifest)?,
+        _ => return work(&Workspace::load(cargo)?, &mut Watched::default()),
+    };
+    let mut scope = Scope {
+        manifests: BTreeSet::from([manifest]),
+        ..Scope::default()
+    };
+    let mut before = Snapshot::new();
+    loop {
+        let started = SystemTime::now();
+        let mut watched = Watched::default();
+        let result = Workspace::load(cargo).and_then(|workspace| {
+            scope.learn(&workspace);
+            work(&workspace, &mut watched)
+        });
+        scope.follow(watched, ui::settle(result)? == Outcome::Failed);
+
+        let after = scope.snapshot();
+        let changed;
+        (changed, before) = match changed_during_work(&before, &after, started) {
+            Some(path) => (path, after),
+            None => {
+                ui::status(
+                    "Watching",
+                    format_args!("{} files; Ctrl-C stops", after.len()),
+                );
+                scope.wait_for_change(&after)
+            }
+        };
+        ui::status("Changed", files::shown(&changed));
+    }
+}
+
+/// The time and length of each file.
+type Snapshot = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
+
+/// Where to look for changes.
+#[derive(Debug, Default)]
+struct Scope {
+    watched: Watched,
+    manifests: BTreeSet<PathBuf>,
+    /// The folders of local packages; known only while every source is followed.
+    source_folders: BTreeSet<PathBuf>,
+    target_dir: PathBuf,
+}
+
+impl Scope {
+    fn learn(&mut self, workspace: &Workspace) {
+        self.manifests.insert(workspace.root.join("Cargo.toml"));
+        let members = workspace
+            .packages
+            .iter()
+            .map(|package| package.manifest_path.clone());
+        self.manifests.extend(members);
+        self.target_dir.clone_from(&workspace.target_dir);
+    }
+
+    fn follow(&mut self, mut watched: Watched, failed: bool) {
+        self.source_folders.clear();
+        if failed || watched.every_source {
+            watched.paths.append(&mut self.watched.paths);
+            for folder in self
+                .manifests
+                .iter()
+                .filter_map(|manifest| manifest.parent())
+            {
+                add_package(folder, &mut self.source_folders);
+            }
+        }
+        self.watched = watched;
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let mut snapshot = Snapshot::new();
+        for path in self.watched.paths.iter().chain(&self.manifests) {
+            self.record(path, &|_| true, &mut snapshot);
+        }
+        let is_source = |path: &Path| {
+            path.extension()
+                .is_some_and(|end| end == "rs" || end == "toml")
+        };
+        for folder in &self.source_folders {
+            if !folder
+                .ancestors()
+                .skip(1)
+                .any(|outer| self.source_folders.contains(outer))
+            {
+                self.record(folder, &is_source, &mut snapshot);
+            }
+        }
+        snapshot
+    }
+
+    fn record(&self, path: &Path, wanted: &dyn Fn(&Path) -> bool, snapshot: &mut Snapshot) {
+        let Ok(metadata) = fs::metadata(path) else {
+            return;
+        };
+        if !metadata.is_dir() {
+            if wanted(path) {
+                snapshot.insert(path.to_owned(), (metadata.modified().ok(), metadata.len()));
+            }
+            return;
+        }
+        for entry in fs::read_dir(path).into_iter().flatten().flatten() {
+            let path = entry.path();
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_scratch = name.starts_with(['.', '#']) || name.ends_with('~');
+            let is_built = path == self.target_dir || path.join("CACHEDIR.TAG").exists();
+            let may_loop = path.is_symlink() && path.is_dir();
+            if !(is_scratch || is_built || may_loop) {
+                self.record(&path, wanted, snapshot);
+            }
+        }
+    }
+
+    /// Returns a changed path once the files have come to rest, and their state then.
+    fn wait_for_change(&self, known: &Snapshot) -> (PathBuf, Snapshot) {
+        let mut previous = known.clone();
+        loop {
+            let looking = Instant::now();
+            let current = self.snapshot();
+            let differs = |path: &&PathBuf| known.get(*path) != current.get(*path);
+            if current == previous
+                && let Some(path) = current.keys().chain(known.keys()).find(differs)
+            {
+                return (path.clone(), current);
+            }
+            previous = current;
+            std::thread::sleep(POLL_INTERVAL.max(looking.elapsed() * REST_FACTOR));
+        }
+    }
+}
+
+/// A file that was saved while the work ran, which may therefore have read the old text.
+fn changed_during_work(
+    before: &Snapshot,
+    after: &Snapshot,
+    started: SystemTime,
+) -> Option<PathBuf> {
+    let during = started - CLOCK_SLACK..=SystemTime::now();
+    let changed = after.iter().find(|(path, state)| match before.get(*path) {
+        Some(earlier) => earlier != *state,
+        None => state.0.is_some_and(|modified| during.contains(&modified)),
+    });
+    changed.map(|(path, _)| path.clone())
+}
+
+/// Adds a package's folder, and those of its path dependencies at any depth.
+fn add_package(folder: &Path, folders: &mut BTreeSet<PathBuf>) {
+    let Ok(folder) = dunce::canonicalize(folder) else {
+        return;
+    };
+    let Ok(text) = fs::read_to_string(folder.join("Cargo.toml")) else {
+        return;
+    };
+    if !folders.insert(folder.clone()) {
+        return;
+    }
+    let mut tables: Vec<toml::Table> = text.parse().into_iter().collect();
+    while let Some(table) = tables.pop() {
+        for (key, value) in table {
+            match value {
+                toml::Value::String(path) if key == "path" => {
+                    add_package(&folder.join(path), folders)
+                }
+                toml::Value::Table(inner) => tables.push(inner),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! A manifest's `metadata.solo` table: default settings, and where the project keeps things.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use glob::Pattern;
+use serde_json::Value;
+
+use super::{Judges, Settings, keys};
+
+const PROJECT_KEYS: &[&str] = &["problems", "submissions", "fixtures", "template", "judges"];
+
+/// What the manifests say for one package, or for the workspace.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// Each manifest's settings, the weakest first.
+    pub defaults: Vec<Settings>,
+    /// `NAME` or `PACKAGE/NAME` patterns; `None` takes every binary.
+    pub problems: Option<Vec<Pattern>>,
+    pub submissions: Place,
+    pub fixtures: Place,
+    pub template: Option<PathBuf>,
+    pub judges: Judges,
+}
+
+impl Layout {
+    /// The layout of a workspace that has no settings.
+    pub fn standard(root: &Path) -> Result<Self> {
+        Ok(Self {
+            defaults: Vec::new(),
+            problems: None,
+            submissions: Place::new(root, "submissions/{name}".into())?,
+            fixtures: Place::new(root, "tests/fixtures/{name}".into())?,
+            template: None,
+            judges: Judges::built_in()?,
+        })
+    }
+
+    /// This layout, changed by the `metadata` table of the manifest in `folder`.
+    pub fn with(&self, metadata: &Value, folder: &Path) -> Result<Self> {
+        let mut layout = self.clone();
+        let Some(table) = metadata.get("solo") else {
+            return Ok(layout);
+        };
+        let mut settings = Settings::default();
+        for (key, value) in keys::table("solo", table)? {
+            let place = || Place::new(folder, keys::scalar(key, value)?);
+            match key.as_str() {
+                "problems" => layout.problems = Some(keys::list(key, value)?),
+                "submissions" => layout.submissions = place()?,
+                "fixtures" => layout.fixtures = place()?,
+                "template" => {
+                    layout.template = Some(folder.join(keys::scalar::<PathBuf>(key, value)?))
+                }
+                "judges" => layout.judges.update(value)?,
+                key if Settings::KEYS.contains(&key) => settings.set(key, value)?,
+                key => return Err(keys::unknown(key, &[Settings::KEYS, PROJECT_KEYS].concat())),
+            }
+        }
+        settings.anchor(folder);
+        layout.defaults.push(settings);
+        Ok(layout)
+    }
+}
+
+/// A path that may hold `{name}` and `{package}`.
+#[derive(Clone, Debug)]
+pub struct Place {
+    base: PathBuf,
+    pattern: String,
+}
+
+impl Place {
+    fn new(base: &Path, pattern: String) -> Result<Self> {
+        ensure!(!pattern.is_empty(), "a path cannot be empty");
+        let rest = pattern.replace("{name}", "").replace("{package}", "");
+        if rest.contains(['{', '}']) {
+            bail!("`{pattern}` may hold only the placeholders {{name}} and {{package}}");
+        }
+        Ok(Self {
+            base: base.to_owned(),
+            pattern,
+        })
+    }
+
+    pub fn of(&self, package: &str, name: &str) -> PathBuf {
+        let path = self
+            .pattern
+            .replace("{name}", name)
+            .replace("{package}", package);
+        self.base.join(path).components().collect()
+    }
+
+    /// A pattern like this one that gives every binary a place of its own.
+    pub fn unshared(&self) -> String {
+        let pattern = &self.pattern;
+        match (pattern.contains("{package}"), pattern.contains("{name}")) {
+            (false, true) => pattern.replacen("{name}", "{package}/{name}", 1),
+            _ if pattern.ends_with(".rs") => "submissions/{package}/{name}.rs".into(),
+            (true, _) => format!("{pattern}/{{name}}"),
+            (false, false) => format!("{pattern}/{{package}}/{{name}}"),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! A binary with its places, its settings and its judge.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::layout::{Layout, Place};
+use super::select::qualified;
+use super::{Binary, Judge, Settings, Workspace, files};
+
+pub(super) const SETTINGS_FILE: &str = "problem.toml";
+
+/// Everything that is known about one problem before it is bundled.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Its NAME: the binary's, behind `PACKAGE/` if another package has one too.
+    pub label: String,
+    pub binary: Binary,
+    /// The folder of its cases and its `problem.toml`. It may not exist.
+    pub fixtures: PathBuf,
+    /// Flags over `problem.toml` over the manifests. `stack` falls back on the judge's.
+    pub settings: Settings,
+    pub judge: Option<Judge>,
+}
+
+impl Workspace {
+    /// Gathers the settings of `binary`. `fixtures` stands in for its usual fixture folder.
+    pub fn problem(
+        &self,
+        binary: &Binary,
+        flags: &Settings,
+        fixtures: Option<&Path>,
+    ) -> Result<Problem> {
+        let layout = self.layout_of(binary);
+        let usual = layout.fixtures.of(&binary.package, &binary.name);
+        let fixtures = fixtures.map_or_else(|| Ok(usual.clone()), std::path::absolute)?;
+        // Other cases for the same problem are judged as its own are, unless they say otherwise.
+        let home = if fixtures.join(SETTINGS_FILE).exists() {
+            &fixtures
+        } else {
+            &usual
+        };
+        if *home == usual
+            && (usual.join(SETTINGS_FILE).exists() || fixtures == usual && usual.exists())
+        {
+            self.ensure_unshared(binary, "fixtures", |layout| &layout.fixtures)?;
+        }
+        let (own, faults) = Settings::read(&home.join(SETTINGS_FILE));
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+
+        let mut settings = Settings::default();
+        for mut layer in layout.defaults.iter().cloned().chain([own, flags.clone()]) {
+            let by_url = layer
+                .url
+                .as_deref()
+                .and_then(|url| layout.judges.for_url(url));
+            layer.judge = layer.judge.or(by_url.map(|judge| judge.id.clone()));
+            settings = layer.over(&settings);
+        }
+        let judge = settings
+            .judge
+            .as_deref()
+            .map(|id| layout.judges.get(id))
+            .transpose()?;
+        settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
+        Ok(Problem {
+            label: self.label(binary),
+            binary: binary.clone(),
+            judge: judge.cloned(),
+            fixtures,
+            settings,
+        })
+    }
+
+    /// The file that `bundle` writes for `binary`.
+    pub fn submission(&self, binary: &Binary) -> Result<PathBuf> {
+        self.ensure_unshared(binary, "submissions", |layout| &layout.submissions)?;
+        let place = self
+            .layout_of(binary)
+            .submissions
+            .of(&binary.package, &binary.name);
+        let is_file = place.extension().is_some_and(|extension| extension == "rs");
+        Ok(if is_file {
+            place
+        } else {
+            place.join("main.rs")
+        })
+    }
+
+    /// Where the `problem.toml` of `binary` belongs.
+    pub fn settings_file(&self, binary: &Binary) -> PathBuf {
+        let fixtures = &self.layout_of(binary).fixtures;
+        fixtures
+            .of(&binary.package, &binary.name)
+            .join(SETTINGS_FILE)
+    }
+
+    /// The settings that files hold for `binary`, without the entries that cannot be read.
+    pub(super) fn readable_layers(&self, binary: &Binary) -> impl Iterator<Item = Settings> {
+        let (own, _faults) = Settings::read(&self.settings_file(binary));
+        self.layout_of(binary).defaults.iter().cloned().chain([own])
+    }
+
+    pub(super) fn ensure_unshared(
+        &self,
+        binary: &Binary,
+        key: &str,
+        place: fn(&Layout) -> &Place,
+    ) -> Result<()> {
+        let own = place(self.layout_of(binary));
+        let path = own.of(&binary.package, &binary.name);
+        for package in &self.packages {
+            let shares = |other: &&Binary| {
+                *other != binary
+                    && place(&package.layout).of(&package.name, &other.name) == path
+                    && package.admits(&other.name)
+            };
+            if let Some(other) = package.binaries.iter().find(shares) {
+                bail!(
+                    "`{}` and `{}` would share {}\n\
+                     To tell them apart, put this in {}:\n\n    \
+                     [workspace.metadata.solo]\n    {key} = \"{}\"",
+                    qualified(binary),
+                    qualified(other),
+                    files::shown(&path),
+                    files::shown(&self.root.join("Cargo.toml")),
+                    own.unshared(),
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! A user's project in a temporary folder.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::{Run, cargo_solo};
+
+const MANIFEST: &str = "[package]\nname = \"app\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+
+/// A project that is deleted when dropped.
+#[derive(Debug)]
+pub struct Project {
+    folder: TempDir,
+}
+
+impl Project {
+    /// Writes the files of `text`, each of which follows a line `//- /path`, less that line's
+    /// indentation. Without a `/Cargo.toml` the project is a 2021 package named `app`.
+    pub fn new(text: &str) -> Self {
+        let project = Self {
+            folder: tempfile::Builder::new().prefix("solo").tempdir().unwrap(),
+        };
+        project.write("Cargo.toml", MANIFEST);
+        let mut files: Vec<(&str, String)> = Vec::new();
+        let mut indent = "";
+        for line in text.trim_end_matches(' ').lines() {
+            match (line.split_once("//- /"), files.last_mut()) {
+                (Some((before, path)), _) if before.trim().is_empty() => {
+                    indent = before;
+                    files.push((path.trim(), String::new()));
+                }
+                (_, Some((_, contents))) => {
+                    contents.push_str(line.strip_prefix(indent).unwrap_or(line));
+                    contents.push('\n');
+                }
+                (_, None) => assert!(line.trim().is_empty(), "text before the first file: {line}"),
+            }
+        }
+        for (path, contents) in files {
+            project.write(path, contents);
+        }
+        project
+    }
+
+    pub fn root(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root().join(relative)
+    }
+
+    pub fn exists(&self, relative: &str) -> bool {
+        self.path(relative).exists()
+    }
+
+    #[track_caller]
+    pub fn read(&self, relative: &str) -> String {
+        match fs::read_to_string(self.path(relative)) {
+            Ok(text) => text,
+            Err(error) => panic!("cannot read {relative}: {error}"),
+        }
+    }
+
+    /// Creates or replaces a file, and any missing folders.
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    pub fn append(&self, relative: &str, text: &str) {
+        self.write(relative, self.read(relative) + text);
+    }
+
+    /// `cargo-solo` in the project's root, unaffected by this repository's own build settings.
+    /// `arguments` is split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(cargo_solo());
+        command.args(shlex::split(arguments).expect("quotes are closed"));
+        command.current_dir(self.root());
+        for name in [
+            "CARGO_TARGET_DIR",
+            "CARGO_TERM_COLOR",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "RUSTFLAGS",
+        ] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    /// Runs `cargo-solo` to its end, as in `project.solo("bundle a --stdout")`.
+    pub fn solo(&self, arguments: &str) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    /// Like [`Self::solo`], from a folder of the project.
+    pub fn solo_in(&self, folder: &str, arguments: &str) -> Run {
+        Run::of(self.command(arguments).current_dir(self.path(folder)))
+    }
+}
