@@ -1,0 +1,7 @@
+//! A secret for the interactor.
+
+mod support;
+
+fn main() {
+    support::generate(|random, _, output| output.write_line([random.within(1..=1000)]));
+}

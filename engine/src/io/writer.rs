@@ -1,0 +1,183 @@
+//! Writes numbers and text.
+
+use std::io::{self, Write};
+
+use super::{Integer, Result, Writable};
+
+const CAPACITY: usize = 1 << 16;
+/// Room for a sign and 20 digits, written in stores of eight bytes.
+const NUMBER_ROOM: usize = 32;
+
+/// Writes through a buffer to any [`Write`]. It is one itself, so `writeln!` works too.
+///
+/// # Panics
+/// Dropping it writes what is left, and panics if that fails. Call [`flush`](Self::flush) to get
+/// the error instead.
+pub struct Writer<W: Write> {
+    // Boxed, so that the slow paths get no pointer to `used` and it can stay in a register.
+    sink: Box<Sink<W>>,
+    used: usize,
+}
+
+struct Sink<W> {
+    buffer: [u8; CAPACITY],
+    target: W,
+}
+
+impl<W: Write> Sink<W> {
+    /// Sends the first `used` bytes of the buffer, then `more`.
+    #[cold]
+    fn send(&mut self, used: usize, more: &[u8]) -> io::Result<()> {
+        (self.target.write_all(&self.buffer[..used]))
+            .and_then(|()| self.target.write_all(more))
+            .and_then(|()| self.target.flush())
+            .map_err(|cause| {
+                io::Error::new(cause.kind(), format!("cannot write the output: {}", cause))
+            })
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// Wraps `target`, which needs no buffer of its own.
+    #[inline(always)]
+    pub fn new(target: W) -> Self {
+        let buffer = [0; CAPACITY];
+        let sink = Box::new(Sink { buffer, target });
+        Writer { sink, used: 0 }
+    }
+
+    /// Writes an integer in decimal.
+    #[inline(always)]
+    pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
+        let parts = match T::SIGNED {
+            true => (value.try_into().ok()).map(|value: i64| (value < 0, value.unsigned_abs())),
+            false => (value.try_into().ok()).map(|value: u64| (false, value)),
+        };
+        let (negative, magnitude) = match parts {
+            Some(parts) => parts,
+            None => return Ok(write!(self, "{}", value)?),
+        };
+        if self.used > CAPACITY - NUMBER_ROOM {
+            self.flush()?;
+        }
+        let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
+        room[0] = b'-';
+        self.used += put_digits(room, usize::from(negative), magnitude);
+        Ok(())
+    }
+
+    /// Writes a float with `precision` digits after the point, rounded as `format!` rounds it.
+    pub fn write_float(&mut self, value: f64, precision: u16) -> Result {
+        Ok(write!(self, "{:.*}", usize::from(precision), value)?)
+    }
+
+    /// Writes text or bytes as they are.
+    #[inline(always)]
+    pub fn write_text(&mut self, text: impl AsRef<[u8]>) -> Result {
+        Ok(self.put_bytes(text.as_ref())?)
+    }
+
+    /// Writes `values` with `separator` between them.
+    #[inline(always)]
+    pub fn write_joined<I>(&mut self, values: I, separator: &str) -> Result
+    where
+        I: IntoIterator,
+        I::Item: Writable,
+    {
+        for (index, value) in values.into_iter().enumerate() {
+            if index > 0 {
+                self.write_text(separator)?;
+            }
+            value.write_to(self)?;
+        }
+        Ok(())
+    }
+
+    /// Writes `values` with spaces between them, and ends the line.
+    #[inline(always)]
+    pub fn write_line<I>(&mut self, values: I) -> Result
+    where
+        I: IntoIterator,
+        I::Item: Writable,
+    {
+        self.write_joined(values, " ")?;
+        self.write_text("\n")
+    }
+
+    /// Sends everything written so far. An interactive solution calls this after each query.
+    #[inline(always)]
+    pub fn flush(&mut self) -> Result {
+        Ok(Write::flush(self)?)
+    }
+
+    #[inline(always)]
+    fn put_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self.sink.buffer.get_mut(self.used..self.used + bytes.len()) {
+            Some(room) => room.copy_from_slice(bytes),
+            None => return self.sink.send(std::mem::take(&mut self.used), bytes),
+        }
+        self.used += bytes.len();
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for Writer<W> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.put_bytes(bytes).map(|()| bytes.len())
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) -> io::Result<()> {
+        self.sink.send(std::mem::take(&mut self.used), &[])
+    }
+}
+
+impl<W: Write> Drop for Writer<W> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.used > 0 {
+            if let Err(error) = self.sink.send(self.used, &[]) {
+                assert!(std::thread::panicking(), "{}", error);
+            }
+        }
+    }
+}
+
+/// Writes `value` into `room` from `start`, and returns where it ends.
+#[inline(always)]
+fn put_digits(room: &mut [u8], start: usize, value: u64) -> usize {
+    const GROUP: u64 = 100_000_000;
+    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
+    let mut put = |start: usize, group: u64, leading: bool| {
+        let digits = QUADS[(group / 10_000) as usize] as u64
+            | (QUADS[(group % 10_000) as usize] as u64) << 32;
+        // The last digit stays even if it is a zero.
+        let zeros = ((digits ^ ZEROS) | 1 << 56).trailing_zeros() as usize / 8;
+        let skipped = if leading { zeros } else { 0 };
+        room[start..start + 8].copy_from_slice(&(digits >> (8 * skipped)).to_le_bytes());
+        start + 8 - skipped
+    };
+    if value < GROUP {
+        return put(start, value, true);
+    }
+    let high = value / GROUP;
+    let end = if high < GROUP {
+        put(start, high, true)
+    } else {
+        let end = put(start, value / (GROUP * GROUP), true);
+        put(end, high % GROUP, false)
+    };
+    put(end, value % GROUP, false)
+}
+
+/// The four ASCII digits of each number below 10,000, the first in the lowest byte.
+static QUADS: [u32; 10_000] = {
+    let mut quads = [0x3030_3030; 10_000];
+    let mut number = 1;
+    while number < quads.len() {
+        quads[number] = quads[number / 10] >> 8 | (0x30 + number as u32 % 10) << 24;
+        number += 1;
+    }
+    quads
+};
