@@ -1,7 +1,9 @@
 //! Helpers shared by the snapshot and end-to-end tests.
 
+mod background;
 mod project;
 mod run;
 
+pub use background::Background;
 pub use project::Project;
 pub use run::{Run, cargo_solo, workspace_root};

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::flags::BundleFlags;
 use super::problems::{self, Selection};
 use super::watch::{self, Watched};
-use super::{Outcome, submission, ui};
+use super::{Outcome, clipboard, submission, ui};
 use crate::bundle::Bundle;
 use crate::project::{CargoOptions, Problem, Settings, Workspace, files};
 
@@ -31,6 +31,9 @@ pub struct Args {
     /// Write the bundle to FILE instead
     #[arg(short, long, group = "elsewhere", value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Put the bundle on the clipboard instead
+    #[arg(long, group = "elsewhere", conflicts_with = "check")]
+    copy: bool,
     /// Write nothing; fail, with a diff, if a submission is stale
     #[arg(long)]
     check: bool,
@@ -51,7 +54,11 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 }
 
 fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
-    let elsewhere = [(args.stdout, "--stdout"), (args.output.is_some(), "-o")];
+    let elsewhere = [
+        (args.stdout, "--stdout"),
+        (args.output.is_some(), "-o"),
+        (args.copy, "--copy"),
+    ];
     let selection = Selection {
         names: &args.names,
         flags: Settings {
@@ -81,10 +88,18 @@ fn deliver(
     if !problems::fits(problem, bundle) {
         return Ok(Outcome::No);
     }
-    let summary = summary(problem, bundle);
+    let summary = problems::summary(problem, bundle);
     if args.stdout {
         ui::verbatim(bundle.source.as_bytes())?;
         ui::status("Bundled", format_args!("{} ({summary})", problem.label));
+        return Ok(Outcome::Yes);
+    }
+    if args.copy {
+        clipboard::copy(&bundle.source)?;
+        ui::status(
+            "Copied",
+            format_args!("{} to the clipboard ({summary})", problem.label),
+        );
         return Ok(Outcome::Yes);
     }
     let path = (args.output.clone()).map_or_else(|| workspace.submission(&problem.binary), Ok)?;
@@ -97,24 +112,4 @@ fn deliver(
         format_args!("{} ({summary})", files::shown(&path)),
     );
     Ok(Outcome::Yes)
-}
-
-/// The size, its share of the limit, and whatever had to be done for the judge.
-fn summary(problem: &Problem, bundle: &Bundle) -> String {
-    let bytes = bundle.source.len() as u64;
-    let mut parts = vec![format!("{} bytes", ui::grouped(bytes))];
-    if let Some(limit) = bundle.limit {
-        let share = (bytes * 100).div_ceil(limit);
-        parts.push(match &problem.judge {
-            Some(judge) if judge.max_bytes == Some(limit) => {
-                format!("{share}% of the {} limit", judge.id)
-            }
-            _ => format!("{share}% of {}", ui::grouped(limit)),
-        });
-    }
-    if bundle.edition != problem.binary.edition {
-        parts.push(format!("edition {}", bundle.edition));
-    }
-    parts.extend(bundle.fitting.iter().map(|step| step.to_string()));
-    parts.join(", ")
 }

@@ -1,7 +1,13 @@
 //! Arguments in, text out. Only this layer prints.
 
 mod bundle;
+mod clipboard;
+mod completions;
+mod explain;
 mod flags;
+mod judges;
+mod listen;
+mod new;
 mod problems;
 mod submission;
 mod ui;
@@ -14,9 +20,18 @@ use clap::{Parser, Subcommand};
 
 use flags::CargoFlags;
 
+const EXAMPLES: &str = "\
+Examples:
+  cargo solo listen           take problems and their samples from the browser
+  cargo solo test a --watch   judge problem `a` on every save
+  cargo solo bundle a --copy  put its submission on the clipboard
+
+Exit codes: 0 all is well; 1 the answer is no; 2 the command could not do its job.";
+
 /// Turns a Cargo binary into one small, readable file for an online judge, and judges that file
 #[derive(Debug, Parser)]
 #[command(name = "cargo-solo", bin_name = "cargo solo", version, styles = ui::HELP_STYLES)]
+#[command(after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -27,6 +42,11 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Bundle(bundle::Args),
+    Explain(explain::Args),
+    New(new::Args),
+    Listen(listen::Args),
+    Judges(judges::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended, which is also its exit code. Of several outcomes the greatest counts.
@@ -57,5 +77,10 @@ fn dispatch(cli: &Cli) -> Result<Outcome> {
     let cargo = &cli.cargo.apply();
     match &cli.command {
         Command::Bundle(args) => bundle::run(args, cargo),
+        Command::Explain(args) => explain::run(args, cargo),
+        Command::New(args) => new::run(args, cargo),
+        Command::Listen(args) => listen::run(args, cargo),
+        Command::Judges(args) => judges::run(args, cargo),
+        Command::Completions(args) => completions::run(args),
     }
 }

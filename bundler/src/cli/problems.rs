@@ -43,6 +43,11 @@ impl Selection<'_> {
             // A slip in a flag is one error, not one for each problem.
             workspace.judges_for(binaries[0]).get(id)?;
         }
+        if self.names.is_empty() {
+            for package in &workspace.packages {
+                watched.add(package.folder().join("src/bin"));
+            }
+        }
         let mut problems = Vec::new();
         let mut outcome = Outcome::Yes;
         for binary in binaries {
@@ -144,4 +149,24 @@ pub fn fits(problem: &Problem, bundle: &Bundle) -> bool {
 pub fn path_of(item: &KeptItem) -> String {
     let segments = item.module.iter().chain([&item.name]);
     segments.map(String::as_str).collect::<Vec<_>>().join("::")
+}
+
+/// The size, its share of the limit, and whatever had to be done for the judge.
+pub fn summary(problem: &Problem, bundle: &Bundle) -> String {
+    let bytes = bundle.source.len() as u64;
+    let mut parts = vec![format!("{} bytes", ui::grouped(bytes))];
+    if let Some(limit) = bundle.limit {
+        let share = (bytes * 100).div_ceil(limit);
+        parts.push(match &problem.judge {
+            Some(judge) if judge.max_bytes == Some(limit) => {
+                format!("{share}% of the {} limit", judge.id)
+            }
+            _ => format!("{share}% of {}", ui::grouped(limit)),
+        });
+    }
+    if bundle.edition != problem.binary.edition {
+        parts.push(format!("edition {}", bundle.edition));
+    }
+    parts.extend(bundle.fitting.iter().map(|step| step.to_string()));
+    parts.join(", ")
 }

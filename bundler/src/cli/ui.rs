@@ -116,6 +116,11 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
+/// `1 case` or `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn say(line: fmt::Arguments<'_>) {
     // There is nowhere left to report a failure of standard error.
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());

@@ -8,7 +8,7 @@ use super::layout::{Layout, Place};
 use super::select::qualified;
 use super::{Binary, Judge, Settings, Workspace, files};
 
-pub(super) const SETTINGS_FILE: &str = "problem.toml";
+const SETTINGS_FILE: &str = "problem.toml";
 
 /// Everything that is known about one problem before it is bundled.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ impl Workspace {
         fixtures: Option<&Path>,
     ) -> Result<Problem> {
         let layout = self.layout_of(binary);
-        let usual = layout.fixtures.of(&binary.package, &binary.name);
+        let usual = self.fixtures_of(binary);
         let fixtures = fixtures.map_or_else(|| Ok(usual.clone()), std::path::absolute)?;
         // Other cases for the same problem are judged as its own are, unless they say otherwise.
         let home = if fixtures.join(SETTINGS_FILE).exists() {
@@ -91,10 +91,13 @@ impl Workspace {
 
     /// Where the `problem.toml` of `binary` belongs.
     pub fn settings_file(&self, binary: &Binary) -> PathBuf {
-        let fixtures = &self.layout_of(binary).fixtures;
-        fixtures
+        self.fixtures_of(binary).join(SETTINGS_FILE)
+    }
+
+    pub(super) fn fixtures_of(&self, binary: &Binary) -> PathBuf {
+        self.layout_of(binary)
+            .fixtures
             .of(&binary.package, &binary.name)
-            .join(SETTINGS_FILE)
     }
 
     /// The settings that files hold for `binary`, without the entries that cannot be read.

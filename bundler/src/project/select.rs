@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
+use super::names::{prefer, same_name};
 use super::{Binary, Package, Workspace, keys};
 
 /// How many names an error lists before it only counts.
@@ -185,12 +186,6 @@ impl Package {
     }
 }
 
-/// Whether two names are equal but for `-` and `_`.
-pub(super) fn same_name(left: &str, right: &str) -> bool {
-    let fold = |byte| if byte == b'-' { b'_' } else { byte };
-    left.bytes().map(fold).eq(right.bytes().map(fold))
-}
-
 /// The candidates that `name` could mean. Those of package `home` hide the rest, and within a
 /// package the exact spelling hides the others.
 fn best_matches<'a>(name: &str, candidates: &[&'a Binary], home: Option<&str>) -> Vec<&'a Binary> {
@@ -201,13 +196,8 @@ fn best_matches<'a>(name: &str, candidates: &[&'a Binary], home: Option<&str>) -
         .filter(|binary| same_name(&binary.name, name))
         .filter(|binary| package.is_none_or(|package| same_name(&binary.package, package)))
         .collect();
-    let mut prefer = |wanted: &dyn Fn(&&Binary) -> bool| {
-        if found.iter().any(wanted) {
-            found.retain(wanted);
-        }
-    };
-    prefer(&|binary| Some(&*binary.package) == home);
-    prefer(&|binary| binary.name == name);
+    prefer(&mut found, |binary| Some(&*binary.package) == home);
+    prefer(&mut found, |binary| binary.name == name);
     found
 }
 

@@ -41,6 +41,7 @@ macro_rules! settings {
 }
 
 settings! {
+    "title" => title: String,
     "url" => url: String,
     "judge" => judge: String,
     "edition" => edition: Edition,

@@ -29,6 +29,7 @@ pub struct Package {
     pub binaries: Vec<Binary>,
     /// The examples that are programs. They can be tools, but never problems.
     pub examples: Vec<Binary>,
+    pub(super) edition: Edition,
     pub(super) layout: Layout,
 }
 
@@ -129,6 +130,7 @@ impl Package {
             manifest_path,
             binaries,
             examples,
+            edition: package.edition.as_str().parse()?,
             layout,
         })
     }

@@ -1,0 +1,99 @@
+//! Accepting connections on the loopback addresses.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::http::{Connection, Refusal};
+use super::message::Message;
+use crate::cli::ui;
+use crate::project::one_line;
+
+/// The extension posts every problem to each of these. Those of popular editors come last.
+const EXTENSION_PORTS: [u16; 7] = [10043, 10042, 6174, 4244, 1327, 10045, 27121];
+/// A port that is free for IPv4 may be taken for IPv6.
+const TRIES_FOR_ANY_PORT: usize = 8;
+/// Connections served at once on each address; more wait their turn.
+const WORKERS: usize = 32;
+const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(50);
+
+/// Answers requests in the background, and passes on the good ones.
+pub struct Server {
+    pub port: u16,
+    pub messages: Receiver<Message>,
+}
+
+impl Server {
+    pub fn start(port: Option<u16>) -> Result<Self> {
+        let candidates = match port {
+            None => EXTENSION_PORTS.to_vec(),
+            Some(0) => vec![0; TRIES_FOR_ANY_PORT],
+            Some(port) => vec![port],
+        };
+        let mut bound = bind(candidates[0]);
+        for &port in &candidates[1..] {
+            bound = bound.or_else(|_| bind(port));
+        }
+        let (port, listeners) = bound.with_context(|| match port {
+            Some(port) => format!("cannot listen on port {port}"),
+            None => {
+                "cannot listen on any of the extension's ports; choose one with `--port`".into()
+            }
+        })?;
+
+        let (sender, messages) = mpsc::channel();
+        for listener in listeners.into_iter().map(Arc::new) {
+            for _ in 0..WORKERS {
+                let (listener, sender) = (Arc::clone(&listener), sender.clone());
+                thread::Builder::new().spawn(move || {
+                    loop {
+                        match listener.accept() {
+                            Ok((stream, _)) => serve(stream, &sender),
+                            Err(_) => thread::sleep(PAUSE_AFTER_FAILED_ACCEPT),
+                        }
+                    }
+                })?;
+            }
+        }
+        Ok(Self { port, messages })
+    }
+}
+
+/// `localhost` may mean either address, so both must be ours, unless the machine has no IPv6.
+fn bind(port: u16) -> io::Result<(u16, Vec<TcpListener>)> {
+    let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    let port = v4.local_addr()?.port();
+    match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        Ok(v6) => Ok((port, vec![v4, v6])),
+        Err(error) if error.kind() == ErrorKind::AddrInUse => Err(error),
+        Err(_) => Ok((port, vec![v4])),
+    }
+}
+
+/// Answers before any work is done: the extension gives up after half a second.
+fn serve(stream: TcpStream, messages: &Sender<Message>) {
+    let mut connection = Connection::new(stream);
+    let message = connection.read_post().and_then(|body| {
+        let parsed = serde_json::from_slice(&body);
+        parsed.map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))
+    });
+    match message {
+        Ok(message) => {
+            connection.accept();
+            // The receiver is gone only when the process is ending.
+            let _ = messages.send(message);
+        }
+        Err(refusal) => {
+            if !connection.is_silent() {
+                let reason: String = one_line(&refusal.reason).chars().take(200).collect();
+                ui::warning(format_args!("refused a request: {reason}"));
+            }
+            connection.refuse(&refusal);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The names of binaries: comparing them, checking them, and making them from titles.
+
+use anyhow::{Result, ensure};
+
+const LONGEST_NAME: usize = 100;
+const LONGEST_FROM_TITLE: usize = 40;
+/// Folders that Cargo keeps beside the executables, and devices on Windows.
+const RESERVED: &[&str] = &[
+    "build",
+    "deps",
+    "examples",
+    "incremental",
+    "aux",
+    "con",
+    "nul",
+    "prn",
+];
+
+/// Whether two names are equal but for `-` and `_`.
+pub fn same_name(left: &str, right: &str) -> bool {
+    let fold = |byte| if byte == b'-' { b'_' } else { byte };
+    left.bytes().map(fold).eq(right.bytes().map(fold))
+}
+
+/// Whether two names could be taken for each other, on a disk that ignores case too.
+pub fn clash(left: &str, right: &str) -> bool {
+    same_name(&left.to_lowercase(), &right.to_lowercase())
+}
+
+/// Narrows `candidates` to the wanted ones, unless that would leave none.
+pub fn prefer<T>(candidates: &mut Vec<T>, wanted: impl Fn(&T) -> bool) {
+    if candidates.iter().any(&wanted) {
+        candidates.retain(wanted);
+    }
+}
+
+/// Checks that `name` can be a binary's and a folder's on every system.
+pub fn validate(name: &str) -> Result<()> {
+    let is_allowed = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '-';
+    ensure!(
+        !name.is_empty() && !name.starts_with('-') && name.chars().all(is_allowed),
+        "{name:?} cannot name a binary: use letters, digits, `_` and, after the start, `-`"
+    );
+    ensure!(
+        name.len() <= LONGEST_NAME,
+        "a name may have at most {LONGEST_NAME} bytes"
+    );
+    let lower = name.to_lowercase();
+    let is_port = matches!(
+        lower.as_bytes(),
+        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    ensure!(
+        !is_port && !RESERVED.contains(&&*lower),
+        "the name `{name}` is reserved by Cargo or by Windows"
+    );
+    Ok(())
+}
+
+/// A lower-case ASCII name that starts with a letter: `A. Арбуз` gives `a_arbuz`.
+pub fn from_title(title: &str) -> String {
+    let latin = deunicode::deunicode_with_tofu(title, " ")
+        .replace('\'', "")
+        .to_ascii_lowercase();
+    let words = latin.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let mut name = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_");
+    match name.bytes().next() {
+        None => name.push_str("problem"),
+        Some(b'0'..=b'9') => name.insert(0, 'p'),
+        Some(_) => {}
+    }
+    name.truncate(LONGEST_FROM_TITLE);
+    name.trim_end_matches('_').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn titles_in_any_script_give_valid_names() {
+        let titles = [
+            ("A. Watermelon", "a_watermelon"),
+            ("B. Арбуз", "b_arbuz"),
+            ("汉诺塔VII", "yi_nuo_ta_vii"),
+            ("Bob's Café", "bobs_cafe"),
+            ("1000 - A+B", "p1000_a_b"),
+            ("../../etc/passwd", "etc_passwd"),
+            ("?!\0", "problem"),
+            (
+                &"long ".repeat(99),
+                "long_long_long_long_long_long_long_long",
+            ),
+        ];
+        for (title, name) in titles {
+            assert_eq!(from_title(title), name);
+            validate(name).unwrap();
+        }
+    }
+
+    #[test]
+    fn unusable_names_are_refused() {
+        for name in [
+            "",
+            "-a",
+            "a b",
+            "a.rs",
+            "..",
+            "a\\b",
+            "build",
+            "NUL",
+            "com1",
+            &"a".repeat(101),
+        ] {
+            assert!(validate(name).is_err(), "{name}");
+        }
+    }
+}

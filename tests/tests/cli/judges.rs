@@ -1,0 +1,62 @@
+//! `cargo solo judges`.
+
+use crate::hello;
+
+#[test]
+fn the_built_in_judges_are_listed_without_a_project() {
+    let project = hello("");
+    std::fs::remove_file(project.path("Cargo.toml")).unwrap();
+    let run = project.solo("judges").exits(0);
+    let row = run
+        .stdout
+        .lines()
+        .find(|row| row.starts_with("codeforces"))
+        .unwrap();
+    let cells: Vec<_> = row.split_whitespace().collect();
+    assert_eq!(
+        cells,
+        [
+            "codeforces",
+            "1.89.0",
+            "2021",
+            "2024",
+            "65,535",
+            "256MiB",
+            "-",
+            "2026-04"
+        ]
+    );
+    project
+        .solo("judges atcoder")
+        .exits(0)
+        .prints("proconio 0.5.0 +derive");
+    project
+        .solo("judges atcode")
+        .exits(2)
+        .says("did you mean `atcoder`?");
+}
+
+#[test]
+fn settings_change_and_add_judges() {
+    let project = hello(
+        "judges.cses.rustc = '1.90'\njudges.school = { stack = '8MiB', crates.rand = '0.9' }",
+    );
+    project
+        .solo("judges cses")
+        .exits(0)
+        .prints("1.90")
+        .prints("128000");
+    project
+        .solo("judges school")
+        .exits(0)
+        .prints("8MiB")
+        .prints("rand 0.9.0");
+    hello("judges.cses.rustc = 1.90")
+        .solo("judges")
+        .exits(2)
+        .says("in quotes");
+    hello("judges.cses.edition = 2021")
+        .solo("judges")
+        .exits(2)
+        .says("did you mean `editions`?");
+}

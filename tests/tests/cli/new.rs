@@ -1,0 +1,117 @@
+//! `cargo solo new`.
+
+use tests::Project;
+
+use crate::hello;
+
+#[test]
+fn a_new_problem_bundles_for_the_judge_of_its_url() {
+    let project = hello("");
+    let manifest = project.read("Cargo.toml");
+    let url = "https://codeforces.com/problemset/problem/4/A";
+    project
+        .solo(&format!("new 4a --url {url}"))
+        .exits(0)
+        .says("Created");
+    assert!(
+        project
+            .read("src/bin/4a.rs")
+            .starts_with(&format!("// {url}\n"))
+    );
+    assert!(
+        project
+            .read("tests/fixtures/4a/problem.toml")
+            .contains(&format!("url = \"{url}\""))
+    );
+    assert_eq!(project.read("Cargo.toml"), manifest);
+    project
+        .solo("bundle 4a")
+        .exits(0)
+        .says("codeforces limit")
+        .omits("warning");
+}
+
+#[test]
+fn the_template_and_the_places_are_settings() {
+    let project = hello("template = 'start.rs'\nfixtures = 'cases/{name}'");
+    project.solo("new a").exits(2).says("start.rs is missing");
+    assert!(!project.exists("cases"));
+    project.write("start.rs", "fn main() { /* {name} */ }\n");
+    project.solo_in("src", "new a").exits(0);
+    assert_eq!(project.read("src/bin/a.rs"), project.read("start.rs"));
+    assert!(project.exists("cases/a/problem.toml"));
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let project = hello("");
+    project.write("src/bin/two_sum.rs", "mine");
+    for name in ["two_sum", "Two-Sum", "app"] {
+        project
+            .solo(&format!("new {name}"))
+            .exits(2)
+            .says("exists already");
+    }
+    assert_eq!(project.read("src/bin/two_sum.rs"), "mine");
+
+    let settings = "# Mine.\nurl = 'https://example.org/old'\n";
+    project.write("tests/fixtures/b/problem.toml", settings);
+    project.solo("new b --url https://example.org/new").exits(0);
+    assert_eq!(project.read("tests/fixtures/b/problem.toml"), settings);
+}
+
+#[test]
+fn a_bad_name_creates_nothing() {
+    let project = hello("");
+    for name in ["../up", "app/../up", "'a b'", "build", "''"] {
+        project.solo(&format!("new {name}")).exits(2).says("error");
+    }
+    assert!(!project.exists("src/bin") && !project.exists("tests"));
+}
+
+#[test]
+fn a_manifest_that_lists_its_binaries_keeps_comments_order_and_line_ends() {
+    let project = hello("");
+    let start = "# Top.\n[package]\nname = 'app' # Why.\nedition = '2021'\nautobins = false\n\n\
+                 [[bin]]\nname = 'z'\npath = 'src/main.rs'\n";
+    let end = "\n# Later.\n[dependencies]\n";
+    project.write("Cargo.toml", format!("{start}{end}").replace('\n', "\r\n"));
+    project.solo("new a").exits(0);
+    let entry = "\n[[bin]]\nname = \"a\"\npath = \"src/bin/a.rs\"\n";
+    assert_eq!(
+        project.read("Cargo.toml"),
+        format!("{start}{entry}{end}").replace('\n', "\r\n")
+    );
+}
+
+#[test]
+fn in_a_workspace_the_package_is_found_or_asked_for() {
+    let project = Project::new(
+        r#"
+        //- /Cargo.toml
+        [workspace]
+        members = ["one", "two"]
+        //- /one/Cargo.toml
+        package.name = "one"
+        //- /one/src/lib.rs
+        //- /two/Cargo.toml
+        package.name = "two"
+        //- /two/src/lib.rs
+        "#,
+    );
+    project
+        .solo("new a")
+        .exits(2)
+        .says("choose the package with `-p`");
+    project.solo("new a -p two").exits(0);
+    project.solo("new b").exits(0);
+    project.solo_in("one", "new c").exits(0);
+    project
+        .solo("new one/a")
+        .exits(2)
+        .says("tests/fixtures/{package}/{name}");
+    for source in ["two/src/bin/a.rs", "two/src/bin/b.rs", "one/src/bin/c.rs"] {
+        assert!(project.exists(source), "{source}");
+    }
+    assert!(!project.exists("one/src/bin/a.rs"));
+}
