@@ -6,10 +6,13 @@ mod completions;
 mod explain;
 mod flags;
 mod judges;
+mod judging;
 mod listen;
 mod new;
 mod problems;
+mod stress;
 mod submission;
+mod test;
 mod ui;
 mod watch;
 
@@ -18,6 +21,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
+use crate::judge;
 use flags::CargoFlags;
 
 const EXAMPLES: &str = "\
@@ -42,6 +46,8 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Bundle(bundle::Args),
+    Test(test::Args),
+    Stress(stress::Args),
     Explain(explain::Args),
     New(new::Args),
     Listen(listen::Args),
@@ -63,6 +69,10 @@ enum Outcome {
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == judge::SUPERVISE) {
+        judge::supervise(std::io::stdout());
+        return ExitCode::SUCCESS;
+    }
     // Cargo passes the subcommand's own name on; a direct call does not.
     if words.get(1).is_some_and(|word| word == "solo") {
         words.remove(1);
@@ -77,6 +87,8 @@ fn dispatch(cli: &Cli) -> Result<Outcome> {
     let cargo = &cli.cargo.apply();
     match &cli.command {
         Command::Bundle(args) => bundle::run(args, cargo),
+        Command::Test(args) => test::run(args, cargo),
+        Command::Stress(args) => stress::run(args, cargo),
         Command::Explain(args) => explain::run(args, cargo),
         Command::New(args) => new::run(args, cargo),
         Command::Listen(args) => listen::run(args, cargo),

@@ -1,0 +1,84 @@
+//! The flags that say how a solution is judged.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use crate::cli::flags::BundleFlags;
+use crate::project::{
+    ByteSize, Compare, MemorySize, Protocol, Settings, Stack, TimeSpan, Tolerance, Tool,
+};
+
+#[derive(Debug, clap::Args)]
+#[command(about = None)]
+pub struct JudgeFlags {
+    /// The folder of the problem's cases [default: tests/fixtures/NAME]
+    #[arg(long, value_name = "DIR")]
+    pub fixtures: Option<PathBuf>,
+    /// Run this many cases at once [default: 1]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run Cargo's dev build instead: overflow checks, real line numbers
+    #[arg(long)]
+    pub debug: bool,
+    /// Print results as JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Run again whenever a source or a fixture changes
+    #[arg(long)]
+    pub watch: bool,
+
+    /// CPU time for one case [default: 2s]
+    #[arg(long, value_name = "TIME", help_heading = "Limits")]
+    pub time_limit: Option<TimeSpan>,
+    /// Peak resident memory [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    memory_limit: Option<MemorySize>,
+    /// Size of the output [default: 256MiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    output_limit: Option<ByteSize>,
+    /// The main thread's stack, or `unlimited` [default: the judge's, or 8MiB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    stack: Option<Stack>,
+
+    /// What must be equal in the output and the answer [default: tokens]
+    #[arg(long, value_name = "MODE", help_heading = "Checking")]
+    compare: Option<Compare>,
+    /// Allow numbers this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", help_heading = "Checking")]
+    tolerance: Option<Tolerance>,
+    /// Take `YES` and `yes` as equal
+    #[arg(long, help_heading = "Checking")]
+    ignore_case: bool,
+    /// Let a binary, an example or a command line judge each output
+    #[arg(long, value_name = "CMD", help_heading = "Checking")]
+    checker: Option<Tool>,
+    /// Let a binary, an example or a command line talk to the solution
+    #[arg(long, value_name = "CMD", help_heading = "Checking")]
+    interactor: Option<Tool>,
+    /// How the checker or the interactor is called [default: testlib]
+    #[arg(long, value_name = "NAME", help_heading = "Checking")]
+    protocol: Option<Protocol>,
+
+    #[command(flatten)]
+    bundling: BundleFlags,
+}
+
+impl JudgeFlags {
+    /// The flags as the top layer of settings.
+    pub fn settings(&self) -> Settings {
+        Settings {
+            jobs: self.jobs,
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            stack: self.stack,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case.then_some(true),
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            protocol: self.protocol,
+            ..self.bundling.settings()
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! `cargo solo stress`: looks for a small input that a submission fails.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::judging::report::{self, Details};
+use super::judging::{JudgeFlags, Preparation, Progress};
+use super::problems::Selection;
+use super::watch::{self, Watched};
+use super::{Outcome, ui};
+use crate::judge::stress::{Finding, Plan, Reference, Search, Trial};
+use crate::judge::{Bench, Profile, Program, Verdict};
+use crate::project::{CargoOptions, Problem, Settings, TimeSpan, Tool, Workspace, files};
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo solo stress a --generator gen --reference brute     both are binaries or examples
+  cargo solo stress a --generator 'python3 gen.py' --checker check --duration 30s
+  cargo solo stress a --seed 7                              with the tools of its problem.toml";
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Judge generated inputs until one fails, and save that one as a fixture
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The binary to judge
+    name: Option<String>,
+    /// Prints an input when called as `CMD SEED SIZE`
+    #[arg(long, value_name = "CMD")]
+    generator: Option<Tool>,
+    /// Prints the answer to an input [default: none with a checker or interactor, else Cargo's build]
+    #[arg(long, value_name = "CMD")]
+    reference: Option<Tool>,
+    /// The first seed; each case takes the next [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop after this many cases [default: 1000, unless there is a duration]
+    #[arg(long, value_name = "N")]
+    count: Option<u64>,
+    /// Stop after this long
+    #[arg(long, value_name = "TIME")]
+    duration: Option<TimeSpan>,
+    /// The size grows from 1 to this [default: 100]
+    #[arg(long, value_name = "N")]
+    max_size: Option<u64>,
+    #[command(flatten)]
+    flags: JudgeFlags,
+}
+
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+    watch::run(cargo, args.flags.watch, |workspace, watched| {
+        round(args, workspace, watched)
+    })
+}
+
+fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
+    let selection = Selection {
+        names: args.name.as_slice(),
+        flags: Settings {
+            generator: args.generator.clone(),
+            reference: args.reference.clone(),
+            seed: args.seed,
+            count: args.count,
+            duration: args.duration,
+            max_size: args.max_size,
+            ..args.flags.settings()
+        },
+        fixtures: args.flags.fixtures.as_deref(),
+        only_one_for: Some("stress"),
+    };
+    let (problems, outcome) = selection.problems(workspace, watched)?;
+    let [problem] = &problems[..] else {
+        return Ok(outcome);
+    };
+    Preparation::ensure_judgeable(problem)?;
+    let generator = problem.settings.generator.as_ref().with_context(|| {
+        format!(
+            "`{}` has no generator: name one with `--generator` or in its problem.toml",
+            problem.label
+        )
+    })?;
+    let mut plan = Plan::new(&problem.settings);
+    // A flag that says when to stop replaces a setting that says so the other way.
+    match (args.count, args.duration) {
+        (None, Some(_)) => plan.count = None,
+        (Some(_), None) => plan.duration = None,
+        _ => {}
+    }
+    ensure!(plan.count != Some(0), "`count` must be at least 1");
+    ensure!(plan.max_size > 0, "`max-size` must be at least 1");
+
+    let mut preparation = Preparation {
+        workspace,
+        flags: &args.flags,
+        watched,
+    };
+    let bundle = preparation.bundles(&problems).remove(0)?;
+    let Some(bench) = preparation.bench(problem, bundle)? else {
+        return Ok(Outcome::No);
+    };
+    let search = Search {
+        generator: preparation.tool("generator", generator, problem, &bench)?,
+        reference: reference(&mut preparation, problem, &bench)?,
+        bench,
+        plan,
+    };
+    match hunt(search, problem, args.flags.json)? {
+        Some((trial, finding)) => present(problem, trial, finding, args.flags.json),
+        None => Ok(Outcome::Yes),
+    }
+}
+
+fn reference(
+    preparation: &mut Preparation<'_>,
+    problem: &Problem,
+    bench: &Bench,
+) -> Result<Reference> {
+    if let Some(tool) = &problem.settings.reference {
+        return preparation
+            .tool("reference", tool, problem, bench)
+            .map(Reference::Program);
+    }
+    if bench.checker.is_some() || bench.interactor.is_some() {
+        return Ok(Reference::None);
+    }
+    ui::note(
+        "with no reference, checker or interactor, the answers are those of Cargo's release build",
+    );
+    let executable = preparation.build(&problem.binary, problem, Profile::Release)?;
+    Ok(Reference::CargoBuild(Program {
+        path: bench.install("reference", &executable)?,
+        arguments: Vec::new(),
+        folder: preparation.workspace.root.clone(),
+    }))
+}
+
+/// Runs the search under a progress bar, and says so if it finds nothing.
+fn hunt(search: Search, problem: &Problem, json: bool) -> Result<Option<(Trial, Finding)>> {
+    let (plan, label) = (search.plan, &problem.label);
+    ui::status(
+        "Stressing",
+        format_args!(
+            "{label} (from seed {}, sizes up to {})",
+            plan.seed, plan.max_size
+        ),
+    );
+    let started = Instant::now();
+    let (mut passed, mut largest, mut next_draw) = (0, 0, started);
+    let mut progress = Progress::new();
+    let found = search.run(problem.settings.jobs.map_or(1, usize::from), |trial| {
+        passed += 1;
+        largest = largest.max(trial.size);
+        if Instant::now() >= next_draw {
+            next_draw = Instant::now() + REDRAW_INTERVAL;
+            let by_count = plan.count.map_or(0.0, |count| passed as f64 / count as f64);
+            let by_time = plan
+                .duration
+                .map_or(0.0, |limit| started.elapsed().div_duration_f64(limit));
+            progress.show(
+                by_count.max(by_time),
+                format_args!("{passed} passed, size {}", trial.size),
+            );
+        }
+    })?;
+    drop(progress);
+    if found.is_none() {
+        let (cases, seed) = (ui::grouped(passed), plan.seed);
+        let summary = format!(
+            "{label}: no counterexample in {cases} cases, from seed {seed} and of sizes up to {largest}"
+        );
+        match json {
+            true => ui::status("Finished", summary),
+            false => ui::result(summary)?,
+        }
+    }
+    Ok(found)
+}
+
+fn present(problem: &Problem, trial: Trial, finding: Finding, json: bool) -> Result<Outcome> {
+    let (Trial { seed, size }, label) = (trial, &problem.label);
+    let counterexample = match finding {
+        Finding::Counterexample(counterexample) => counterexample,
+        Finding::Broken { what, stderr } => {
+            let mut details = Details::new();
+            details.stream("stderr", &stderr);
+            bail!(
+                "{what} at seed {seed}, size {size}; nothing was saved{}",
+                details.text
+            );
+        }
+    };
+    let report = &counterexample.report;
+    // A broken checker has shown nothing about the solution.
+    let saved = (report.verdict != Some(Verdict::Fail))
+        .then(|| counterexample.save(&problem.fixtures, trial));
+    let stem = saved
+        .iter()
+        .flatten()
+        .find_map(|path| path.file_stem()?.to_str());
+    let name = stem.map_or_else(|| format!("stress-{seed}"), String::from);
+    if json {
+        let mut object = report::json(label, &name, report);
+        object["seed"] = seed.into();
+        object["size"] = size.into();
+        ui::result(object)?;
+    } else {
+        ui::result(report::line(&name, 0, report) + &Details::of(report).text)?;
+        ui::result(format_args!("{label}: failed at seed {seed}, size {size}"))?;
+    }
+    if let Some(path) = saved.transpose()? {
+        ui::status("Saved", files::shown(&path));
+    }
+    Ok(report::outcome(report))
+}

@@ -1,0 +1,311 @@
+//! Finding the cases in a folder, however they are laid out.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::project::files::shown;
+
+/// Folders of problem packages that hold inputs which no judge would run.
+const PASSED_OVER: &[&str] = &[
+    "attachments",
+    "bad",
+    "files",
+    "gen",
+    "statement",
+    "statement-sections",
+    "statements",
+    "submissions",
+    "valid_output",
+];
+
+/// One input, and the answer to it if there is one.
+#[derive(Debug)]
+pub struct Case {
+    /// The input's path in the folder, less the parts that only say that it is an input.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    /// Whether `pattern` matches its name, with or without folders, or its input file's name.
+    pub fn matches(&self, pattern: &glob::Pattern) -> bool {
+        let after_folders = self
+            .name
+            .match_indices('/')
+            .map(|(at, _)| &self.name[at + 1..]);
+        let file = self.input.file_name().unwrap_or_default().to_string_lossy();
+        let mut spellings = after_folders.chain([&*self.name, &*file]);
+        spellings.any(|name| pattern.matches(name) || pattern.as_str() == name)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Fixtures {
+    /// In natural order: `2` comes before `10`.
+    pub cases: Vec<Case>,
+    /// Answers that belong to no input.
+    pub strays: Vec<PathBuf>,
+}
+
+/// A folder that does not exist has no cases.
+pub fn find(folder: &Path) -> Result<Fixtures> {
+    let mut files = Vec::new();
+    if folder.exists() {
+        walk(folder, "", &mut Vec::new(), &mut files)?;
+    }
+    files.sort();
+    let names: BTreeSet<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
+    let mut pairs: BTreeMap<String, Vec<(Role, String, &Path)>> = BTreeMap::new();
+    for (relative, path) in &files {
+        let has_polygon_answer = names.contains(&*format!("{relative}.a"));
+        if let Some(File { role, key, name }) = classify(relative, has_polygon_answer) {
+            pairs.entry(key).or_default().push((role, name, path));
+        }
+    }
+
+    let mut fixtures = Fixtures::default();
+    for mut files in pairs.into_values() {
+        files.sort();
+        if let Some([first, second]) = files.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            let role = if first.0 == Role::Input {
+                "input"
+            } else {
+                "answer"
+            };
+            let (first, second) = (shown(first.2), shown(second.2));
+            bail!("{first} and {second} are both the {role} of one case; rename or remove one");
+        }
+        match files.remove(0) {
+            (Role::Input, name, input) => fixtures.cases.push(Case {
+                name,
+                input: input.to_owned(),
+                answer: files.first().map(|(_, _, answer)| answer.into()),
+            }),
+            (_, _, answer) => fixtures.strays.push(answer.to_owned()),
+        }
+    }
+    fixtures
+        .cases
+        .sort_by_cached_key(|case| natural_key(&case.name));
+    Ok(fixtures)
+}
+
+/// Collects each file's path and its spelling, with `/`, below the top folder. Links are
+/// followed, unless to one of the `parents`.
+fn walk(
+    folder: &Path,
+    prefix: &str,
+    parents: &mut Vec<PathBuf>,
+    files: &mut Vec<(String, PathBuf)>,
+) -> Result<()> {
+    let failed = || format!("cannot read the folder {}", shown(folder));
+    let real = fs::canonicalize(folder).with_context(failed)?;
+    if parents.contains(&real) {
+        return Ok(());
+    }
+    parents.push(real);
+    for entry in fs::read_dir(folder).with_context(failed)? {
+        let entry = entry.with_context(failed)?;
+        let (name, path) = (entry.file_name(), entry.path());
+        let name = name.to_string_lossy();
+        if name.starts_with(['.', '#']) || name.ends_with('~') {
+            continue;
+        }
+        if !path.is_dir() {
+            files.push((format!("{prefix}{name}"), path));
+        } else if !PASSED_OVER.contains(&&*name) && !name.starts_with("invalid") {
+            walk(&path, &format!("{prefix}{name}/"), parents, files)?;
+        }
+    }
+    parents.pop();
+    Ok(())
+}
+
+/// Of two answers to one input the first here wins: Kattis's `.out` is only for display.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Input,
+    Answer,
+    Expected,
+    Output,
+}
+
+impl Role {
+    fn named(word: &str) -> Option<Self> {
+        match &*word.to_ascii_lowercase() {
+            "in" | "input" | "inputs" => Some(Self::Input),
+            "ans" | "answer" | "answers" => Some(Self::Answer),
+            "expected" => Some(Self::Expected),
+            "out" | "output" | "outputs" => Some(Self::Output),
+            _ => None,
+        }
+    }
+}
+
+struct File {
+    role: Role,
+    /// Equal for the files of one case.
+    key: String,
+    name: String,
+}
+
+/// A file's role is told by its extension, else by a word in its name, else by its folder.
+fn classify(relative: &str, has_polygon_answer: bool) -> Option<File> {
+    let mut parts: Vec<&str> = relative.split('/').collect();
+    let file = parts.pop()?;
+    let by_folder = parts.iter().rev().find_map(|part| Role::named(part));
+    parts.retain(|part| Role::named(part).is_none());
+    let folders: String = parts.iter().flat_map(|part| [part, "/"]).collect();
+    let found = |role, key: &str, name: &str| {
+        let (key, name) = (format!("{folders}{key}"), format!("{folders}{name}"));
+        Some(File { role, key, name })
+    };
+
+    if has_polygon_answer {
+        return found(Role::Input, file, file);
+    }
+    // Notepad adds this to any name.
+    let file = match file.rsplit_once('.') {
+        Some((rest, extension)) if extension.eq_ignore_ascii_case("txt") => rest,
+        _ => file,
+    };
+    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    if let Some((stem, extension)) = file.rsplit_once('.') {
+        if let Some(role) = Role::named(extension).or((extension == "a").then_some(Role::Answer)) {
+            return found(role, stem, stem);
+        }
+        // `input_validator.py` is no input, but `x.in.1a` is one.
+        if !extension.starts_with(|first: char| first.is_ascii_digit()) && by_folder.is_none() {
+            return None;
+        }
+    }
+    let mut by_word = None;
+    let mut start = 0;
+    for word in file.split(|letter: char| !letter.is_ascii_alphabetic()) {
+        start += file[start..].find(word)?;
+        let role = Role::named(word).filter(|&role| {
+            by_folder.is_none_or(|folder| (folder == Role::Input) == (role == Role::Input))
+        });
+        if let Some(role) = role.filter(|_| by_word.is_none()) {
+            by_word = Some((
+                role,
+                format!("{}*{}", &file[..start], &file[start + word.len()..]),
+            ));
+        }
+        start += word.len();
+    }
+    match (by_word, by_folder) {
+        (Some((role, key)), _) => found(role, &key, file),
+        (None, Some(role)) => found(role, file, file),
+        (None, None) if is_number(file) => found(Role::Input, file, file),
+        (None, None) => None,
+    }
+}
+
+/// Sorts runs of digits by their value, whatever their length.
+fn natural_key(name: &str) -> (Vec<u8>, String) {
+    let mut key = Vec::new();
+    let same_kind = |left: &u8, right: &u8| left.is_ascii_digit() == right.is_ascii_digit();
+    for run in name.as_bytes().chunk_by(same_kind) {
+        if run[0].is_ascii_digit() {
+            let digits = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+            key.extend([b'0', u8::try_from(digits.len()).unwrap_or(u8::MAX)]);
+            key.extend(digits);
+        } else {
+            key.extend(run.to_ascii_lowercase());
+        }
+    }
+    (key, name.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Lists cases as `name=answer`, then strays as `?answer`.
+    fn found(files: &str) -> Result<String> {
+        let folder = tempfile::tempdir()?;
+        for file in files.split(' ') {
+            let path = folder.path().join(file);
+            fs::create_dir_all(path.parent().unwrap())?;
+            fs::write(path, "")?;
+        }
+        let relative = |path: &PathBuf| {
+            let path = path.strip_prefix(folder.path()).unwrap();
+            path.to_string_lossy().replace('\\', "/")
+        };
+        let Fixtures { cases, strays } = find(folder.path())?;
+        let cases = cases.iter().map(|case| {
+            let answer = case.answer.as_ref().map(relative).unwrap_or_default();
+            format!("{}={answer}", case.name)
+        });
+        let strays = strays.iter().map(|path| format!("?{}", relative(path)));
+        Ok(cases.chain(strays).collect::<Vec<_>>().join(" "))
+    }
+
+    #[test]
+    fn layouts_are_recognised() {
+        for (files, cases) in [
+            (
+                "a.in a.out b.in b.ans b.out c.in problem.toml",
+                "a=a.out b=b.ans c=",
+            ),
+            (
+                "tests/99 tests/99.a tests/100 tests/100.a tests/101",
+                "tests/99=tests/99.a tests/100=tests/100.a tests/101=",
+            ),
+            (
+                "problem.xml files/tests/01 statements/example.01 big big.a",
+                "big=big.a",
+            ),
+            (
+                "in/x_00.in out/x_00.out gen/x_00.in sol/correct.cpp",
+                "x_00=out/x_00.out",
+            ),
+            (
+                "in/a.txt out/a.txt in/cut_out.txt out/cut_out.txt",
+                "a=out/a.txt cut_out=out/cut_out.txt",
+            ),
+            ("in/all_in.txt out/all_in.txt", "all_in=out/all_in.txt"),
+            (
+                "input/input00.txt output/output00.txt",
+                "input00=output/output00.txt",
+            ),
+            (
+                "data/sample/1.in data/sample/1.ans data/secret/g/1.in data/secret/g/1.ans data/invalid_input/1.in",
+                "data/sample/1=data/sample/1.ans data/secret/g/1=data/secret/g/1.ans",
+            ),
+            (
+                "input1.txt output1.txt input.txt output.txt",
+                "input=output.txt input1=output1.txt",
+            ),
+            ("in2 ans2 1_in.txt 1_out.txt", "1_in=1_out.txt in2=ans2"),
+            (
+                "input_cut_out.txt output_cut_out.txt",
+                "input_cut_out=output_cut_out.txt",
+            ),
+            (
+                "x.in.1a x.out.1a Y.IN Y.OUT z.in.txt z.out.txt",
+                "x.in.1a=x.out.1a Y=Y.OUT z=z.out.txt",
+            ),
+            ("s10.in s2.in s02x.in s1.in", "s1= s2= s02x= s10="),
+            (
+                "1.in 1.in~ .1.in #1.in# input_validator.py notes.txt bad/2.in",
+                "1=",
+            ),
+            ("1.in 2.out", "1= ?2.out"),
+        ] {
+            assert_eq!(found(files).unwrap(), cases);
+        }
+    }
+
+    #[test]
+    fn two_inputs_for_one_case_are_refused() {
+        let error = found("1.in in/1.txt 1.out").unwrap_err().to_string();
+        assert!(error.contains("both the input of one case"), "{error}");
+    }
+}

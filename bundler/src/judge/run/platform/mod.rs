@@ -1,0 +1,11 @@
+//! All that differs between Linux, macOS and Windows. Both files offer the same items.
+
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+pub use unix::*;
+
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+pub use windows::*;

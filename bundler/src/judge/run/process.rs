@@ -1,0 +1,148 @@
+//! One running program and its limits.
+
+use std::io;
+use std::path::Path;
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::capture::Capture;
+use super::platform::Tree;
+use super::supervisor::{Event, Events};
+use super::{Exit, Limits, Outcome, Stop, Task, Usage};
+
+/// How long to wait for the end of a dead process's pipe, which an escaped child may hold open.
+pub const PIPE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Dropping it kills the program and its children.
+pub struct Process {
+    tree: Tree,
+    started: Instant,
+    record: Record,
+}
+
+/// What is known of a process before it ends.
+struct Record {
+    limits: Limits,
+    stop: Option<Stop>,
+    stderr: Receiver<Capture>,
+}
+
+/// A process that has ended, though its children may still hold its pipes.
+pub struct Ended {
+    exit: Exit,
+    usage: Usage,
+    record: Record,
+}
+
+impl Process {
+    /// Its end arrives in `events`.
+    pub fn start(task: &Task, stdin: Stdio, stdout: Stdio, events: &Events) -> Result<Self> {
+        let mut command = Command::new(&task.program);
+        command.args(&task.args).current_dir(&task.folder);
+        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+        for variable in &task.unset {
+            command.env_remove(variable);
+        }
+        let mut tree = Tree::spawn(command, &task.limits)
+            .with_context(|| format!("cannot run `{}`", Path::new(&task.program).display()))?;
+        let started = Instant::now();
+
+        let mut pipe = tree.child.stderr.take().expect("it is piped");
+        let (captured, stderr) = channel();
+        thread::spawn(move || {
+            let mut capture = Capture::default();
+            let _ = io::copy(&mut pipe, &mut capture);
+            let _ = captured.send(capture);
+        });
+        let (id, wait, sender) = (tree.child.id(), tree.waiter()?, events.sender.clone());
+        thread::spawn(move || {
+            wait();
+            let _ = sender.send(Event::Exited(id));
+        });
+        let record = Record {
+            limits: task.limits,
+            stop: None,
+            stderr,
+        };
+        Ok(Self {
+            tree,
+            started,
+            record,
+        })
+    }
+
+    pub fn id(&self) -> u32 {
+        self.tree.child.id()
+    }
+
+    /// The ends of a process that was started with both piped.
+    pub fn pipes(&mut self) -> (ChildStdin, ChildStdout) {
+        let child = &mut self.tree.child;
+        let pipes = child.stdin.take().zip(child.stdout.take());
+        pipes.expect("both are piped")
+    }
+
+    /// Stops the process if it is over a limit, having written `written` bytes of output.
+    pub fn enforce_limits(&mut self, written: u64) {
+        let limits = self.record.limits;
+        let elapsed = self.started.elapsed();
+        if let Some(stop) = exceeded(&limits, self.tree.usage(), written) {
+            self.stop(stop);
+        } else if elapsed > limits.wall && elapsed.saturating_sub(self.tree.queued()) > limits.wall
+        {
+            self.stop(Stop::Wall);
+        }
+    }
+
+    /// The first reason is the one that counts.
+    pub fn stop(&mut self, reason: Stop) {
+        self.record.stop.get_or_insert(reason);
+        self.tree.kill();
+    }
+
+    /// To be called once its end has arrived.
+    pub fn reap(self) -> Result<Ended> {
+        let (exit, usage) = self.tree.reap().context("cannot wait for a program")?;
+        Ok(Ended {
+            exit,
+            usage,
+            record: self.record,
+        })
+    }
+}
+
+impl Ended {
+    pub fn exit(&self) -> Exit {
+        self.exit
+    }
+
+    /// A process that ends between two checks is held to its limits all the same.
+    pub fn stop(&self, written: u64) -> Option<Stop> {
+        let Record { limits, stop, .. } = &self.record;
+        stop.or_else(|| exceeded(limits, self.usage, written))
+    }
+
+    pub fn outcome(self, written: u64) -> Outcome {
+        let stderr = self.record.stderr.recv_timeout(PIPE_PATIENCE);
+        Outcome {
+            exit: self.exit,
+            stop: self.stop(written),
+            usage: self.usage,
+            stderr: stderr.unwrap_or_default().to_string(),
+        }
+    }
+}
+
+fn exceeded(limits: &Limits, usage: Usage, written: u64) -> Option<Stop> {
+    if written > limits.output {
+        Some(Stop::Output)
+    } else if usage.memory > limits.memory {
+        Some(Stop::Memory)
+    } else {
+        (usage.cpu > limits.cpu).then_some(Stop::Cpu)
+    }
+}

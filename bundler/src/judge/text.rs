@@ -1,0 +1,270 @@
+//! Fixture files as a judge would have them: UTF-8, with LF line ends and no marks at either end.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+const BOM: char = '\u{feff}';
+const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
+/// Ctrl-Z, with which DOS tools end a file.
+const END_MARK: u8 = 0x1a;
+const BLOCK: usize = 1 << 16;
+
+/// Returns `path` if that file is clean, and otherwise `spare`, after writing a clean copy there.
+pub fn clean(path: &Path, spare: PathBuf) -> Result<PathBuf> {
+    let cleaned = || {
+        let mut file = BufReader::with_capacity(BLOCK, File::open(path)?);
+        if is_clean(&mut file)? {
+            return Ok(path.to_owned());
+        }
+        file.rewind()?;
+        let _ = fs::remove_file(&spare);
+        let mut copy = BufWriter::with_capacity(BLOCK, File::create(&spare)?);
+        convert(file, &mut copy)?;
+        copy.flush()?;
+        anyhow::Ok(spare)
+    };
+    cleaned().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The start of a file.
+#[derive(Debug)]
+pub struct Preview {
+    pub bytes: Vec<u8>,
+    /// The length of the whole file.
+    pub length: u64,
+}
+
+impl Preview {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
+        file.take(BLOCK as u64).read_to_end(&mut bytes)?;
+        Ok(Self { bytes, length })
+    }
+
+    /// A character that is cut off at the end does not count against it.
+    pub fn is_utf8(&self) -> bool {
+        str::from_utf8(&self.bytes).map_or_else(|error| error.error_len().is_none(), |_| true)
+    }
+}
+
+/// UTF-16 or UTF-32.
+#[derive(Clone, Copy)]
+struct Wide {
+    width: usize,
+    big_endian: bool,
+}
+
+impl Wide {
+    /// Goes by the byte-order mark, or else by the zeros that pad plain ASCII text.
+    fn detect(start: &[u8]) -> Option<Self> {
+        let encodings = [(4, false), (4, true), (2, false), (2, true)];
+        let mut encodings = encodings
+            .map(|(width, big_endian)| Self { width, big_endian })
+            .into_iter();
+        encodings.find(|wide| {
+            let units = start.chunks_exact(wide.width).map(|bytes| wide.unit(bytes));
+            let mut units = units.take(4).peekable();
+            units.peek().copied().is_some_and(|first| {
+                first == BOM as u32 || units.all(|unit| matches!(unit, 9 | 10 | 13 | 32..127))
+            })
+        })
+    }
+
+    fn unit(self, bytes: &[u8]) -> u32 {
+        let append = |unit: u32, &byte: &u8| unit << 8 | u32::from(byte);
+        match self.big_endian {
+            true => bytes.iter().fold(0, append),
+            false => bytes.iter().rev().fold(0, append),
+        }
+    }
+
+    fn decode(
+        self,
+        mut input: impl BufRead,
+        mut emit: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> Result<()> {
+        let invalid = || {
+            anyhow!(
+                "it starts as UTF-{} but does not go on so; save it as UTF-8",
+                self.width * 8
+            )
+        };
+        let mut next_unit = || {
+            let bytes = &mut [0; 4][..self.width];
+            if input.fill_buf()?.is_empty() {
+                return Ok(None);
+            }
+            input.read_exact(bytes).map_err(|_| invalid())?;
+            anyhow::Ok(Some(self.unit(bytes)))
+        };
+        while let Some(mut unit) = next_unit()? {
+            if self.width == 2 && (0xd800..0xdc00).contains(&unit) {
+                let low = next_unit()?.unwrap_or(0);
+                ensure!((0xdc00..0xe000).contains(&low), invalid());
+                unit = 0x10000 + ((unit - 0xd800) << 10 | (low - 0xdc00));
+            }
+            let character = char::from_u32(unit).ok_or_else(invalid)?;
+            if character != BOM {
+                emit(character.encode_utf8(&mut [0; 4]).as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A file with a zero byte near its start is binary data, which no cleaning may touch.
+fn is_clean(input: &mut impl BufRead) -> io::Result<bool> {
+    let start = input.fill_buf()?;
+    if start.starts_with(UTF8_BOM) || Wide::detect(start).is_some() {
+        return Ok(false);
+    }
+    if memchr::memchr(0, start).is_some() {
+        return Ok(true);
+    }
+    loop {
+        let block = input.fill_buf()?;
+        let length = block.len();
+        if length == 0 || memchr::memchr2(b'\r', END_MARK, block).is_some() {
+            return Ok(length == 0);
+        }
+        input.consume(length);
+    }
+}
+
+fn convert(mut input: impl BufRead, output: impl Write) -> Result<()> {
+    let mut lines = LineEnds {
+        output,
+        returns: 0,
+        end_marks: 0,
+    };
+    if let Some(wide) = Wide::detect(input.fill_buf()?) {
+        wide.decode(input, |bytes| lines.write_all(bytes))?;
+    } else {
+        while input.fill_buf()?.starts_with(UTF8_BOM) {
+            input.consume(UTF8_BOM.len());
+        }
+        io::copy(&mut input, &mut lines)?;
+    }
+    lines.end_marks = 0;
+    Ok(lines.release()?)
+}
+
+/// Turns CRLF, CR CR LF and a lone CR into LF, and drops Ctrl-Z at the end.
+struct LineEnds<W> {
+    output: W,
+    /// These are held back until what follows tells their meaning.
+    returns: u64,
+    end_marks: u64,
+}
+
+impl<W: Write> LineEnds<W> {
+    fn release(&mut self) -> io::Result<()> {
+        for (byte, count) in [(b'\n', &mut self.returns), (END_MARK, &mut self.end_marks)] {
+            for _ in 0..std::mem::take(count) {
+                self.output.write_all(&[byte])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<W: Write> Write for LineEnds<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match bytes.first() {
+            None => return Ok(0),
+            Some(&END_MARK) => self.end_marks += 1,
+            Some(b'\r') => {
+                if self.end_marks > 0 {
+                    self.release()?;
+                }
+                self.returns += 1;
+            }
+            Some(&first) => {
+                if first == b'\n' && self.end_marks == 0 {
+                    self.returns = 0;
+                }
+                self.release()?;
+                let plain = memchr::memchr2(b'\r', END_MARK, bytes).unwrap_or(bytes.len());
+                return self.output.write(&bytes[..plain]);
+            }
+        }
+        Ok(1)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.output.flush()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Result<Vec<u8>> {
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join("1.in");
+        fs::write(&path, bytes)?;
+        Ok(fs::read(clean(&path, folder.path().join("spare"))?)?)
+    }
+
+    #[test]
+    fn every_encoding_and_line_end_reads_alike() {
+        let text = "1 2\n\n é 𝄞 \n";
+        for line_end in ["\n", "\r\n", "\r", "\r\r\n"] {
+            for (start, end) in [
+                ("", ""),
+                ("\u{feff}", ""),
+                ("", "\x1a"),
+                ("\u{feff}\u{feff}", "\x1a"),
+            ] {
+                let saved = format!("{start}{}{end}", text.replace('\n', line_end));
+                let utf32 = || saved.chars().map(u32::from);
+                let files: [Vec<u8>; 5] = [
+                    saved.clone().into(),
+                    saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+                    saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+                    utf32().flat_map(u32::to_le_bytes).collect(),
+                    utf32().flat_map(u32::to_be_bytes).collect(),
+                ];
+                for file in files {
+                    assert_eq!(cleaned(&file).unwrap(), text.as_bytes(), "{file:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_end_may_straddle_two_blocks() {
+        let line = "x".repeat(BLOCK - 1);
+        let file = cleaned(format!("{line}\r\ny\r\n").as_bytes()).unwrap();
+        assert_eq!(file, format!("{line}\ny\n").as_bytes());
+    }
+
+    #[test]
+    fn other_bytes_are_left_alone() {
+        for file in [
+            &b""[..],
+            b"7",
+            b"a\x1ab \n",
+            b"caf\xe9\n",
+            b"\x01\x00\r\n\xff",
+        ] {
+            assert_eq!(cleaned(file).unwrap(), file);
+        }
+    }
+
+    #[test]
+    fn broken_utf16_is_refused() {
+        for file in [&b"\xff\xfe1\x00\n"[..], b"\xff\xfe\x00\xd81\x00"] {
+            let error = format!("{:#}", cleaned(file).unwrap_err());
+            assert!(
+                error.contains("1.in") && error.contains("UTF-16"),
+                "{error}"
+            );
+        }
+    }
+}

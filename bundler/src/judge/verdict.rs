@@ -1,0 +1,120 @@
+//! Verdicts, and what goes with one.
+
+use std::fmt;
+
+use super::compare::Mismatch;
+use super::run::{Exit, Limits, Outcome, Stop, Usage, platform};
+use super::text::Preview;
+use crate::project::ByteSize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    RuntimeError,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    /// The checker or the interactor broke, which says nothing of the solution.
+    Fail,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::RuntimeError => "RE",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::Fail => "FAIL",
+        })
+    }
+}
+
+/// All that is known of one run of the solution.
+#[derive(Debug, Default)]
+pub struct Report {
+    /// `None` if it ran cleanly and there is nothing to hold its output against.
+    pub verdict: Option<Verdict>,
+    pub usage: Usage,
+    /// One line on the verdict; empty if there is a `mismatch` or nothing to say.
+    pub reason: String,
+    pub mismatch: Option<Mismatch>,
+    /// What the checker or the interactor said.
+    pub feedback: String,
+    pub stderr: String,
+    pub transcript: Option<String>,
+    /// These two are read only if the verdict is not `Accepted`.
+    pub input: Option<Preview>,
+    pub output: Option<Preview>,
+    /// Likely causes that lie outside the solution.
+    pub notes: Vec<&'static str>,
+}
+
+impl Report {
+    /// Has a verdict only if the solution did not end cleanly.
+    pub(super) fn of(solution: Outcome, limits: &Limits) -> Self {
+        let (verdict, reason) = fault(&solution, limits).unzip();
+        Self {
+            verdict,
+            usage: solution.usage,
+            reason: reason.unwrap_or_default(),
+            stderr: solution.stderr,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_failure(&self) -> bool {
+        self.verdict
+            .is_some_and(|verdict| verdict != Verdict::Accepted)
+    }
+}
+
+/// What went wrong with a process, if anything, as a phrase with the process as its subject.
+/// A broken limit counts before the crash or the kill that it led to.
+pub(super) fn fault(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+    let Limits { cpu, wall, .. } = limits;
+    let said = |words| outcome.stderr.contains(words);
+    Some(match (outcome.stop, outcome.exit) {
+        (Some(Stop::Cpu), _) => (
+            Verdict::TimeLimit,
+            format!("used more than {cpu:?} of CPU time"),
+        ),
+        (Some(Stop::Wall), _) => (
+            Verdict::TimeLimit,
+            format!("was still asleep or waiting after {wall:?}"),
+        ),
+        (Some(Stop::Memory), _) => (
+            Verdict::MemoryLimit,
+            format!("used more than {} of memory", ByteSize(limits.memory)),
+        ),
+        (Some(Stop::Output), _) => (
+            Verdict::OutputLimit,
+            format!("wrote more than {}", ByteSize(limits.output)),
+        ),
+        (Some(Stop::Cancelled), _) | (None, Exit::Code(0)) => return None,
+        // Rust's runtime says these two things before it aborts.
+        _ if said("memory allocation of ") && said(" bytes failed") => (
+            Verdict::MemoryLimit,
+            "asked for more memory than the system has".into(),
+        ),
+        _ if said("thread 'main'") && said("has overflowed its stack") => (
+            Verdict::RuntimeError,
+            format!(
+                "overflowed its stack of {}; see `--stack`",
+                ByteSize(limits.stack)
+            ),
+        ),
+        (None, exit) => (Verdict::RuntimeError, describe(exit)),
+    })
+}
+
+pub(super) fn describe(exit: Exit) -> String {
+    match (platform::crash_name(exit), exit) {
+        (Some(name), _) => format!("died of {name}"),
+        (None, Exit::Signal(signal)) => format!("died of signal {signal}"),
+        (None, Exit::Code(code)) => format!("exited with code {code}"),
+    }
+}
