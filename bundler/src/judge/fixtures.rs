@@ -8,17 +8,23 @@ use anyhow::{Context, Result, bail};
 
 use crate::project::files::shown;
 
-/// Folders of problem packages that hold inputs which no judge would run.
-const PASSED_OVER: &[&str] = &[
-    "attachments",
-    "bad",
-    "files",
-    "gen",
-    "statement",
-    "statement-sections",
-    "statements",
-    "submissions",
-    "valid_output",
+/// The file that marks each kind of problem package, and the folders beside it whose inputs no
+/// judge would run: Library Checker's, Polygon's and Kattis's.
+const PASSED_OVER: [(&str, &[&str]); 3] = [
+    ("info.toml", &["gen"]),
+    (
+        "problem.xml",
+        &["files", "statement-sections", "statements"],
+    ),
+    (
+        "problem.yaml",
+        &[
+            "attachments",
+            "problem_statement",
+            "statement",
+            "submissions",
+        ],
+    ),
 ];
 
 /// One input, and the answer to it if there is one.
@@ -59,10 +65,29 @@ pub fn find(folder: &Path) -> Result<Fixtures> {
     }
     files.sort();
     let names: BTreeSet<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
-    let mut pairs: BTreeMap<String, Vec<(Role, String, &Path)>> = BTreeMap::new();
+    let mut by_name: BTreeMap<String, Vec<(File, &Path)>> = BTreeMap::new();
     for (relative, path) in &files {
         let has_polygon_answer = names.contains(&*format!("{relative}.a"));
-        if let Some(File { role, key, name }) = classify(relative, has_polygon_answer) {
+        if let Some(file) = classify(relative, has_polygon_answer) {
+            by_name
+                .entry(file.name.clone())
+                .or_default()
+                .push((file, path));
+        }
+    }
+    let mut pairs: BTreeMap<String, Vec<(Role, String, &Path)>> = BTreeMap::new();
+    for namesakes in by_name.into_values() {
+        let is_alone = namesakes.len() == 1;
+        for (
+            File {
+                role,
+                name,
+                pattern,
+            },
+            path,
+        ) in namesakes
+        {
+            let key = pattern.filter(|_| is_alone).unwrap_or_else(|| name.clone());
             pairs.entry(key).or_default().push((role, name, path));
         }
     }
@@ -117,12 +142,18 @@ fn walk(
         }
         if !path.is_dir() {
             files.push((format!("{prefix}{name}"), path));
-        } else if !PASSED_OVER.contains(&&*name) && !name.starts_with("invalid") {
+        } else if !is_passed_over(folder, &name) {
             walk(&path, &format!("{prefix}{name}/"), parents, files)?;
         }
     }
     parents.pop();
     Ok(())
+}
+
+fn is_passed_over(parent: &Path, name: &str) -> bool {
+    let in_package =
+        |(mark, folders): &(&str, &[&str])| folders.contains(&name) && parent.join(mark).exists();
+    name.starts_with("invalid") || name == "valid_output" || PASSED_OVER.iter().any(in_package)
 }
 
 /// Of two answers to one input the first here wins: Kattis's `.out` is only for display.
@@ -148,62 +179,65 @@ impl Role {
 
 struct File {
     role: Role,
-    /// Equal for the files of one case.
-    key: String,
+    /// The files of one case have the same name or else, as `input1` and `output1` do, the same
+    /// pattern: the name with `*` for the word that tells the role.
     name: String,
+    pattern: Option<String>,
 }
 
-/// A file's role is told by its extension, else by a word in its name, else by its folder.
+/// A file's role is told by its extension, else by its folder, else by a word in its name.
 fn classify(relative: &str, has_polygon_answer: bool) -> Option<File> {
     let mut parts: Vec<&str> = relative.split('/').collect();
     let file = parts.pop()?;
     let by_folder = parts.iter().rev().find_map(|part| Role::named(part));
     parts.retain(|part| Role::named(part).is_none());
     let folders: String = parts.iter().flat_map(|part| [part, "/"]).collect();
-    let found = |role, key: &str, name: &str| {
-        let (key, name) = (format!("{folders}{key}"), format!("{folders}{name}"));
-        Some(File { role, key, name })
+    let found = |role, name: &str, pattern: Option<String>| {
+        let (name, pattern) = (
+            folders.clone() + name,
+            pattern.map(|rest| folders.clone() + &rest),
+        );
+        Some(File {
+            role,
+            name,
+            pattern,
+        })
     };
 
     if has_polygon_answer {
-        return found(Role::Input, file, file);
+        return found(Role::Input, file, None);
     }
     // Notepad adds this to any name.
     let file = match file.rsplit_once('.') {
         Some((rest, extension)) if extension.eq_ignore_ascii_case("txt") => rest,
         _ => file,
     };
-    let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     if let Some((stem, extension)) = file.rsplit_once('.') {
         if let Some(role) = Role::named(extension).or((extension == "a").then_some(Role::Answer)) {
-            return found(role, stem, stem);
+            return found(role, stem, None);
         }
         // `input_validator.py` is no input, but `x.in.1a` is one.
         if !extension.starts_with(|first: char| first.is_ascii_digit()) && by_folder.is_none() {
             return None;
         }
     }
-    let mut by_word = None;
-    let mut start = 0;
-    for word in file.split(|letter: char| !letter.is_ascii_alphabetic()) {
-        start += file[start..].find(word)?;
-        let role = Role::named(word).filter(|&role| {
-            by_folder.is_none_or(|folder| (folder == Role::Input) == (role == Role::Input))
-        });
-        if let Some(role) = role.filter(|_| by_word.is_none()) {
-            by_word = Some((
-                role,
-                format!("{}*{}", &file[..start], &file[start + word.len()..]),
-            ));
-        }
-        start += word.len();
-    }
-    match (by_word, by_folder) {
-        (Some((role, key)), _) => found(role, &key, file),
-        (None, Some(role)) => found(role, file, file),
-        (None, None) if is_number(file) => found(Role::Input, file, file),
-        (None, None) => None,
-    }
+    let (by_word, pattern) = role_word(file).unzip();
+    let is_number = file.bytes().all(|byte| byte.is_ascii_digit());
+    let role = by_folder.or(by_word).or(is_number.then_some(Role::Input))?;
+    found(role, file, pattern)
+}
+
+/// The role that the first such word of `name` tells, and `name` with `*` for that word.
+fn role_word(name: &str) -> Option<(Role, String)> {
+    let same_kind =
+        |left: &u8, right: &u8| left.is_ascii_alphabetic() == right.is_ascii_alphabetic();
+    let mut end = 0;
+    name.as_bytes().chunk_by(same_kind).find_map(|run| {
+        let start = end;
+        end += run.len();
+        let role = Role::named(&name[start..end])?;
+        Some((role, format!("{}*{}", &name[..start], &name[end..])))
+    })
 }
 
 /// Sorts runs of digits by their value, whatever their length.
@@ -263,7 +297,7 @@ mod tests {
                 "big=big.a",
             ),
             (
-                "in/x_00.in out/x_00.out gen/x_00.in sol/correct.cpp",
+                "info.toml in/x_00.in out/x_00.out gen/x_00.in sol/correct.cpp",
                 "x_00=out/x_00.out",
             ),
             (
@@ -294,9 +328,10 @@ mod tests {
             ),
             ("s10.in s2.in s02x.in s1.in", "s1= s2= s02x= s10="),
             (
-                "1.in 1.in~ .1.in #1.in# input_validator.py notes.txt bad/2.in",
+                "1.in 1.in~ .1.in #1.in# input_validator.py notes.txt invalid/2.in",
                 "1=",
             ),
+            ("gen/é1_in.txt gen/é1_out.txt", "gen/é1_in=gen/é1_out.txt"),
             ("1.in 2.out", "1= ?2.out"),
         ] {
             assert_eq!(found(files).unwrap(), cases);

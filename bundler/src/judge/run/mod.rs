@@ -80,12 +80,6 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-impl Outcome {
-    pub fn is_success(&self) -> bool {
-        self.stop.is_none() && self.exit == Exit::Code(0)
-    }
-}
-
 /// A finished conversation between a solution and an interactor.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Dialogue {

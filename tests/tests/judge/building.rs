@@ -1,0 +1,81 @@
+//! What is compiled, and when.
+
+use std::fs;
+use std::process::Stdio;
+
+use tests::Run;
+
+use crate::{judge, project};
+
+fn printing(number: u32) -> String {
+    format!("fn main() {{ println!(\"{number}\"); }}")
+}
+
+#[test]
+fn the_cache_spares_work_but_is_never_stale() {
+    let project = project(&printing(1), &[("1", "", "1")]);
+    let spawn = |_| {
+        let mut command = project.command("test");
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    };
+    for concurrent in [0; 3].map(spawn) {
+        Run::from(concurrent.wait_with_output().unwrap()).exits(0);
+    }
+    judge(&project, "", "1=AC").omits("Compiling");
+
+    let entry = project.path("target/solo/compiled/app/app");
+    let sound = fs::read(&entry).unwrap();
+    let mut flipped = sound.clone();
+    flipped[sound.len() / 2] ^= 1;
+    for damaged in [&flipped, &sound[..sound.len() / 2]] {
+        fs::write(&entry, damaged).unwrap();
+        judge(&project, "", "1=AC").says("Compiling");
+    }
+    project.write("src/main.rs", printing(2));
+    judge(&project, "", "1=WA");
+}
+
+#[test]
+fn the_judges_cfgs_and_size_limit_apply() {
+    let source = "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }";
+    let project = project(source, &[("1", "", "true")]);
+    judge(&project, "", "1=WA");
+    judge(&project, "--judge codeforces", "1=AC");
+    judge(&project, "--max-bytes 20", "")
+        .exits(1)
+        .says("over the limit");
+}
+
+#[test]
+fn debug_finds_an_overflow_at_the_users_own_line() {
+    let source = "fn main() {
+        let mut line = String::new();
+        std::io::stdin().read_line(&mut line).unwrap();
+        println!(\"{}\", line.trim().parse::<u8>().unwrap() + 100);
+    }";
+    let project = project(source, &[("1", "200", "300")]);
+    judge(&project, "", "1=WA");
+    (project.solo("test --debug").exits(1))
+        .prints("RE   1")
+        .prints("src/main.rs:4:")
+        .prints("attempt to add with overflow");
+}
+
+#[test]
+fn a_broken_or_unstarted_problem_stops_no_other() {
+    let project = project(&printing(1), &[("1", "", "1")]);
+    project.write("src/bin/unstarted.rs", printing(2));
+    judge(&project, "", "1=AC")
+        .exits(0)
+        .says("skipped: `unstarted` has no cases");
+    judge(&project, "app unstarted", "1=AC").exits(2);
+    project.write("src/bin/abc.rs", "\n\nfn main() { let _: u8 = \"text\"; }");
+    project.write("tests/fixtures/abc/1.in", "");
+    judge(&project, "", "1=AC")
+        .exits(2)
+        .says("src/bin/abc.rs:3");
+}

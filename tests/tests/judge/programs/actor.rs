@@ -1,0 +1,55 @@
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::Duration;
+
+/// Uses a KiB of stack, or a little more, for each level.
+fn recurse(depth: usize) -> usize {
+    let frame = [0u8; 1024];
+    black_box(&frame);
+    let below = if depth > 0 { recurse(depth - 1) } else { 0 };
+    below + usize::from(black_box(&frame)[0])
+}
+
+fn main() {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).unwrap();
+    let (order, rest) = line.split_once(' ').unwrap_or((line.trim_end(), ""));
+    let number = || rest.trim().parse::<usize>().unwrap();
+    match order {
+        "say" => return print!("{rest}"),
+        "copy" => return drop(io::copy(&mut io::stdin(), &mut io::stdout())),
+        "exit" => {
+            println!("ok");
+            std::process::exit(number() as i32);
+        }
+        "panic" => panic!("on purpose"),
+        "abort" => std::process::abort(),
+        "spin" => loop {
+            black_box(());
+        },
+        "sleep" => std::thread::sleep(Duration::from_secs(600)),
+        "touch" => drop(black_box(vec![1u8; number() << 20])),
+        "reserve" => drop(black_box(vec![0u8; number() << 20])),
+        "grow" => loop {
+            black_box(vec![1u8; 1 << 20]).leak();
+        },
+        "flood" => loop {
+            let _ = io::stdout().write_all(&[b'x'; 1 << 16]);
+        },
+        "chatter" => eprint!("{}", "debugging\n".repeat(number())),
+        "recurse" => drop(black_box(recurse(number()))),
+        "spawn" | "spawn-and-wait" => {
+            let near = Command::new("sleep").arg("600").spawn().unwrap();
+            let far = Command::new("sleep").arg("600").process_group(0).spawn().unwrap();
+            let ids = format!("{} {} {}\n", std::process::id(), near.id(), far.id());
+            std::fs::write(rest.trim(), ids).unwrap();
+            if order == "spawn-and-wait" {
+                std::thread::sleep(Duration::from_secs(600));
+            }
+        }
+        _ => panic!("unknown order {order:?}"),
+    }
+    println!("ok");
+}
