@@ -98,7 +98,8 @@ fn tokens_cross_the_end_of_the_buffer_at_every_offset() {
         let text = " ".repeat(BUFFER - offset) + &random_text(&mut random, 40);
         assert_parses::<i64>(&text, usize::MAX);
     }
-    assert_parses::<u64>(&random_text(&mut random, 50_000), usize::MAX);
+    let signed = (0..30_000).map(|_| format!("{} ", random.bits() as i64 >> random.below(64)));
+    assert_parses::<i64>(&signed.collect::<String>(), usize::MAX);
 }
 
 #[test]

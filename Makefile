@@ -1,0 +1,29 @@
+CARGO ?= cargo
+SOLO = $(CARGO) run --quiet --package cargo-solo --
+
+# The problems whose settings name a generator.
+STRESSED = $(patsubst tests/fixtures/%/problem.toml,%,\
+	$(shell grep -l '^generator *=' tests/fixtures/*/problem.toml))
+STRESS_FLAGS ?= --count 300
+
+.PHONY: submissions test test-crates stress bench
+
+# Writes submissions/NAME/main.rs for every problem.
+submissions:
+	$(SOLO) bundle
+
+# Never writes a submission, so that a stale one fails.
+test:
+	$(CARGO) test --workspace
+	$(SOLO) test
+
+# The tests that download from crates.io.
+test-crates:
+	$(CARGO) test --package tests -- --ignored
+
+stress:
+	for name in $(STRESSED); do $(SOLO) stress $$name $(STRESS_FLAGS) || exit; done
+
+# `make bench ROWS="aplusb words"` runs only those rows.
+bench:
+	$(CARGO) run --release --manifest-path bench/Cargo.toml --target-dir target/bench -- $(ROWS)
