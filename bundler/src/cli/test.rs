@@ -200,8 +200,7 @@ fn details(flags: &JudgeFlags, report: &Report, failures: usize) -> Details {
         return Details::new();
     }
     let mut details = Details::of(report);
-    if failures == 1 && report.is_failure() && !flags.debug && report.stderr.contains("panicked at")
-    {
+    if report.is_failure() && !flags.debug && report.stderr.contains("panicked at") {
         details.note("that line is the bundle's; `--debug` shows your own");
     }
     details

@@ -69,7 +69,8 @@ impl Bench {
         Ok(path)
     }
 
-    /// Judges `cases`, `jobs` at a time, and hands each result to `judged` in their order.
+    /// Judges `cases`, `jobs` at a time, and hands each result to `judged` in their order. A case
+    /// that cannot be read is an error of its own; any other error ends the run.
     pub fn test(
         self,
         cases: &[Case],
@@ -80,7 +81,8 @@ impl Bench {
             let case: &Case = &cases[number as usize];
             (case, self.judge_fixture(seat, case))
         };
-        let consume = |(case, report)| judged(case, report).map(ControlFlow::Continue);
+        let consume =
+            |(case, report): (_, Result<_>)| judged(case, report?).map(ControlFlow::Continue);
         parallel::in_order(
             &mut self.seats(jobs.min(cases.len()))?,
             cases.len() as u64,
@@ -105,17 +107,19 @@ impl Bench {
         (0..count).map(seat).collect()
     }
 
-    fn judge_fixture(&self, seat: &mut Seat, case: &Case) -> Result<Report> {
-        let input = text::clean(&case.input, seat.folder.join("input"))?;
-        let answer =
-            (case.answer.as_ref()).map(|path| text::clean(path, seat.folder.join("answer")));
-        let answer = answer.transpose()?;
+    fn judge_fixture(&self, seat: &mut Seat, case: &Case) -> Result<Result<Report>> {
+        let clean = |path: &PathBuf, spare| text::clean(path, seat.folder.join(spare));
+        let answer = case.answer.as_ref().map(|path| clean(path, "answer"));
+        let (input, answer) = match (clean(&case.input, "input"), answer.transpose()) {
+            (Ok(input), Ok(answer)) => (input, answer),
+            (Err(error), _) | (_, Err(error)) => return Ok(Err(error)),
+        };
         let mut report = self.judge(seat, &input, answer.as_deref())?;
         if answer.is_none() && report.verdict == Some(Verdict::Fail) && self.interactor.is_none() {
             report.verdict = None;
             report.reason = format!("no answer, and without one {}", report.reason);
         }
-        Ok(report)
+        Ok(Ok(report))
     }
 
     /// Both files must be clean.

@@ -17,6 +17,7 @@ const DEFAULT_STACK: u64 = 8 * MIB;
 const WALL_SLACK: Duration = Duration::from_millis(500);
 /// How many times the time limit a tool gets, and so does an unoptimised build.
 const LENIENCY: u32 = 10;
+const LEAST_DEV_STACK: u64 = 32 * MIB;
 const LEAST_TOOL_TIME: Duration = Duration::from_secs(5);
 const LEAST_TOOL_MEMORY: u64 = 4096 * MIB;
 const LEAST_TOOL_STACK: u64 = 256 * MIB;
@@ -27,7 +28,7 @@ pub struct Rules {
     pub time: Duration,
     pub memory: u64,
     output: u64,
-    stack: Stack,
+    stack: u64,
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
 }
@@ -38,7 +39,10 @@ impl Rules {
             time: settings.time_limit.map_or(DEFAULT_TIME, |span| span.0),
             memory: settings.memory_limit.map_or(DEFAULT_MEMORY, |size| size.0),
             output: settings.output_limit.map_or(DEFAULT_OUTPUT, |size| size.0),
-            stack: settings.stack.unwrap_or(Stack::Bytes(DEFAULT_STACK)),
+            stack: settings.stack.map_or(DEFAULT_STACK, |stack| match stack {
+                Stack::Bytes(bytes) => bytes,
+                Stack::Unlimited => u64::MAX,
+            }),
             comparison: Comparison {
                 mode: settings.compare.unwrap_or_default(),
                 tolerance: settings.tolerance.map(|tolerance| tolerance.0),
@@ -48,35 +52,34 @@ impl Rules {
         }
     }
 
-    /// Gives an unoptimised build the time to reach its bug.
-    pub fn for_dev_build(self) -> Self {
-        Self {
-            time: self.time * LENIENCY,
-            ..self
+    /// Eases the limits that `flags` do not set, so that an unoptimised build has the time and
+    /// the stack to reach its bug, and the memory to print a backtrace.
+    pub fn for_dev_build(mut self, flags: &Settings) -> Self {
+        if flags.time_limit.is_none() {
+            self.time *= LENIENCY;
         }
+        if flags.memory_limit.is_none() {
+            self.memory = self.memory.max(DEFAULT_MEMORY);
+        }
+        if flags.stack.is_none() {
+            self.stack = self.stack.max(LEAST_DEV_STACK);
+        }
+        self
     }
 
     /// The stack that the solution gets, if this system cannot give all that it could use.
     pub fn stack_shortfall(&self) -> Option<u64> {
         let given = self.solution().stack;
-        let wanted = match self.stack {
-            Stack::Bytes(bytes) => bytes.min(self.memory),
-            Stack::Unlimited => self.memory,
-        };
-        (given < wanted).then_some(given)
+        (given < self.stack.min(self.memory)).then_some(given)
     }
 
     pub(super) fn solution(&self) -> Limits {
-        let stack = match self.stack {
-            Stack::Bytes(bytes) => bytes,
-            Stack::Unlimited => u64::MAX,
-        };
         Limits {
             cpu: self.time,
             wall: self.time * 2 + WALL_SLACK,
             memory: self.memory,
             output: self.output,
-            stack: stack.min(platform::largest_stack()),
+            stack: self.stack.min(platform::largest_stack()),
         }
     }
 

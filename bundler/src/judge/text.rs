@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use crate::project::files;
+
 const BOM: char = '\u{feff}';
 const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 /// Ctrl-Z, with which DOS tools end a file.
@@ -26,7 +28,7 @@ pub fn clean(path: &Path, spare: PathBuf) -> Result<PathBuf> {
         copy.flush()?;
         anyhow::Ok(spare)
     };
-    cleaned().with_context(|| format!("cannot read {}", path.display()))
+    cleaned().with_context(|| format!("cannot read {}", files::shown(path)))
 }
 
 /// The start of a file.

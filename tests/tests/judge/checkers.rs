@@ -33,6 +33,8 @@ fn a_testlib_checkers_own_failure_is_no_wrong_answer() {
     .exits(2);
     (project.solo("test --checker 'sh chek.sh'").exits(2)).says("there is no file chek.sh");
     (project.solo("test --checker no-such-checker").exits(2)).says("neither a binary or example");
+    let run = project.solo("test --checker ./check.sh").exits(2);
+    assert_eq!(run.stderr.matches("cannot run").count(), 1, "{run:?}");
 }
 
 #[test]

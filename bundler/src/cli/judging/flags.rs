@@ -29,7 +29,7 @@ pub struct JudgeFlags {
 
     /// CPU time for one case [default: 2s]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
-    pub time_limit: Option<TimeSpan>,
+    time_limit: Option<TimeSpan>,
     /// Peak resident memory [default: 256MiB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     memory_limit: Option<MemorySize>,

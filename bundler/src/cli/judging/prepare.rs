@@ -44,8 +44,8 @@ impl Preparation<'_> {
 
     pub fn rules(&self, problem: &Problem) -> Rules {
         let rules = Rules::new(&problem.settings);
-        match self.flags.debug && self.flags.time_limit.is_none() {
-            true => rules.for_dev_build(),
+        match self.flags.debug {
+            true => rules.for_dev_build(&self.flags.settings()),
             false => rules,
         }
     }

@@ -14,6 +14,8 @@ use crate::judge::{Difference, Excerpt, Mismatch, Preview, Report, Usage, Verdic
 const MARGIN: usize = 17;
 /// The most columns of a token that is quoted in a sentence.
 const QUOTED: usize = 30;
+/// The most columns of one line of a message.
+const LONGEST_MESSAGE: usize = 400;
 /// The most lines shown of an input or an output that goes with a failure.
 const FEW_LINES: usize = 12;
 /// The most lines shown of messages, and of a transcript.
@@ -47,15 +49,17 @@ pub fn usage(Usage { cpu, memory }: Usage) -> (String, String) {
 }
 
 pub fn json(problem: &str, case: &str, report: &Report) -> Value {
-    let parts = [reason(report), report.feedback.clone()];
-    let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+    let reason = reason(report);
+    let mut parts = vec![&*reason, &*report.feedback];
+    parts.extend(&report.notes);
+    parts.retain(|part| !part.is_empty());
     json!({
         "problem": problem,
         "case": case,
         "verdict": report.verdict.map(|verdict| verdict.to_string()),
         "cpu_ms": report.usage.cpu.as_millis() as u64,
         "memory_kib": report.usage.memory / 1024,
-        "message": parts.join(": "),
+        "message": parts.join("\n"),
     })
 }
 
@@ -161,13 +165,10 @@ impl Details {
         let _ = write!(self.text, "\n     {NOTE}note{NOTE:#}: {note}");
     }
 
-    /// The start and the end of a text, with long lines folded: a message is of no use cut off.
+    /// The start and the end of a text. Its lines may wrap: a message is of no use cut off.
     pub fn stream(&mut self, label: &str, text: &str) {
-        let mut rows = Vec::new();
-        for line in text.trim_start_matches('\n').lines() {
-            let characters: Vec<_> = escaped(line.as_bytes()).chars().collect();
-            rows.extend(characters.chunks(self.width).map(String::from_iter));
-        }
+        let row = |line: &str| head(&escaped(line.as_bytes()), LONGEST_MESSAGE);
+        let mut rows: Vec<_> = text.trim_start_matches('\n').lines().map(row).collect();
         let half = most_lines(SOME_LINES) / 2;
         if rows.len() > 2 * half + 1 {
             let gap = format!("... {} or more lines left out ...", rows.len() - 2 * half);
