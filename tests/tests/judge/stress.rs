@@ -1,8 +1,9 @@
 //! `cargo solo stress`.
 
 use std::fs;
+use std::process::Command;
 
-use tests::Project;
+use tests::{Project, Run, workspace_root};
 
 use crate::{judge, objects, project};
 
@@ -114,4 +115,32 @@ fn with_nothing_else_the_bundle_is_held_against_cargos_build() {
     project.solo("stress").exits(0);
     project.solo("stress --judge codeforces").exits(1);
     assert_eq!(saved(&project), ["1\n", "false\n"]);
+}
+
+#[test]
+fn flying_chess_without_the_kick_fails_on_a_small_board() {
+    let project = Project::new("");
+    let parts = ["src", "examples"].map(|part| workspace_root().join("engine").join(part));
+    Run::of(Command::new("cp").arg("-R").args(parts).arg(project.root())).exits(0);
+    project.write(
+        "Cargo.toml",
+        project.read("Cargo.toml").replace("app", "engine"),
+    );
+    let (solver, kick) = (
+        project.read("src/flying_chess.rs"),
+        "if place == waiter.1 {",
+    );
+    assert!(solver.contains(kick), "the kick has moved");
+    project.write("src/flying_chess.rs", solver.replace(kick, "if false {"));
+
+    let tools = "--generator flying_chess_generator --reference flying_chess_reference";
+    let run = project.solo(&format!("stress flying_chess {tools} --seed 1 --json"));
+    let found = &objects(&run.exits(1))[0];
+    assert_eq!(found["verdict"], "WA");
+    let input = project.read(&format!(
+        "tests/fixtures/flying_chess/stress-{}.in",
+        found["seed"]
+    ));
+    let cells: u32 = input.split(' ').next().unwrap().parse().unwrap();
+    assert!(cells <= 10 && input.lines().count() == 2, "{input}");
 }
