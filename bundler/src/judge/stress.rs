@@ -49,10 +49,13 @@ impl Plan {
     }
 
     /// Sizes grow geometrically, so that small ones get many tries however large the largest
-    /// is. A long run starts again from 1.
-    fn trial(&self, number: u64) -> Trial {
+    /// is. They keep up with the clock if time would run out first. A long run starts again from 1.
+    fn trial(&self, number: u64, elapsed: Duration) -> Trial {
         let ramp = self.count.unwrap_or(RAMP).clamp(2, RAMP);
-        let progress = (number % ramp) as f64 / (ramp - 1) as f64;
+        let by_count = (number % ramp) as f64 / (ramp - 1) as f64;
+        let duration = self.duration.filter(|_| (1..ramp).contains(&number));
+        let by_time = duration.map_or(0.0, |limit| elapsed.div_duration_f64(limit));
+        let progress = by_count.max(by_time);
         let size = (self.max_size as f64).powf(progress).round() as u64;
         Trial {
             seed: self.seed.wrapping_add(number),
@@ -104,7 +107,7 @@ impl Search {
         let started = Instant::now();
         let mut first = None;
         let work = |seat: &mut Seat, number| {
-            let trial = self.plan.trial(number);
+            let trial = self.plan.trial(number, started.elapsed());
             (trial, self.attempt(seat, trial))
         };
         let consume = |(trial, finding): (Trial, Result<Option<Finding>>)| {
@@ -230,10 +233,24 @@ mod tests {
                 duration: None,
                 max_size,
             };
-            let sizes: Vec<_> = (0..count).map(|number| plan.trial(number).size).collect();
+            let sizes: Vec<_> = (0..count)
+                .map(|number| plan.trial(number, Duration::ZERO).size)
+                .collect();
             assert!(sizes.is_sorted());
             assert_eq!((sizes[0], sizes[sizes.len() - 1]), (1, max_size));
-            assert_eq!(plan.trial(1).seed, 6);
+            assert_eq!(plan.trial(1, Duration::ZERO).seed, 6);
         }
+    }
+
+    #[test]
+    fn slow_cases_still_reach_large_sizes() {
+        let plan = Plan {
+            seed: 0,
+            count: None,
+            duration: Some(Duration::from_secs(10)),
+            max_size: 100,
+        };
+        let size_after = |seconds| plan.trial(3, Duration::from_secs(seconds)).size;
+        assert_eq!([0, 5, 10, 11].map(size_after), [1, 10, 100, 100]);
     }
 }
