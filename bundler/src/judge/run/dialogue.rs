@@ -9,12 +9,12 @@ use std::io::{Read, Write};
 use std::process::Stdio;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::background::{self, lock};
 use super::capture::Capture;
 use super::process::{Ended, PIPE_PATIENCE, Process};
 use super::supervisor::Events;
@@ -130,7 +130,7 @@ impl Relay {
         let (running, done) = channel();
         let bytes = Arc::new(AtomicU64::new(0));
         let (counter, transcript) = (bytes.clone(), transcript.clone());
-        thread::spawn(move || {
+        background::run(move || {
             let mut buffer = [0; 1 << 14];
             while let Ok(length @ 1..) = from.read(&mut buffer) {
                 counter.fetch_add(length as u64, Relaxed);
@@ -174,8 +174,4 @@ impl Transcript {
         }
         self.text.push(&marked);
     }
-}
-
-fn lock(transcript: &Mutex<Transcript>) -> MutexGuard<'_, Transcript> {
-    transcript.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -5,6 +5,7 @@
 //! to its children, as a process that has just bundled would on Linux. And it outlives its
 //! client: however that ends, the supervisor sees its input close and kills what is running.
 
+mod background;
 mod capture;
 mod dialogue;
 pub mod platform;

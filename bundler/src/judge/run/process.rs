@@ -4,11 +4,11 @@ use std::io;
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::background;
 use super::capture::Capture;
 use super::platform::Tree;
 use super::supervisor::{Event, Events};
@@ -53,13 +53,13 @@ impl Process {
 
         let mut pipe = tree.child.stderr.take().expect("it is piped");
         let (captured, stderr) = channel();
-        thread::spawn(move || {
+        background::run(move || {
             let mut capture = Capture::default();
             let _ = io::copy(&mut pipe, &mut capture);
             let _ = captured.send(capture);
         });
         let (id, wait, sender) = (tree.child.id(), tree.waiter()?, events.sender.clone());
-        thread::spawn(move || {
+        background::run(move || {
             wait();
             let _ = sender.send(Event::Exited(id));
         });
