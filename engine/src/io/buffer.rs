@@ -1,23 +1,26 @@
-//! The reader's window on its input, and everything that is slow or rare about it.
+//! The plain half of the reader: it refills, handles every odd case, and words the errors.
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-use super::lanes::is_blank;
+use super::lanes::{is_blank, BLOCK};
 use super::{Error, Result};
 
-/// How many bytes are searched for token ends at once.
-pub const BLOCK: usize = 64;
 /// How much input is held, unless a longer word or line needs more.
 pub const CAPACITY: usize = 1 << 16;
 
-/// Input lies in `bytes[BLOCK..filled]`, with at least a block of padding on either side, so that a
-/// wide load near it needs no bounds check. The block after it is NUL, where no token can end.
+/// A window on the input.
 pub struct Buffer<R> {
     source: R,
+    /// The input is `bytes[BLOCK..filled]`, and the block after it is NUL, where no token can end.
+    /// Unchecked loads rely on this: the vector never shrinks, and its last block is always NUL.
     pub bytes: Vec<u8>,
-    pub filled: usize,
+    filled: usize,
+    /// The first unread byte.
+    pub next: usize,
+    /// What the last method took, and where it left `next`.
+    taken: (Range<usize>, usize),
     lines_dropped: u64,
     started: bool,
     ended: bool,
@@ -29,36 +32,92 @@ impl<R: Read> Buffer<R> {
             source,
             bytes: vec![0; BLOCK + CAPACITY + BLOCK],
             filled: BLOCK,
+            next: BLOCK,
+            taken: (BLOCK..BLOCK, BLOCK),
             lines_dropped: 0,
             started: false,
             ended: false,
         }
     }
 
-    /// The `N` bytes from `start`.
-    ///
-    /// # Safety
-    /// They must end at most a block past `filled`.
-    #[inline(always)]
-    pub unsafe fn window<const N: usize>(&self, start: usize) -> &[u8; N] {
-        debug_assert!(start + N <= self.filled + BLOCK && self.filled + BLOCK <= self.bytes.len());
-        &*self.bytes.as_ptr().add(start).cast()
-    }
-
-    /// The first place from `start` that is not blank, or `filled`.
-    pub fn skip_blanks(&self, start: usize) -> usize {
-        let blanks = self.bytes[start..self.filled].iter();
-        start + blanks.take_while(|&&byte| is_blank(byte)).count()
-    }
-
-    /// Drops the bytes before `keep`, so that the rest start at `BLOCK`, and appends what one read
-    /// gives. Returns where the new bytes start, which is `filled` only once the input is over.
+    /// Takes a token and the blank after it. At the end of input the token is empty.
+    /// One of `longest` bytes is an error.
     #[cold]
-    pub fn refill(&mut self, keep: usize) -> Result<usize> {
-        self.lines_dropped += count_lines(&self.bytes[BLOCK..keep]);
-        if keep > BLOCK {
-            self.bytes.copy_within(keep..self.filled, BLOCK);
-            self.filled -= keep - BLOCK;
+    pub fn take_token(&mut self, longest: usize) -> Result<Range<usize>> {
+        self.skip_blanks()?;
+        let length = self.measure(longest, |byte| !is_blank(byte))?;
+        let token = self.take(length, length + 1);
+        if length >= longest {
+            return Err(self.mismatch(self.next, &"a number"));
+        }
+        Ok(token)
+    }
+
+    /// Takes a byte that is not blank, or nothing at the end of input.
+    pub fn take_byte(&mut self) -> Result<Range<usize>> {
+        self.skip_blanks()?;
+        Ok(self.take(usize::from(self.next < self.filled), 1))
+    }
+
+    /// Takes the next line that is not blank, without its end, or nothing at the end of input.
+    pub fn take_line(&mut self) -> Result<Range<usize>> {
+        if self.only_blanks_remain()? {
+            return self.take_byte();
+        }
+        let length = self.measure(usize::MAX, |byte| byte != b'\n')?;
+        let line = self.bytes[self.next..][..length].iter();
+        let ending = line.rev().take_while(|byte| b"\r\x1a".contains(byte));
+        Ok(self.take(length - ending.count(), length))
+    }
+
+    /// Skips blank lines, though not the indent of the line after them.
+    pub fn only_blanks_remain(&mut self) -> Result<bool> {
+        loop {
+            let indent = self.measure(usize::MAX, |byte| is_blank(byte) && byte != b'\n')?;
+            if self.bytes[self.next + indent] != b'\n' {
+                return Ok(self.next + indent == self.filled);
+            }
+            self.take(0, indent + 1);
+        }
+    }
+
+    fn skip_blanks(&mut self) -> Result {
+        while (self.next < self.filled || self.refill()?) && is_blank(self.bytes[self.next]) {
+            self.next += 1;
+        }
+        Ok(())
+    }
+
+    /// How many bytes from `next`, up to `most`, pass `test`. They are then all in the buffer.
+    fn measure(&mut self, most: usize, test: impl Fn(u8) -> bool) -> Result<usize> {
+        let mut length = 0;
+        loop {
+            let fresh = self.bytes[self.next + length..self.filled].iter();
+            length += fresh.take_while(|&&byte| test(byte)).count();
+            if length >= most || self.next + length < self.filled || !self.refill()? {
+                return Ok(length);
+            }
+        }
+    }
+
+    /// The next `length` bytes. Reading resumes `step` bytes from their start.
+    fn take(&mut self, length: usize, step: usize) -> Range<usize> {
+        let range = self.next..self.next + length;
+        self.next = self.filled.min(self.next + step);
+        self.taken = (range.clone(), self.next);
+        range
+    }
+
+    /// Drops what has been read and appends what one read gives. Returns whether that was anything.
+    #[cold]
+    fn refill(&mut self) -> Result<bool> {
+        if self.next > BLOCK {
+            self.lines_dropped += count_lines(&self.bytes[BLOCK..self.next]);
+            self.bytes
+                .copy_within(self.next..self.filled + BLOCK, BLOCK);
+            self.filled -= self.next - BLOCK;
+            self.next = BLOCK;
+            self.take(0, 0);
         }
         let kept = if self.started { self.filled } else { BLOCK };
         while !self.ended && (self.filled == kept || !self.started) {
@@ -67,28 +126,21 @@ impl<R: Read> Buffer<R> {
                 self.drop_byte_order_mark();
             }
         }
-        Ok(kept)
+        Ok(self.filled > kept)
     }
 
     fn append(&mut self) -> Result {
         if self.filled + BLOCK == self.bytes.len() {
             self.bytes.resize(self.bytes.len() + CAPACITY, 0);
         }
-        // The unchecked loads must stay safe even if `source` panics or lies about the count.
-        let start = std::mem::replace(&mut self.filled, BLOCK);
         let limit = self.bytes.len() - BLOCK;
-        let outcome = self.source.read(&mut self.bytes[start..limit]);
-        self.filled = start + (limit - start).min(*outcome.as_ref().unwrap_or(&0));
-        if let Ok(0) = outcome {
-            // This blank ends the last token, and is trimmed from the last line.
-            self.bytes[start] = b'\r';
-            self.filled += 1;
-            self.ended = true;
-        }
+        let outcome = self.source.read(&mut self.bytes[self.filled..limit]);
+        self.filled += outcome.as_ref().unwrap_or(&0);
+        self.ended = matches!(outcome, Ok(0));
         self.bytes[self.filled..][..BLOCK].fill(0);
         match outcome {
             Err(error) if error.kind() != ErrorKind::Interrupted => {
-                Err(format!("cannot read the input: {}", error).into())
+                Err(format!("cannot read the input: {error}").into())
             }
             _ => Ok(()),
         }
@@ -97,26 +149,31 @@ impl<R: Read> Buffer<R> {
     fn drop_byte_order_mark(&mut self) {
         const MARK: &[u8] = b"\xef\xbb\xbf";
         let input = &self.bytes[BLOCK..self.filled];
-        self.started = input.len() >= MARK.len() || !MARK.starts_with(input);
+        self.started = self.ended || input.len() >= MARK.len() || !MARK.starts_with(input);
         if input.starts_with(MARK) {
             self.bytes.copy_within(BLOCK + MARK.len().., BLOCK);
             self.filled -= MARK.len();
         }
     }
 
-    /// The error for finding `token`, which is empty at the end of input, in place of `expected`.
+    /// The error for finding what was read just before `next`, in place of `expected`.
     #[cold]
-    pub fn mismatch(&self, token: Range<usize>, expected: &dyn Display) -> Error {
+    pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
         const SHOWN: usize = 48;
-        let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..token.start]);
-        let token = &self.bytes[token];
-        let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
-        let found = match token.len() {
+        let mut place = self.taken.0.clone();
+        if next != self.taken.1 {
+            // The cursor has since taken a token and one blank.
+            let before = self.bytes[self.taken.1..next - 1].iter().rev();
+            place = next - 1 - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
+        }
+        let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
+        let shown = String::from_utf8_lossy(&self.bytes[place.start..][..place.len().min(SHOWN)]);
+        let found = match place.len() {
             0 => "the end of input".to_owned(),
-            1..=SHOWN => format!("{:?}", shown),
-            _ => format!("{:?}...", shown),
+            1..=SHOWN => format!("{shown:?}"),
+            _ => format!("{shown:?}..."),
         };
-        format!("line {}: expected {}, found {}", line, expected, found).into()
+        format!("line {line}: expected {expected}, found {found}").into()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The integer types.
 
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 /// A primitive integer type.
 pub trait Integer:
@@ -8,12 +8,15 @@ pub trait Integer:
 {
     /// Whether the type has negative values.
     const SIGNED: bool;
+    /// All of its values.
+    const RANGE: RangeInclusive<Self>;
 }
 
 macro_rules! integers {
     ($($type:ty)*) => {$(
         impl Integer for $type {
             const SIGNED: bool = <$type>::MIN != 0;
+            const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
         }
     )*};
 }

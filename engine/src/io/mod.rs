@@ -20,6 +20,7 @@
 //! bundler can tell by name alone which ones a submission needs.
 
 mod buffer;
+mod cursor;
 mod integer;
 mod lanes;
 mod reader;

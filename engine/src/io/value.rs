@@ -24,7 +24,7 @@ macro_rules! readable {
 
 readable!(u8, u16, u32, u64, u128, usize => |reader| reader.read_int());
 readable!(i8, i16, i32, i64, i128, isize => |reader| reader.read_int());
-readable!(f32, f64 => |reader| reader.read_parsed("a number"));
+readable!(f32, f64 => |reader| reader.read_any_float());
 readable!(String => |reader| reader.read_word().map(String::from));
 readable!(Vec<u8> => |reader| reader.read_bytes().map(Vec::from));
 

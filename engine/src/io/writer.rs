@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
+use super::lanes::{spell_eight, spell_sixteen};
 use super::{Integer, Result, Writable};
 
 const CAPACITY: usize = 1 << 16;
-/// Room for a sign and 20 digits, written in stores of eight bytes.
+/// Room for a sign and 20 digits, written in wide stores.
 const NUMBER_ROOM: usize = 32;
 
 /// Writes through a buffer to any [`Write`]. It is one itself, so `writeln!` works too.
@@ -61,7 +62,9 @@ impl<W: Write> Writer<W> {
             self.flush()?;
         }
         let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-        room[0] = b'-';
+        if T::SIGNED {
+            room[0] = b'-';
+        }
         self.used += put_digits(room, usize::from(negative), magnitude);
         Ok(())
     }
@@ -148,36 +151,26 @@ impl<W: Write> Drop for Writer<W> {
 #[inline(always)]
 fn put_digits(room: &mut [u8], start: usize, value: u64) -> usize {
     const GROUP: u64 = 100_000_000;
-    const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
-    let mut put = |start: usize, group: u64, leading: bool| {
-        let digits = QUADS[(group / 10_000) as usize] as u64
-            | (QUADS[(group % 10_000) as usize] as u64) << 32;
-        // The last digit stays even if it is a zero.
-        let zeros = ((digits ^ ZEROS) | 1 << 56).trailing_zeros() as usize / 8;
-        let skipped = if leading { zeros } else { 0 };
-        room[start..start + 8].copy_from_slice(&(digits >> (8 * skipped)).to_le_bytes());
-        start + 8 - skipped
-    };
+    let (top, high, low) = (value / (GROUP * GROUP), value / GROUP, value % GROUP);
     if value < GROUP {
-        return put(start, value, true);
-    }
-    let high = value / GROUP;
-    let end = if high < GROUP {
-        put(start, high, true)
+        put_trimmed(room, start, spell_eight(value), 8)
+    } else if value < GROUP * GROUP {
+        let end = put_trimmed(room, start, spell_eight(high), 8);
+        room[end..][..8].copy_from_slice(&spell_eight(low).to_le_bytes());
+        end + 8
     } else {
-        let end = put(start, value / (GROUP * GROUP), true);
-        put(end, high % GROUP, false)
-    };
-    put(end, value % GROUP, false)
+        let end = put_trimmed(room, start, spell_eight(top) >> 32, 4);
+        room[end..][..16].copy_from_slice(&spell_sixteen(high - top * GROUP, low));
+        end + 16
+    }
 }
 
-/// The four ASCII digits of each number below 10,000, the first in the lowest byte.
-static QUADS: [u32; 10_000] = {
-    let mut quads = [0x3030_3030; 10_000];
-    let mut number = 1;
-    while number < quads.len() {
-        quads[number] = quads[number / 10] >> 8 | (0x30 + number as u32 % 10) << 24;
-        number += 1;
-    }
-    quads
-};
+/// Writes `count` digits, less their leading zeros, without a branch.
+#[inline(always)]
+fn put_trimmed(room: &mut [u8], start: usize, digits: u64, count: usize) -> usize {
+    // The last of eight always counts as different, so that 0 keeps a digit.
+    let differences = (digits ^ u64::from_le_bytes([b'0'; 8])) | 1 << 63;
+    let zeros = differences.trailing_zeros() as usize / 8;
+    room[start..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+    start + count - zeros
+}

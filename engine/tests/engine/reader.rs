@@ -191,7 +191,7 @@ fn errors_say_what_was_expected_what_was_found_and_where() {
         let mut reader = chunked(text, size);
         let messages = [
             message(reader.read_int::<u8>()),
-            message(reader.read_int::<i64>()),
+            message(reader.read_int::<i8>()),
             message(reader.read_int_in(1..=6)),
             message(reader.read_word()),
             message(reader.read_float()),
@@ -200,8 +200,8 @@ fn errors_say_what_was_expected_what_was_found_and_where() {
             message(reader.read_line()),
         ];
         let expected = [
-            r#"line 1: expected an integer (u8), found "256""#,
-            r#"line 3: expected an integer (i64), found "x\u{7}""#,
+            r#"line 1: expected an integer from 0 to 255, found "256""#,
+            r#"line 3: expected an integer from -128 to 127, found "x\u{7}""#,
             r#"line 4: expected an integer from 1 to 6, found "7""#,
             "line 4: expected UTF-8 text, found \"\u{fffd}\"",
             r#"line 4: expected a number, found "1,5""#,
@@ -214,6 +214,24 @@ fn errors_say_what_was_expected_what_was_found_and_where() {
     let long = "1\n".repeat(BUFFER) + "x";
     let error = message(chunked(&long, BUFFER).read_vec::<u8>(usize::MAX));
     assert!(error.starts_with("line 65537: "), "{error}");
+}
+
+#[test]
+fn a_caller_can_reject_whatever_it_just_read() {
+    for size in [1, BUFFER] {
+        let mut reader = chunked("12\r\n  word xy\n a b \n", size);
+        let found = |reader: &Reader<_>| reader.unexpected("more").to_string();
+        reader.read_int::<u8>().unwrap();
+        assert_eq!(found(&reader), r#"line 1: expected more, found "12""#);
+        reader.read_word().unwrap();
+        assert_eq!(found(&reader), r#"line 2: expected more, found "word""#);
+        reader.read_byte().unwrap();
+        assert_eq!(found(&reader), r#"line 2: expected more, found "x""#);
+        reader.read_word().unwrap();
+        assert_eq!(found(&reader), r#"line 2: expected more, found "y""#);
+        reader.read_line().unwrap();
+        assert_eq!(found(&reader), r#"line 3: expected more, found " a b ""#);
+    }
 }
 
 #[test]
