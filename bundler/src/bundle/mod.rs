@@ -1,10 +1,27 @@
 //! Turns a Cargo binary into one file: load, link, shake, render, verify.
 
-use std::path::{Path, PathBuf};
+mod account;
+mod batch;
+mod cache;
+mod edition;
+mod graph;
+mod job;
+mod link;
+mod load;
+mod macros;
+mod outline;
+mod render;
+mod shake;
+mod tokens;
+mod verify;
+mod warnings;
 
-use anyhow::{Context, Result, ensure};
+use std::path::PathBuf;
 
-use crate::project::{Binary, Edition, Judge, Workspace};
+pub use batch::bundle_all;
+pub use verify::Compiler;
+
+use crate::project::{Binary, Edition, Judge};
 
 /// How to bundle one binary.
 #[derive(Clone, Debug)]
@@ -61,49 +78,4 @@ pub struct KeptItem {
     pub bytes: u64,
     /// The index of the item that first needed it; `None` for `main` and other roots.
     pub kept_by: Option<usize>,
-}
-
-/// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
-#[derive(Debug)]
-pub struct Compiler {
-    edition: Edition,
-}
-
-impl Compiler {
-    /// Differs whenever the same source could build to a different program.
-    pub fn fingerprint(&self) -> String {
-        self.edition.to_string()
-    }
-
-    /// Builds `source` as the judge does.
-    pub fn build(&self, source: &Path, executable: &Path) -> Result<()> {
-        let mut rustc = std::process::Command::new("rustc");
-        rustc.args(["-O", "--edition", &self.edition.to_string()]);
-        let built = rustc.arg(source).arg("-o").arg(executable).output()?;
-        ensure!(
-            built.status.success(),
-            "{}",
-            String::from_utf8_lossy(&built.stderr)
-        );
-        Ok(())
-    }
-}
-
-/// Bundles each request, sharing work between them. One failure does not stop the others.
-pub fn bundle_all(_workspace: &Workspace, requests: &[Request]) -> Vec<Result<Bundle>> {
-    let bundle = |Request { binary, options }: &Request| {
-        let edition = options.edition.unwrap_or(binary.edition);
-        Ok(Bundle {
-            source: std::fs::read_to_string(&binary.source).context("cannot read the source")?,
-            edition,
-            limit: options.max_bytes,
-            fitting: Vec::new(),
-            warnings: Vec::new(),
-            notes: Vec::new(),
-            inputs: vec![binary.source.clone()],
-            items: Vec::new(),
-            compiler: Compiler { edition },
-        })
-    };
-    requests.iter().map(bundle).collect()
 }

@@ -1,0 +1,293 @@
+//! Joins Cargo's metadata and its build messages into a graph.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result};
+use cargo_metadata::{
+    Artifact, BuildScript, DependencyKind, Metadata, Node, Package, PackageId, Target,
+};
+
+use super::check::Report;
+use super::{Crate, CrateId, Graph, Origin, Role, ScriptOutput};
+use crate::bundle::tokens::intern;
+use crate::bundle::verify::Toolchain;
+use crate::project::Binary;
+
+pub fn assemble(
+    metadata: &Metadata,
+    report: &Report,
+    binaries: &[&Binary],
+    toolchain: &Toolchain,
+) -> Result<Graph> {
+    let mut builder = Builder {
+        metadata,
+        report,
+        toolchain,
+        crates: Vec::new(),
+        libraries: BTreeMap::new(),
+    };
+    let mut checked = BTreeMap::new();
+    for binary in binaries {
+        let is_it =
+            |artifact: &&Artifact| artifact.target.is_bin() && artifact.target.name == binary.name;
+        let outcome = match report.artifacts.iter().find(is_it) {
+            Some(artifact) => {
+                Ok(builder.add(&artifact.package_id, &artifact.target, Some(artifact))?)
+            }
+            None => Err(report.failure(binary)),
+        };
+        checked.insert(binary.name.clone(), outcome);
+    }
+    Ok(Graph {
+        crates: builder.crates,
+        binaries: checked,
+        judge_cfgs: Vec::new(),
+    })
+}
+
+struct Builder<'a> {
+    metadata: &'a Metadata,
+    report: &'a Report,
+    toolchain: &'a Toolchain,
+    crates: Vec<Crate>,
+    libraries: BTreeMap<&'a PackageId, CrateId>,
+}
+
+fn is_library(target: &Target) -> bool {
+    target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro()
+}
+
+impl<'a> Builder<'a> {
+    fn node(&self, id: &PackageId) -> Result<&'a Node> {
+        let mut nodes = self
+            .metadata
+            .resolve
+            .iter()
+            .flat_map(|resolve| &resolve.nodes);
+        nodes
+            .find(|node| node.id == *id)
+            .with_context(|| format!("Cargo did not resolve {id}"))
+    }
+
+    /// A package's library, if it was built or, with `for_other_target`, can be read unbuilt.
+    fn library(&mut self, id: &'a PackageId, for_other_target: bool) -> Result<Option<CrateId>> {
+        if let Some(&known) = self.libraries.get(id) {
+            return Ok(Some(known));
+        }
+        let targets = &self.metadata[id].targets;
+        let Some(target) = targets.iter().find(|target| is_library(target)) else {
+            return Ok(None);
+        };
+        // A library that build scripts use too is also built in full, with other features.
+        let artifact = self.report.artifacts.iter().find(|artifact| {
+            let has = |extension| {
+                artifact
+                    .filenames
+                    .iter()
+                    .any(|file| file.extension() == Some(extension))
+            };
+            let is_wanted = if target.is_proc_macro() {
+                !has("rmeta")
+            } else {
+                !has("rlib")
+            };
+            artifact.package_id == *id && is_library(&artifact.target) && is_wanted
+        });
+        let needs_building = target.is_proc_macro() || targets.iter().any(Target::is_custom_build);
+        if artifact.is_none() && (!for_other_target || needs_building) {
+            return Ok(None);
+        }
+        let krate = self.add(id, target, artifact)?;
+        self.libraries.insert(id, krate);
+        Ok(Some(krate))
+    }
+
+    fn add(
+        &mut self,
+        id: &'a PackageId,
+        target: &Target,
+        artifact: Option<&Artifact>,
+    ) -> Result<CrateId> {
+        let package = &self.metadata[id];
+        let role = match () {
+            () if target.is_bin() => Role::Binary,
+            () if target.is_proc_macro() => Role::ProcMacro,
+            () => Role::Library,
+        };
+        let node = self.node(id)?;
+        let mut dependencies = Vec::new();
+        if role == Role::Binary
+            && let Some(own) = self.library(id, false)?
+        {
+            dependencies.push((self.crates[own.0 as usize].name, own));
+        }
+        for edge in node.deps.iter().filter(|_| role != Role::ProcMacro) {
+            let mut kinds = edge
+                .dep_kinds
+                .iter()
+                .filter(|info| info.kind == DependencyKind::Normal)
+                .peekable();
+            if kinds.peek().is_some() {
+                let for_other_target =
+                    artifact.is_none() || kinds.all(|info| info.target.is_some());
+                dependencies.extend(
+                    self.library(&edge.pkg, for_other_target)?
+                        .map(|found| (intern(&edge.name), found)),
+                );
+            }
+        }
+        let declared = package.dependencies.iter().filter(|declared| {
+            declared.kind == DependencyKind::Normal && declared.target.is_some()
+        });
+        let names = declared.map(|declared| {
+            intern(
+                &declared
+                    .rename
+                    .as_ref()
+                    .unwrap_or(&declared.name)
+                    .replace('-', "_"),
+            )
+        });
+        let absent = names
+            .filter(|name| dependencies.iter().all(|(known, _)| known != name))
+            .collect();
+
+        let origin = match &package.source {
+            None => Origin::Local,
+            Some(source) if source.repr.starts_with("git+") => Origin::Git,
+            Some(_) => Origin::Registry,
+        };
+        let folder = package
+            .manifest_path
+            .parent()
+            .context("a manifest has no folder")?;
+        let script = self.script(id, artifact);
+        self.crates.push(Crate {
+            name: intern(&target.name.replace('-', "_")),
+            package: package.clone(),
+            role,
+            origin,
+            root_file: target.src_path.clone().into(),
+            edition: target.edition.as_str().parse()?,
+            features: artifact.map_or_else(
+                || node.features.iter().map(ToString::to_string).collect(),
+                |artifact| artifact.features.iter().cloned().collect(),
+            ),
+            script: script.map(script_output).unwrap_or_default(),
+            env: variables(package, target, script, self.toolchain),
+            working_dir: if origin == Origin::Local {
+                self.metadata.workspace_root.clone().into()
+            } else {
+                folder.into()
+            },
+            dependencies,
+            absent,
+            artifact: artifact
+                .and_then(|artifact| artifact.filenames.first())
+                .map(Into::into),
+            overflow_checks: artifact.is_some_and(|artifact| artifact.profile.overflow_checks),
+            debug_assertions: artifact.is_some_and(|artifact| artifact.profile.debug_assertions),
+        });
+        Ok(CrateId(self.crates.len() as u32 - 1))
+    }
+
+    /// The run of the package's build script. A package that is also built for the host has two,
+    /// and the one for `artifact` is the one whose folder the compiler read from, or else the one
+    /// that Cargo reported last before it.
+    fn script(&self, id: &PackageId, artifact: Option<&Artifact>) -> Option<&'a BuildScript> {
+        let runs: Vec<_> = self
+            .report
+            .scripts
+            .iter()
+            .filter(|script| script.package_id == *id)
+            .collect();
+        let out_dir = artifact.filter(|_| runs.len() > 1).and_then(|artifact| {
+            super::DepInfo::beside(artifact.filenames.first()?.as_std_path())
+                .env
+                .remove("OUT_DIR")
+        });
+        let read_from = runs
+            .iter()
+            .find(|script| Some(script.out_dir.as_str()) == out_dir.as_deref());
+        read_from.or(runs.last()).copied()
+    }
+}
+
+fn script_output(script: &BuildScript) -> ScriptOutput {
+    let name_of = |cfg: &str| cfg.split('=').next().unwrap_or(cfg).trim().to_owned();
+    let mut cfg_names: BTreeSet<String> = script.cfgs.iter().map(|cfg| name_of(cfg)).collect();
+    // Cargo does not report the cfgs that a script declares and leaves unset, but it logs them.
+    let log = std::fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
+    for (_, declared) in log
+        .lines()
+        .filter_map(|line| line.split_once("rustc-check-cfg=cfg("))
+    {
+        let names = declared.split([',', ')']).map(str::trim);
+        cfg_names.extend(
+            names
+                .take_while(|name| !name.is_empty() && !name.contains('('))
+                .map(String::from),
+        );
+    }
+    cfg_names.remove("feature");
+    ScriptOutput {
+        cfgs: script.cfgs.clone(),
+        cfg_names,
+        native_libraries: script.linked_libs.iter().map(ToString::to_string).collect(),
+    }
+}
+
+/// The variables that Cargo sets when it compiles `target`.
+fn variables(
+    package: &Package,
+    target: &Target,
+    script: Option<&BuildScript>,
+    toolchain: &Toolchain,
+) -> BTreeMap<String, String> {
+    fn text(value: Option<impl ToString>) -> String {
+        value.map(|value| value.to_string()).unwrap_or_default()
+    }
+    let version = &package.version;
+    let fixed = [
+        (
+            "CARGO",
+            std::env::var("CARGO")
+                .unwrap_or_else(|_| toolchain.sysroot.join("bin/cargo").display().to_string()),
+        ),
+        ("CARGO_CRATE_NAME", target.name.replace('-', "_")),
+        ("CARGO_MANIFEST_DIR", text(package.manifest_path.parent())),
+        ("CARGO_MANIFEST_PATH", package.manifest_path.to_string()),
+        ("CARGO_PKG_AUTHORS", package.authors.join(":")),
+        ("CARGO_PKG_DESCRIPTION", text(package.description.as_ref())),
+        ("CARGO_PKG_HOMEPAGE", text(package.homepage.as_ref())),
+        ("CARGO_PKG_LICENSE", text(package.license.as_ref())),
+        (
+            "CARGO_PKG_LICENSE_FILE",
+            text(package.license_file.as_ref()),
+        ),
+        ("CARGO_PKG_NAME", package.name.to_string()),
+        ("CARGO_PKG_README", text(package.readme.as_ref())),
+        ("CARGO_PKG_REPOSITORY", text(package.repository.as_ref())),
+        (
+            "CARGO_PKG_RUST_VERSION",
+            text(package.rust_version.as_ref()),
+        ),
+        ("CARGO_PKG_VERSION", version.to_string()),
+        ("CARGO_PKG_VERSION_MAJOR", version.major.to_string()),
+        ("CARGO_PKG_VERSION_MINOR", version.minor.to_string()),
+        ("CARGO_PKG_VERSION_PATCH", version.patch.to_string()),
+        ("CARGO_PKG_VERSION_PRE", version.pre.to_string()),
+    ];
+    let mut env: BTreeMap<_, _> = fixed
+        .into_iter()
+        .map(|(name, value)| (name.to_owned(), value))
+        .collect();
+    if target.is_bin() {
+        env.insert("CARGO_BIN_NAME".to_owned(), target.name.clone());
+    }
+    if let Some(script) = script {
+        env.insert("OUT_DIR".to_owned(), script.out_dir.to_string());
+        env.extend(script.env.iter().cloned());
+    }
+    env
+}

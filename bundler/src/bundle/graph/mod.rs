@@ -1,0 +1,179 @@
+//! The crates that go into a package's binaries, exactly as Cargo builds them.
+
+mod assemble;
+mod check;
+mod dep_info;
+mod preinstalled;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Index;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use cargo_metadata::Package;
+
+pub use dep_info::DepInfo;
+pub use preinstalled::judge_version;
+
+use super::tokens::Symbol;
+use super::verify::Toolchain;
+use crate::project::{Binary, Edition, Judge, Workspace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CrateId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Binary,
+    Library,
+    ProcMacro,
+    /// The judge has it, so the bundle only names it.
+    Preinstalled,
+}
+
+/// Where a package comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Local,
+    Git,
+    Registry,
+}
+
+#[derive(Debug)]
+pub struct Crate {
+    /// The name in Rust code, unless a dependent renames it.
+    pub name: Symbol,
+    pub package: Package,
+    pub role: Role,
+    pub origin: Origin,
+    pub root_file: PathBuf,
+    pub edition: Edition,
+    pub features: BTreeSet<String>,
+    pub script: ScriptOutput,
+    /// The variables that Cargo and the build script give the compiler.
+    pub env: BTreeMap<String, String>,
+    /// Where Cargo runs the compiler.
+    pub working_dir: PathBuf,
+    /// Each dependency, under the name that this crate knows it by.
+    pub dependencies: Vec<(Symbol, CrateId)>,
+    /// Dependencies for other targets, whose code Cargo has not provided.
+    pub absent: Vec<Symbol>,
+    /// What `cargo check` made of it; `None` for a crate that only the judge's target needs.
+    pub artifact: Option<PathBuf>,
+    pub overflow_checks: bool,
+    pub debug_assertions: bool,
+}
+
+/// What a package's build script asked for.
+#[derive(Clone, Debug, Default)]
+pub struct ScriptOutput {
+    /// As passed to `--cfg`.
+    pub cfgs: Vec<String>,
+    /// The names of the cfgs that it sets or declares.
+    pub cfg_names: BTreeSet<String>,
+    pub native_libraries: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Graph {
+    crates: Vec<Crate>,
+    /// Each binary's crate, or the compiler's errors if it does not build.
+    binaries: BTreeMap<String, Result<CrateId, String>>,
+    /// Cfgs that some judge sets.
+    pub judge_cfgs: Vec<String>,
+}
+
+impl Graph {
+    /// Checks `binaries`, which belong to one package, with Cargo and reads the outcome.
+    pub fn load(
+        workspace: &Workspace,
+        binaries: &[&Binary],
+        judge: Option<&Judge>,
+    ) -> Result<(Self, Toolchain)> {
+        let (report, described) = std::thread::scope(|threads| {
+            let described = threads.spawn(|| {
+                let toolchain = Toolchain::of_project()?;
+                let targets = [
+                    Some(&toolchain.host),
+                    judge.and_then(|judge| judge.target.as_ref()),
+                ];
+                let metadata =
+                    check::metadata(workspace, binaries[0], targets.into_iter().flatten())?;
+                anyhow::Ok((toolchain, metadata))
+            });
+            (check::check(workspace, binaries), described.join())
+        });
+        let (toolchain, metadata) =
+            described.map_err(|_| anyhow!("`cargo metadata` could not be read"))??;
+        let mut graph = assemble::assemble(&metadata, &report?, binaries, &toolchain)?;
+        graph.judge_cfgs = ["ONLINE_JUDGE", "atcoder"].map(String::from).into();
+        if let Some(judge) = judge {
+            graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
+            preinstalled::mark(&mut graph, judge);
+        }
+        Ok((graph, toolchain))
+    }
+
+    pub fn binary(&self, name: &str) -> Result<CrateId> {
+        let found = self
+            .binaries
+            .get(name)
+            .ok_or_else(|| anyhow!("Cargo did not check `{name}`"))?;
+        found
+            .clone()
+            .map_err(|errors| anyhow!("`{name}` does not compile\n{errors}"))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = CrateId> + use<> {
+        (0..self.crates.len() as u32).map(CrateId)
+    }
+
+    /// `root` and the crates whose code may be bundled with it, nearest first.
+    pub fn closure(&self, root: CrateId) -> Vec<CrateId> {
+        let mut found = vec![root];
+        let mut next = 0;
+        while let Some(&krate) = found.get(next) {
+            for &(_, dependency) in &self[krate].dependencies {
+                if self[dependency].role == Role::Library && !found.contains(&dependency) {
+                    found.push(dependency);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+}
+
+impl Index<CrateId> for Graph {
+    type Output = Crate;
+
+    fn index(&self, id: CrateId) -> &Crate {
+        &self.crates[id.0 as usize]
+    }
+}
+
+impl Crate {
+    pub fn dependency(&self, name: &str) -> Option<CrateId> {
+        self.dependencies
+            .iter()
+            .find(|(own, _)| *own == name)
+            .map(|&(_, id)| id)
+    }
+
+    pub fn folder(&self) -> &Path {
+        let manifest = self.package.manifest_path.as_std_path();
+        manifest.parent().unwrap_or(manifest)
+    }
+
+    /// A file of this crate as a user would name it: from the workspace, or from its package.
+    pub fn display(&self, file: &Path) -> String {
+        let shown = match file.strip_prefix(&self.working_dir) {
+            Ok(relative) if self.origin == Origin::Local => relative.to_owned(),
+            Ok(relative) => {
+                Path::new(&format!("{}-{}", self.package.name, self.package.version)).join(relative)
+            }
+            Err(_) => file.to_owned(),
+        };
+        shown.display().to_string()
+    }
+}

@@ -1,0 +1,108 @@
+//! Decides which crates the judge's own copies can stand in for.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::{Dependency, DependencyKind, Package};
+
+use super::{Crate, CrateId, Graph, Role};
+use crate::project::{Judge, Preinstalled};
+
+/// The judge's copy of a crate, whatever its version.
+pub fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinstalled> {
+    let is_public = krate
+        .package
+        .source
+        .as_ref()
+        .is_some_and(|source| source.is_crates_io());
+    judge
+        .crates
+        .iter()
+        .find(|copy| is_public && copy.name == *krate.package.name)
+}
+
+pub fn mark(graph: &mut Graph, judge: &Judge) {
+    // A crate is numbered after its dependencies, so going down settles its dependents first.
+    let mut bundled: Vec<CrateId> = Vec::new();
+    for id in graph.ids().collect::<Vec<_>>().into_iter().rev() {
+        let krate = &graph[id];
+        let dependents: Vec<_> = bundled
+            .iter()
+            .map(|&other| &graph[other])
+            .filter(|other| {
+                other
+                    .dependencies
+                    .iter()
+                    .any(|&(_, dependency)| dependency == id)
+            })
+            .collect();
+        if krate.role != Role::Binary && dependents.is_empty() {
+            continue;
+        }
+        let suits = |copy: &Preinstalled| {
+            dependents
+                .iter()
+                .all(|dependent| satisfies(copy, &krate.package, dependent))
+        };
+        if judge_version(judge, krate).is_some_and(suits) {
+            graph.crates[id.0 as usize].role = Role::Preinstalled;
+        } else {
+            bundled.push(id);
+        }
+    }
+}
+
+/// Whether `copy` has the version and the features that `dependent` asks of `package`.
+fn satisfies(copy: &Preinstalled, package: &Package, dependent: &Crate) -> bool {
+    let available = implied_features(package, &copy.features);
+    let mut declarations = dependent.package.dependencies.iter().filter(|declared| {
+        declared.kind == DependencyKind::Normal
+            && declared.name == *package.name
+            && declared.req.matches(&package.version)
+    });
+    declarations.all(|declared| {
+        declared.req.matches(&copy.version)
+            && requested_features(declared, dependent).all(|feature| available.contains(feature))
+    })
+}
+
+fn requested_features<'a>(
+    declared: &'a Dependency,
+    dependent: &'a Crate,
+) -> impl Iterator<Item = &'a str> {
+    let key = declared.rename.as_ref().unwrap_or(&declared.name);
+    let enabled = dependent
+        .features
+        .iter()
+        .filter_map(|feature| dependent.package.features.get(feature))
+        .flatten();
+    let forwarded = enabled
+        .filter_map(|entry| entry.split_once('/'))
+        .filter(move |(name, _)| name.trim_end_matches('?') == key);
+    declared
+        .features
+        .iter()
+        .map(String::as_str)
+        .chain(forwarded.map(|(_, feature)| feature))
+}
+
+fn implied_features<'a>(package: &'a Package, extra: &'a [String]) -> BTreeSet<&'a str> {
+    let mut pending: Vec<&str> = extra
+        .iter()
+        .map(String::as_str)
+        .chain(["default"])
+        .collect();
+    let mut found = BTreeSet::new();
+    while let Some(feature) = pending.pop() {
+        if found.insert(feature) {
+            pending.extend(
+                package
+                    .features
+                    .get(feature)
+                    .into_iter()
+                    .flatten()
+                    .map(String::as_str),
+            );
+        }
+    }
+    found
+}

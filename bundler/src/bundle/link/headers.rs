@@ -1,0 +1,268 @@
+//! What an impl is for, and the members of impls and traits.
+
+use std::rc::Rc;
+
+use super::Linker;
+use crate::bundle::load::{Def, Found, ItemId, Mode, Namespace, Path, Place, starts_path};
+use crate::bundle::outline::{self, Form};
+use crate::bundle::tokens::{Delimiter, Look, Symbol, Token};
+
+/// How many type aliases are followed; an open cfg can hide a cycle from rustc.
+const ALIAS_LIMIT: usize = 32;
+
+/// The type that a path or an impl is about, without its generic arguments.
+#[derive(Clone, Debug)]
+pub enum Base {
+    /// One of these types or traits, as open cfgs decide.
+    Local(Vec<ItemId>),
+    /// A type from outside the bundle.
+    Foreign,
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub is_inherent: bool,
+    /// Empty for a trait from outside the bundle.
+    pub traits: Vec<ItemId>,
+    pub base: Base,
+    /// The bundle's types that the impl cannot apply without, each with its alternatives.
+    pub types: Vec<Vec<ItemId>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    pub item: ItemId,
+    pub name: Symbol,
+    pub takes_self: bool,
+    /// A function or a constant, which can go when nothing names it.
+    pub is_optional: bool,
+}
+
+impl Linker<'_> {
+    pub fn members(&mut self, container: ItemId) -> Rc<[Member]> {
+        let program = &self.program;
+        let describe = |item: ItemId| Member {
+            item,
+            name: program[item].name,
+            takes_self: outline::takes_self(&program[item].tokens) && program[item].is(Form::Fn),
+            is_optional: matches!(program[item].form(), Some(Form::Fn | Form::Const))
+                && !program[item].pinned,
+        };
+        let list = || {
+            program
+                .descendants(container)
+                .into_iter()
+                .filter(|&item| program[item].call().is_none())
+                .map(describe)
+                .collect()
+        };
+        self.members.entry(container).or_insert_with(list).clone()
+    }
+
+    /// The declarations, in the traits that its impl is for, of a member.
+    pub fn declarations(&mut self, member: ItemId) -> Vec<ItemId> {
+        let Some(parent) = self.program[member]
+            .parent
+            .filter(|&parent| self.program[parent].is(Form::Impl))
+        else {
+            return Vec::new();
+        };
+        let name = self.program[member].name;
+        let mut found = Vec::new();
+        for &owner in &self.header(parent).traits {
+            found.extend(
+                self.members(owner)
+                    .iter()
+                    .filter(|declared| declared.name == name)
+                    .map(|declared| declared.item),
+            );
+        }
+        found
+    }
+
+    pub fn header(&mut self, item: ItemId) -> Rc<Header> {
+        if let Some(known) = self.headers.get(&item) {
+            return known.clone();
+        }
+        let (place, tokens) = self.settled(item);
+        let keyword = tokens
+            .iter()
+            .position(|token| token.is("impl"))
+            .unwrap_or(0);
+        let header = Rc::new(self.read_header(place, &tokens[keyword + 1..]));
+        self.headers.insert(item, header.clone());
+        header
+    }
+
+    fn settled(&self, item: ItemId) -> (Place, Vec<Token>) {
+        let item = &self.program[item];
+        (
+            item.place,
+            self.program
+                .settler(item.place.krate)
+                .settle(&item.tokens, Mode::Code),
+        )
+    }
+
+    /// Reads what stands between `impl` and the body.
+    pub(super) fn read_header(&mut self, place: Place, tokens: &[Token]) -> Header {
+        let parts = outline::impl_header(tokens);
+        let generics = outline::generic_names(parts.generics);
+        let mut types = Vec::new();
+        self.add_types(place, parts.self_type, &generics, 0, &mut types);
+        let mut traits = Vec::new();
+        if let Some(tokens) = parts.trait_path {
+            let (path, end) = Path::at(tokens, 0);
+            let found = self.program.resolve(place, &path, Namespace::Type).found;
+            if found.items().count() == found.defs.len() {
+                traits.extend(
+                    found
+                        .items()
+                        .filter(|&item| self.program[item].is(Form::Trait)),
+                );
+            }
+            self.add_types(
+                place,
+                tokens.get(end..).unwrap_or_default(),
+                &generics,
+                0,
+                &mut types,
+            );
+        }
+        let base = self.base(place, parts.self_type, &generics, 0);
+        Header {
+            is_inherent: parts.trait_path.is_none(),
+            traits,
+            base,
+            types,
+        }
+    }
+
+    /// A type alias's place, generic parameters and meaning.
+    fn alias(&self, item: ItemId) -> Option<(Place, Vec<Symbol>, Vec<Token>)> {
+        let (place, tokens) = self.program[item]
+            .is(Form::TypeAlias)
+            .then(|| self.settled(item))?;
+        let equals = tokens.find_outside_angles(0, |token| token.is("="))?;
+        let generics = tokens[..equals]
+            .iter()
+            .position(|token| token.is("<"))
+            .map_or(&[][..], |open| &tokens[open..equals]);
+        Some((
+            place,
+            outline::generic_names(generics),
+            tokens[equals + 1..tokens.len() - 1].to_vec(),
+        ))
+    }
+
+    fn resolve_type(&mut self, place: Place, path: &Path, generics: &[Symbol]) -> Option<Found> {
+        let is_generic = path
+            .segments
+            .first()
+            .is_none_or(|first| generics.contains(&first.text()));
+        let resolution =
+            (!is_generic).then(|| self.program.resolve(place, path, Namespace::Type))?;
+        resolution.owners.is_empty().then_some(resolution.found)
+    }
+
+    fn add_types(
+        &mut self,
+        place: Place,
+        tokens: &[Token],
+        generics: &[Symbol],
+        depth: usize,
+        types: &mut Vec<Vec<ItemId>>,
+    ) {
+        // A projection or a macro may stand for any type, whatever it mentions.
+        if depth > ALIAS_LIMIT
+            || (0..tokens.len()).any(|at| {
+                tokens.is_any(at, &["as", "!"])
+                    || (tokens.is(at, "::")
+                        && tokens[..at].last().is_some_and(|last| last.angles() < 0))
+            })
+        {
+            return;
+        }
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            if let Some(inner) = token
+                .inside(Delimiter::Paren)
+                .or(token.inside(Delimiter::Bracket))
+            {
+                let element = inner
+                    .split(|token| token.is(";"))
+                    .next()
+                    .unwrap_or_default();
+                self.add_types(place, element, generics, depth, types);
+            }
+            if !(token.is_segment() || (token.is("::") && starts_path(tokens, at))) {
+                at += 1;
+                continue;
+            }
+            let (path, end) = Path::at(tokens, at);
+            at = end;
+            let Some(found) = self
+                .resolve_type(place, &path, generics)
+                .filter(|_| !tokens.is(end, "="))
+            else {
+                continue;
+            };
+            let is_nominal = |def: &Def| matches!(def, Def::Item(item) if matches!(self.program[*item].form(), Some(Form::Struct | Form::Enum | Form::Trait)));
+            if let [Def::Item(only)] = found.defs[..]
+                && let Some((place, generics, meaning)) = self.alias(only)
+            {
+                self.add_types(place, &meaning, &generics, depth + 1, types);
+            } else if !found.defs.is_empty() && found.defs.iter().all(is_nominal) {
+                types.push(found.items().collect());
+            }
+        }
+    }
+
+    /// What `owner::name` looks for `name` on.
+    pub(super) fn base_of(&mut self, owner: ItemId) -> Base {
+        self.item_base(owner, 0)
+    }
+
+    fn item_base(&mut self, item: ItemId, depth: usize) -> Base {
+        match self.alias(item) {
+            Some((place, generics, meaning)) => self.base(place, &meaning, &generics, depth + 1),
+            None if self.program[item].is(Form::TypeAlias) => Base::Unknown,
+            None => Base::Local(vec![item]),
+        }
+    }
+
+    fn base(&mut self, place: Place, tokens: &[Token], generics: &[Symbol], depth: usize) -> Base {
+        let start = usize::from(tokens.is(0, "dyn"));
+        match tokens.get(start) {
+            Some(first)
+                if first.is_any(&["&", "&&", "*", "fn"])
+                    || first.inside(Delimiter::Bracket).is_some() =>
+            {
+                return Base::Foreign;
+            }
+            Some(first) if depth <= ALIAS_LIMIT && (first.is_segment() || first.is("::")) => {}
+            _ => return Base::Unknown,
+        }
+        let (path, end) = Path::at(tokens, start);
+        let Some(found) = self
+            .resolve_type(place, &path, generics)
+            .filter(|_| !tokens.is(end, "!"))
+        else {
+            return Base::Unknown;
+        };
+        let mut owners = Vec::new();
+        for item in found.items() {
+            match self.item_base(item, depth) {
+                Base::Local(more) => owners.extend(more),
+                Base::Foreign => {}
+                Base::Unknown => return Base::Unknown,
+            }
+        }
+        if owners.is_empty() {
+            Base::Foreign
+        } else {
+            Base::Local(owners)
+        }
+    }
+}

@@ -1,0 +1,506 @@
+//! Walks an item's tokens and notes every name that they may use.
+//!
+//! There are no types here, so a name that could be an item counts as one. Keeping too much costs
+//! bytes; keeping too little could change the answer.
+
+use rustc_hash::FxHashSet;
+
+use super::need::Target;
+use super::{Alias, Base, Header, Linked, Linker, Need, Part};
+use crate::bundle::load::{
+    Def, Extern, Found, Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle,
+    starts_path, with_attributes,
+};
+use crate::bundle::macros::separate_contexts;
+use crate::bundle::outline::{self, Form};
+use crate::bundle::tokens::{
+    Delimiter, Kind, Look, Span, Symbol, Token, flatten, format_captures, intern, snippet,
+};
+
+/// Names from std whose result depends on where the code stands, and what to say about them.
+const SELF_AWARE: &[(&[&str], &str)] = &[
+    (
+        &["type_name", "type_name_of_val"],
+        "`type_name` shows the bundle's crate and module names, not the original ones",
+    ),
+    (
+        &["Location"],
+        "`Location` gives places in the bundle, not in the original files",
+    ),
+];
+
+pub struct Scanner<'l, 'a> {
+    pub linker: &'l mut Linker<'a>,
+    pub place: Place,
+    /// What `Self` is.
+    pub self_type: Base,
+    pub needs: Vec<Need>,
+    pub known: FxHashSet<Need>,
+    pub impls: Vec<Header>,
+    /// The variables that are surely in scope, with their hygiene contexts.
+    pub variables: Vec<(Symbol, u32)>,
+    /// Types and traits declared in blocks.
+    pub local_types: Vec<Symbol>,
+    /// Imports in blocks that bring nothing but a procedural macro.
+    pub spent_imports: Vec<Import>,
+    /// How often tokens have been replaced.
+    pub changes: usize,
+    /// How often `stringify!` has shown the spacing between tokens.
+    pub spacings: usize,
+    /// The outermost macro call around the current token, and how many calls lead here.
+    pub call: Option<(Span, usize)>,
+    pub reading: Reading,
+}
+
+/// How much is known about the tokens being read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    Code,
+    /// The arguments of a std macro, where a string may capture names.
+    StdArguments,
+    /// Tokens that a macro may put anywhere, so that each name may also be a member's.
+    Unknown,
+}
+
+pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
+    let item = &linker.program[id];
+    let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
+    let mut tokens = with_attributes(&item.attributes, &item.tokens);
+    if part == Part::Signature {
+        tokens.pop();
+    }
+    let outermost = std::iter::successors(origin, |&call| linker.program[call].origin).last();
+    let call = outermost
+        .map(|call| (linker.program[call].span, 0))
+        .filter(|_| item.span.context != 0);
+    let self_type = match parent.filter(|&parent| linker.program[parent].is(Form::Impl)) {
+        Some(parent) => linker.header(parent).base.clone(),
+        None => Base::Foreign,
+    };
+    let mut scanner = Scanner {
+        linker,
+        place,
+        self_type,
+        call,
+        needs: Vec::new(),
+        known: FxHashSet::default(),
+        impls: Vec::new(),
+        variables: Vec::new(),
+        local_types: Vec::new(),
+        spent_imports: Vec::new(),
+        changes: 0,
+        spacings: 0,
+        reading: Reading::Code,
+    };
+    let mut settler = scanner.linker.program.settler(place.krate);
+    tokens = settler.settle(&tokens, Mode::Code);
+    let is_settled = settler.changed;
+    match scanner.linker.program[id].kind.clone() {
+        ItemKind::Import(_) => scanner.need_import(id),
+        ItemKind::Call(call) => call.needs.iter().for_each(|used| scanner.need_macro(used)),
+        ItemKind::Plain(_) | ItemKind::Opaque => tokens = scanner.item(&tokens, form),
+        _ => {}
+    }
+    if part == Part::Signature {
+        tokens.extend(snippet("{ unreachable!() }"));
+    }
+    let renamed = (scanner.changes > 0 || origin.is_some())
+        .then(|| separate_contexts(&tokens))
+        .flatten();
+    Linked {
+        is_changed: is_settled || scanner.changes > 0,
+        is_renamed: renamed.is_some(),
+        shows_spacing: scanner.spacings > 0,
+        weight: tokens.weight(),
+        tokens: renamed.unwrap_or(tokens),
+        needs: scanner.needs,
+        impls: scanner.impls,
+    }
+}
+
+impl Scanner<'_, '_> {
+    pub fn need(&mut self, need: Need) {
+        if self.known.insert(need.clone()) {
+            self.needs.push(need);
+        }
+    }
+
+    pub fn warn(&mut self, span: Span, message: &str) {
+        self.need(Need::Warning(span, intern(message)));
+    }
+
+    fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {
+        if form == Some(Form::Fn)
+            && let Some((body, signature)) = tokens.split_last()
+        {
+            let mut output = self.walk(signature);
+            for parameter in outline::parameters(signature)
+                .unwrap_or_default()
+                .comma_separated()
+            {
+                let name = usize::from(parameter.is(0, "mut"));
+                if parameter.is(name + 1, ":") {
+                    self.variables.extend(
+                        parameter
+                            .ident(name)
+                            .map(|text| (text, parameter[name].span.context)),
+                    );
+                }
+            }
+            output.extend(self.walk(std::slice::from_ref(body)));
+            return output;
+        }
+        let output = self.walk(tokens);
+        if form == Some(Form::Impl) {
+            self.impls.clear();
+        }
+        output
+    }
+
+    /// Reads a run of tokens, and returns it with the macro calls replaced that have to be.
+    pub fn walk(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let changes = self.changes;
+        let mut declared = Vec::new();
+        let mut at = 0;
+        while at < tokens.len() {
+            if tokens.is(at, "let") && outline::starts_statement(tokens, at) {
+                declared = variables_of(&tokens[at + 1..]);
+                if !declared.is_empty()
+                    && declared.len() + usize::from(tokens.is(at + 1, "mut"))
+                        == pattern_length(&tokens[at + 1..])
+                {
+                    let end = at + 1 + pattern_length(&tokens[at + 1..]);
+                    self.need_constants(&tokens[end - 1]);
+                    output.extend_from_slice(&tokens[at..end]);
+                    at = end;
+                    continue;
+                }
+            } else if tokens.is(at, ";") {
+                self.variables.append(&mut declared);
+            }
+            at = self
+                .statement(tokens, at, &mut output)
+                .unwrap_or_else(|| self.step(tokens, at, &mut output));
+        }
+        if self.changes > changes {
+            flatten(&output, false)
+        } else {
+            output
+        }
+    }
+
+    fn step(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let token = &tokens[at];
+        let before = at.wrapping_sub(1);
+        match &token.kind {
+            Kind::Group(_, inner) => {
+                let is_enum = tokens[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|token| !token.is(";") && token.contents().is_none())
+                    .any(|token| token.is("enum"));
+                let walked = self.group(inner, is_enum);
+                output.push(token.with_contents(walked));
+                return at + 1;
+            }
+            Kind::Literal(text) if self.reading > Reading::Code => {
+                for (_, name) in format_captures(text) {
+                    self.need_name(
+                        &token.with_kind(Kind::Ident(intern(name))),
+                        &[Namespace::Value],
+                    );
+                }
+            }
+            Kind::Ident(name) if tokens.is(before, ".") => {
+                if tokens.is(at + 1, "::")
+                    || tokens.inside(at + 1, Delimiter::Paren).is_some()
+                    || self.reading == Reading::Unknown
+                {
+                    self.need_member(Need::Method(name), name);
+                }
+            }
+            Kind::Ident(name)
+                if tokens.is_any(before, &["fn", "const"])
+                    && !tokens.is_any(at.wrapping_sub(2), &["*"])
+                    && tokens.ident(at.wrapping_sub(2)) != Some("raw") =>
+            {
+                // Beyond an item's own name, this may define a member of a trait from outside.
+                if !self.impls.is_empty()
+                    || !self.local_types.is_empty()
+                    || self.reading == Reading::Unknown
+                {
+                    self.need(Need::TraitMember(name));
+                }
+            }
+            Kind::Punct("::") if !starts_path(tokens, at) => {
+                return self.qualified_path(tokens, at, output);
+            }
+            _ if token.is_segment() || token.is("::") => return self.path(tokens, at, output),
+            _ => {}
+        }
+        output.push(token.clone());
+        at + 1
+    }
+
+    fn group(&mut self, inner: &[Token], is_enum: bool) -> Vec<Token> {
+        if is_enum {
+            let pieces = inner.split_inclusive(|token| token.is(",")).map(|variant| {
+                let name = outline::attributes_end(variant, 0);
+                let is_name = variant.ident(name).is_some()
+                    && !variant.is_any(name + 1, &["::", "<", ">", "!"])
+                    && !inner.iter().any(|token| token.is("<"));
+                let (head, tail) = variant.split_at(name);
+                let (name, tail) = tail.split_at(usize::from(is_name));
+                [self.walk(head), name.to_vec(), self.walk(tail)].concat()
+            });
+            return pieces.collect::<Vec<_>>().concat();
+        }
+        let (place, variables) = (self.place, self.variables.len());
+        self.declare(inner);
+        let walked = self.walk(inner);
+        self.place = place;
+        self.variables.truncate(variables);
+        walked
+    }
+
+    /// The `::name` after `<Type>` or `<Type as Trait>`.
+    fn qualified_path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let (path, end) = Path::at(tokens, at);
+        let names_trait = tokens.is(at - 1, ">")
+            && opening_angle(tokens, at - 1).is_some_and(|open| {
+                tokens[open..at]
+                    .find_outside_angles(1, |token| token.is("as"))
+                    .is_some()
+            });
+        for (index, segment) in path.segments.iter().enumerate() {
+            let name = segment.text();
+            self.need_member(
+                if names_trait && index == 0 {
+                    Need::TraitMember(name)
+                } else {
+                    Need::AnyMember(name)
+                },
+                name,
+            );
+        }
+        // `a < b, c > ::d::e` only looks qualified.
+        if path.segments.len() > 1 {
+            let found = self
+                .linker
+                .program
+                .resolve(self.place, &path, Namespace::Value)
+                .found;
+            self.need_found(&found, tokens[at].span);
+        }
+        self.copy_path(&tokens[at..end], output);
+        end
+    }
+
+    fn path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let (path, end) = Path::at(tokens, at);
+        if !path.segments.is_empty() && tokens.macro_call(end - 1).is_some() {
+            return self.macro_call(tokens, at, &path, end + 1, output);
+        }
+        match &path.segments[..] {
+            [] => {}
+            [name] if name.ident().is_none() => {}
+            // A field, a parameter or a generic parameter; or a type in a `where` clause.
+            [name] if tokens.is(end, ":") && self.reading < Reading::Unknown => {
+                self.need_name(name, &[Namespace::Type])
+            }
+            [name] => self.need_name(name, &[Namespace::Type, Namespace::Value]),
+            _ => self.need_path(&path),
+        }
+        if self.reading == Reading::Unknown {
+            for name in path.segments.iter().filter_map(Token::ident) {
+                self.need_member(Need::AnyMember(name), name);
+            }
+            self.need_any_macro(&path);
+        }
+        self.copy_path(&tokens[at..end], output);
+        end
+    }
+
+    /// Copies a path, reading the generic arguments in the middle of it.
+    fn copy_path(&mut self, tokens: &[Token], output: &mut Vec<Token>) {
+        let mut at = 0;
+        while at < tokens.len() {
+            let end = tokens.after_angles(at);
+            if tokens[at].angles() > 0 {
+                output.extend(self.walk(&tokens[at..end]));
+            } else {
+                output.push(tokens[at].clone());
+            }
+            at = end;
+        }
+    }
+
+    fn need_name(&mut self, name: &Token, namespaces: &[Namespace]) {
+        let is_variable = self.variables.contains(&(name.text(), name.span.context))
+            && !self.linker.program[self.place.scope].is_block;
+        for &namespace in namespaces
+            .iter()
+            .filter(|&&namespace| !(is_variable && namespace == Namespace::Value))
+        {
+            let found =
+                self.linker
+                    .program
+                    .by_path(self.place.scope, name.text(), namespace, false);
+            let is_module = |def: &Def| matches!(def, Def::Item(item) if self.linker.program[*item].module().is_some());
+            if found.defs.is_empty()
+                || !found.defs.iter().all(is_module)
+                || self.reading == Reading::Unknown
+            {
+                self.need_found(&found, name.span);
+            }
+        }
+    }
+
+    /// A name in a pattern is a new variable, unless it is a constant or a unit struct.
+    fn need_constants(&mut self, name: &Token) {
+        let found =
+            self.linker
+                .program
+                .by_path(self.place.scope, name.text(), Namespace::Value, false);
+        if found
+            .items()
+            .any(|item| !self.linker.program[item].is(Form::Fn))
+        {
+            self.need_found(&found, name.span);
+        }
+    }
+
+    fn need_path(&mut self, path: &Path) {
+        let segments = &path.segments;
+        let mut first_member = None;
+        for namespace in [Namespace::Type, Namespace::Value] {
+            let resolution = self.linker.program.resolve(self.place, path, namespace);
+            self.need_found(&resolution.found, segments[0].span);
+            for &(owner, at) in &resolution.owners {
+                let Def::Item(owner) = owner else { continue };
+                let base = self.linker.base_of(owner);
+                self.need_on(&base, segments[at].text());
+                first_member = Some(at);
+            }
+            if resolution.found.items().next().is_none()
+                && resolution.owners.is_empty()
+                && namespace == Namespace::Type
+            {
+                let is_external =
+                    !resolution.found.defs.is_empty() || !resolution.found.via.is_empty();
+                first_member = Some(if is_external { segments.len() - 1 } else { 1 });
+            } else if resolution.found.items().next().is_some()
+                && resolution.owners.is_empty()
+                && resolution.found.is_final
+            {
+                first_member = None;
+            }
+        }
+        let Some(first) = first_member else { return };
+        let name = segments[first].text();
+        if segments[0].is("Self") {
+            self.need_on(&self.self_type.clone(), name);
+        } else if segments
+            .iter()
+            .any(|segment| self.local_types.contains(&segment.text()))
+        {
+            self.need_on(&Base::Unknown, name);
+        }
+        self.need_member(Need::TraitMember(name), name);
+        for later in &segments[first + 1..] {
+            self.need_member(Need::AnyMember(later.text()), later.text());
+        }
+    }
+
+    fn need_on(&mut self, base: &Base, name: Symbol) {
+        match base {
+            Base::Local(owners) => owners
+                .iter()
+                .for_each(|&owner| self.need(Need::Member(owner, name))),
+            Base::Foreign => {}
+            Base::Unknown => self.need(Need::AnyMember(name)),
+        }
+    }
+
+    /// Notes the use of a member, and keeps each trait in scope that has one of that name.
+    pub fn need_member(&mut self, need: Need, name: Symbol) {
+        let is_method = matches!(need, Need::Method(_));
+        self.need(need);
+        for found in self
+            .linker
+            .traits_offering(self.place.scope, name, is_method)
+        {
+            self.need_found(&found, Span::default());
+        }
+    }
+
+    pub fn need_found(&mut self, found: &Found, span: Span) {
+        found
+            .via
+            .iter()
+            .copied()
+            .chain(found.items())
+            .for_each(|item| self.need(Need::Item(item)));
+        if let Some((name, target)) = found.prelude {
+            let is_everywhere = target == Extern::External(name)
+                || matches!((name, target), ("std" | "core", Extern::External(_)));
+            if !is_everywhere {
+                let module = self.linker.program[self.place.scope].module;
+                self.need(Need::Alias(Alias {
+                    module,
+                    name,
+                    target: Target::Crate(target),
+                }));
+            }
+        }
+        let outside = found.defs.iter().filter_map(|def| match *def {
+            Def::External { root, name } => Some((root, name)),
+            Def::Item(_) => None,
+        });
+        for (root, name) in outside.chain(found.unseen_glob.map(|root| (root, ""))) {
+            self.need_external(root, name, span);
+        }
+    }
+
+    fn need_external(&mut self, root: Symbol, name: Symbol, span: Span) {
+        let graph = self.linker.program.graph;
+        if matches!(root, "alloc" | "proc_macro") {
+            self.need(Need::ExternCrate(root, false));
+        } else if matches!(root, "std" | "core") {
+            let messages = SELF_AWARE.iter().filter(|(names, _)| names.contains(&name));
+            messages.for_each(|(_, message)| self.warn(span, message));
+        } else if graph[self.place.krate].absent.contains(&root) && span.position != 0 {
+            self.warn(span, &format!("`{root}` is a dependency for other targets only and is left out, so the bundle does not compile where this code is on"));
+        }
+    }
+}
+
+/// How many tokens the pattern after a `let` has.
+fn pattern_length(tokens: &[Token]) -> usize {
+    tokens
+        .iter()
+        .position(|token| token.is_any(&["=", ":", ";"]))
+        .unwrap_or(0)
+}
+
+/// The variables that the pattern after a `let` binds, as far as that is plain to see.
+fn variables_of(tokens: &[Token]) -> Vec<(Symbol, u32)> {
+    let pattern = &tokens[..pattern_length(tokens)];
+    let names = match pattern {
+        [only] => only.inside(Delimiter::Paren).map_or(pattern, |list| list),
+        _ => pattern,
+    };
+    let is_simple = names
+        .iter()
+        .all(|token| token.ident().is_some() || token.is_any(&["mut", ",", "_"]));
+    let variables = names.iter().filter(|token| {
+        is_simple
+            && token
+                .ident()
+                .is_some_and(|name| !name.starts_with(char::is_uppercase))
+    });
+    variables
+        .map(|token| (token.text(), token.span.context))
+        .collect()
+}

@@ -1,0 +1,178 @@
+//! Attributes, with `cfg` and `cfg_attr` settled as far as they can be.
+
+use super::Cfg;
+use crate::bundle::tokens::{
+    Delimiter, Look, Symbol, Token, attribute, call, flatten, with_commas,
+};
+
+/// What stands between an attribute's brackets.
+pub type Meta = Vec<Token>;
+
+/// The attributes that rustc itself knows, and the tools whose attributes it ignores.
+const BUILTIN: &[&str] = &[
+    "allow",
+    "automatically_derived",
+    "bench",
+    "cfg",
+    "cfg_attr",
+    "clippy",
+    "cold",
+    "collapse_debuginfo",
+    "coverage",
+    "crate_name",
+    "crate_type",
+    "debugger_visualizer",
+    "deny",
+    "deprecated",
+    "derive",
+    "diagnostic",
+    "doc",
+    "expect",
+    "export_name",
+    "feature",
+    "forbid",
+    "global_allocator",
+    "ignore",
+    "inline",
+    "instruction_set",
+    "link",
+    "link_name",
+    "link_ordinal",
+    "link_section",
+    "macro_export",
+    "macro_use",
+    "must_use",
+    "naked",
+    "no_builtins",
+    "no_implicit_prelude",
+    "no_link",
+    "no_main",
+    "no_mangle",
+    "no_std",
+    "non_exhaustive",
+    "panic_handler",
+    "path",
+    "recursion_limit",
+    "repr",
+    "rust_analyzer",
+    "rustfmt",
+    "should_panic",
+    "target_feature",
+    "test",
+    "track_caller",
+    "type_length_limit",
+    "used",
+    "warn",
+    "windows_subsystem",
+];
+
+/// An attribute's first word, looking through `unsafe(...)`.
+pub fn meta_name(meta: &[Token]) -> Symbol {
+    match meta.inside(1, Delimiter::Paren) {
+        Some(inner) if meta.is(0, "unsafe") => meta_name(inner),
+        _ => meta.first().map_or("", Token::text),
+    }
+}
+
+pub fn is_builtin(meta: &[Token]) -> bool {
+    BUILTIN.contains(&meta_name(meta))
+}
+
+/// A settled attribute's condition, and the attribute that applies under it.
+pub fn conditional(meta: &[Token]) -> (Cfg, &[Token]) {
+    let arguments = meta
+        .inside(1, Delimiter::Paren)
+        .filter(|_| meta_name(meta) == "cfg_attr");
+    let split = arguments.and_then(|arguments| {
+        let comma = arguments.iter().position(|token| token.is(","))?;
+        Some((Cfg::parse(&arguments[..comma])?, &arguments[comma + 1..]))
+    });
+    split.unwrap_or((Cfg::TRUE, meta))
+}
+
+/// `meta`, made to apply only under `condition`.
+pub fn under(condition: &Cfg, meta: &[Token]) -> Meta {
+    match condition {
+        Cfg::Known(true) => meta.to_vec(),
+        _ => call("cfg_attr", with_commas([condition.tokens(), meta.to_vec()])),
+    }
+}
+
+/// The open condition that a node's settled attributes put on it.
+pub fn condition_of(metas: &[Meta]) -> Cfg {
+    let predicates = metas.iter().filter(|meta| meta_name(meta) == "cfg");
+    Cfg::all(predicates.filter_map(|meta| Cfg::parse(meta.inside(1, Delimiter::Paren)?)))
+}
+
+/// The contents of the outer and inner attributes among `tokens`.
+pub fn metas(tokens: &[Token]) -> impl Iterator<Item = Meta> {
+    tokens
+        .iter()
+        .filter_map(|token| Some(flatten(token.inside(Delimiter::Bracket)?, false)))
+}
+
+/// How many of the leading tokens are inner attributes.
+pub fn inner_attributes_end(tokens: &[Token]) -> usize {
+    let mut end = 0;
+    while tokens.is(end, "#")
+        && tokens.is(end + 1, "!")
+        && tokens.inside(end + 2, Delimiter::Bracket).is_some()
+    {
+        end += 3;
+    }
+    end
+}
+
+/// The attributes that remain once `reduce` has settled every condition, one in each `cfg_attr`;
+/// `None` if the node is configured out.
+pub fn settle_attributes(
+    metas: impl Iterator<Item = Meta>,
+    reduce: &mut impl FnMut(&Cfg) -> Cfg,
+) -> Option<Vec<Meta>> {
+    let mut settled = Vec::new();
+    for meta in metas {
+        settle_one(&meta, &Cfg::TRUE, reduce, &mut settled)?;
+    }
+    Some(settled)
+}
+
+fn settle_one(
+    meta: &[Token],
+    condition: &Cfg,
+    reduce: &mut impl FnMut(&Cfg) -> Cfg,
+    settled: &mut Vec<Meta>,
+) -> Option<()> {
+    let mut arguments = meta
+        .inside(1, Delimiter::Paren)
+        .into_iter()
+        .flat_map(|inner| inner.comma_separated());
+    let name = meta_name(meta);
+    let predicate = matches!(name, "cfg" | "cfg_attr")
+        .then(|| Cfg::parse(arguments.next()?))
+        .flatten();
+    match (name, predicate) {
+        ("cfg", Some(predicate)) => match Cfg::any([condition.negated(), reduce(&predicate)]) {
+            Cfg::Known(false) => return None,
+            open => settled.extend(open.meta()),
+        },
+        ("cfg_attr", Some(predicate)) => {
+            let condition = Cfg::all([condition.clone(), reduce(&predicate)]);
+            for inner in arguments.filter(|_| condition != Cfg::FALSE) {
+                settle_one(inner, &condition, reduce, settled)?;
+            }
+        }
+        ("test" | "bench", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
+        ("doc", _) => {}
+        _ => settled.push(under(condition, meta)),
+    }
+    Some(())
+}
+
+/// `tokens` with the attributes before them.
+pub fn with_attributes(metas: &[Meta], tokens: &[Token]) -> Vec<Token> {
+    metas
+        .iter()
+        .flat_map(|meta| attribute(&meta[..]))
+        .chain(tokens.iter().cloned())
+        .collect()
+}

@@ -1,0 +1,202 @@
+//! Conditions of `cfg`, with the part that Cargo decides settled and the rest left to the judge.
+
+use std::rc::Rc;
+
+use crate::bundle::graph::{CrateId, Graph, Origin};
+use crate::bundle::tokens::{
+    Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, string_value, with_commas,
+};
+
+/// Cfgs that only tools other than a judge's compiler set.
+const NEVER_SET: &[&str] = &[
+    "test",
+    "doc",
+    "doctest",
+    "miri",
+    "clippy",
+    "rustfmt",
+    "proc_macro",
+    "docsrs",
+    "rust_analyzer",
+];
+
+/// Cfgs that rustc sets, besides those that start with `target_`.
+const SET_BY_RUSTC: &[&str] = &[
+    "unix",
+    "windows",
+    "debug_assertions",
+    "overflow_checks",
+    "panic",
+    "ub_checks",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cfg {
+    Known(bool),
+    Option(Symbol, Option<Symbol>),
+    Not(Rc<Cfg>),
+    All(Rc<[Cfg]>),
+    Any(Rc<[Cfg]>),
+}
+
+impl Cfg {
+    pub const TRUE: Self = Self::Known(true);
+    pub const FALSE: Self = Self::Known(false);
+
+    /// Reads a predicate as it stands; `None` if it is not one yet, as in a macro's body.
+    pub fn parse(tokens: &[Token]) -> Option<Self> {
+        let tokens = flatten(tokens, true);
+        match tokens.strip_suffix(&[Token::punct(",")]).unwrap_or(&tokens) {
+            [word] if word.is_any(&["true", "false"]) => Some(Self::Known(word.is("true"))),
+            [name] => Some(Self::Option(name.ident()?, None)),
+            [name, equals, value] if equals.is("=") => Some(Self::Option(
+                name.ident()?,
+                Some(intern(&string_value(value)?)),
+            )),
+            [name, list] => {
+                let parts: Vec<_> = list
+                    .inside(Delimiter::Paren)?
+                    .comma_separated()
+                    .map(Self::parse)
+                    .collect::<Option<_>>()?;
+                match (name.ident()?, &parts[..]) {
+                    ("all", _) => Some(Self::All(parts.into())),
+                    ("any", _) => Some(Self::Any(parts.into())),
+                    ("not", [only]) => Some(Self::Not(Rc::new(only.clone()))),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, true)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, false)
+    }
+
+    fn join(parts: impl IntoIterator<Item = Self>, is_all: bool) -> Self {
+        let mut kept: Vec<Self> = Vec::new();
+        for part in parts {
+            let pieces = match &part {
+                Self::Known(value) if *value == is_all => continue,
+                Self::Known(_) => return part,
+                Self::All(pieces) if is_all => pieces,
+                Self::Any(pieces) if !is_all => pieces,
+                _ => std::slice::from_ref(&part),
+            };
+            for piece in pieces {
+                if kept.contains(&piece.negated()) {
+                    return Self::Known(!is_all);
+                }
+                if !kept.contains(piece) {
+                    kept.push(piece.clone());
+                }
+            }
+        }
+        match &kept[..] {
+            [] => Self::Known(is_all),
+            [only] => only.clone(),
+            _ if is_all => Self::All(kept.into()),
+            _ => Self::Any(kept.into()),
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        match self {
+            Self::Known(value) => Self::Known(!value),
+            Self::Not(inner) => Self::clone(inner),
+            _ => Self::Not(Rc::new(self.clone())),
+        }
+    }
+
+    /// What is left once `value` has decided the options it knows.
+    pub fn reduce(&self, value: &mut impl FnMut(Symbol, Option<Symbol>) -> Option<bool>) -> Self {
+        match self {
+            Self::Known(_) => self.clone(),
+            Self::Option(name, setting) => {
+                value(name, *setting).map_or_else(|| self.clone(), Self::Known)
+            }
+            Self::Not(inner) => inner.reduce(value).negated(),
+            Self::All(parts) => Self::all(
+                parts
+                    .iter()
+                    .map(|part| part.reduce(value))
+                    .collect::<Vec<_>>(),
+            ),
+            Self::Any(parts) => Self::any(
+                parts
+                    .iter()
+                    .map(|part| part.reduce(value))
+                    .collect::<Vec<_>>(),
+            ),
+        }
+    }
+
+    pub fn tokens(&self) -> Vec<Token> {
+        match self {
+            // Old compilers do not know `cfg(true)`.
+            Self::Known(true) => call("all", []),
+            Self::Known(false) => call("any", []),
+            Self::Option(name, None) => vec![Token::ident_named(name)],
+            Self::Option(name, Some(value)) => vec![
+                Token::ident_named(name),
+                Token::new(Kind::Punct("=")),
+                Token::string(value),
+            ],
+            Self::Not(inner) => call("not", inner.tokens()),
+            Self::All(parts) => call("all", with_commas(parts.iter().map(Self::tokens))),
+            Self::Any(parts) => call("any", with_commas(parts.iter().map(Self::tokens))),
+        }
+    }
+
+    /// `cfg(...)`, unless the condition always holds.
+    pub fn meta(&self) -> Option<Vec<Token>> {
+        (*self != Self::TRUE).then(|| call("cfg", self.tokens()))
+    }
+
+    /// Whether an option is among `cfgs`, which are spelled as `--cfg` takes them.
+    pub fn is_listed(cfgs: &[String], name: &str, value: Option<&str>) -> bool {
+        cfgs.iter().any(|cfg| match cfg.split_once('=') {
+            Some((own, setting)) => {
+                own.trim() == name && Some(setting.trim().trim_matches('"')) == value
+            }
+            None => cfg == name && value.is_none(),
+        })
+    }
+
+    /// Whether rustc itself decides this option, from the target and its flags.
+    pub fn is_builtin(name: &str) -> bool {
+        name.starts_with("target_") || SET_BY_RUSTC.contains(&name)
+    }
+}
+
+/// An option's value in `krate`; `None` if the judge's compiler decides it.
+pub fn option_value(
+    graph: &Graph,
+    krate: CrateId,
+    name: &str,
+    value: Option<&str>,
+) -> Option<bool> {
+    let krate = &graph[krate];
+    let is_set_by_script = || Cfg::is_listed(&krate.script.cfgs, name, value);
+    if name == "feature" {
+        return Some(
+            value.is_some_and(|feature| krate.features.contains(feature)) || is_set_by_script(),
+        );
+    }
+    if is_set_by_script() {
+        return Some(true);
+    }
+    if Cfg::is_builtin(name) || graph.judge_cfgs.iter().any(|cfg| cfg == name) {
+        return None;
+    }
+    // A published crate's private switches, such as `nightly` or `kani`, are off on every judge.
+    let is_off = NEVER_SET.contains(&name)
+        || krate.script.cfg_names.contains(name)
+        || krate.origin == Origin::Registry;
+    is_off.then_some(false)
+}

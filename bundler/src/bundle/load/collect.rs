@@ -1,0 +1,332 @@
+//! Turns a run of tokens into items, and binds their names.
+
+use std::rc::Rc;
+
+use super::attributes::{condition_of, inner_attributes_end};
+use super::modules::Folder;
+use super::{
+    Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Path, Place, Program, ScopeId, conditional,
+    meta_name, use_tree,
+};
+use crate::bundle::outline::{self, Form, Outline};
+use crate::bundle::tokens::{Delimiter, Kind, Look, Span, Token};
+
+/// Attributes that make an item take effect without being named.
+pub const LINKER_ATTRIBUTES: &[&str] = &[
+    "no_mangle",
+    "export_name",
+    "global_allocator",
+    "used",
+    "link_section",
+];
+
+/// Where items are being added.
+#[derive(Clone, Debug)]
+pub struct Site {
+    pub place: Place,
+    pub parent: ItemId,
+    /// Gets the items as its children: `parent`, or a macro call in it.
+    pub holder: ItemId,
+    pub origin: Option<ItemId>,
+    pub folder: Rc<Folder>,
+    pub condition: Cfg,
+    /// The open cfgs of the macro calls around, which each item has to carry itself.
+    pub inherited: Cfg,
+    /// How many macro calls and files lead here.
+    pub depth: usize,
+}
+
+impl Site {
+    /// The site inside `container`.
+    pub fn inside(&self, container: ItemId, condition: Cfg) -> Self {
+        Self {
+            parent: container,
+            holder: container,
+            condition,
+            inherited: Cfg::TRUE,
+            ..self.clone()
+        }
+    }
+}
+
+impl Program<'_> {
+    /// Adds the items in `tokens`. Macros that they define join `site`'s textual scope.
+    pub(super) fn collect(&mut self, site: &mut Site, tokens: &[Token]) {
+        let mut at = 0;
+        while at < tokens.len() {
+            if tokens.is(at, ";") {
+                at += 1;
+                continue;
+            }
+            let Some(outline) = outline::item(tokens, at) else {
+                let message = format!(
+                    "{}: this is no item that cargo-solo can read",
+                    self.place(tokens[at].span)
+                );
+                return self.add_broken(site, "", &[], message);
+            };
+            let mut settler = self.settler(site.place.krate);
+            let (attributes, changed) = (
+                settler.attributes(&tokens[at..outline.visibility.start]),
+                settler.changed,
+            );
+            // The solution itself should not show what is configured out.
+            if changed || (attributes.is_none() && !self.is_library(site.place.krate)) {
+                self.must_expand(site.origin);
+            }
+            if let Some(attributes) = attributes {
+                let tokens = &tokens[outline.visibility.start..outline.end];
+                if !self.defer_procedural(site, &attributes, tokens) {
+                    self.collect_item(site, attributes, tokens);
+                }
+            }
+            at = outline.end;
+        }
+    }
+
+    /// Adds one item, whose attributes are settled and hold no macro that needs expanding.
+    pub(super) fn collect_item(
+        &mut self,
+        site: &mut Site,
+        attributes: Vec<Meta>,
+        tokens: &[Token],
+    ) {
+        let Some(outline) = outline::item(tokens, 0) else {
+            return;
+        };
+        let mut item = self.new_item(site, ItemKind::Plain(outline.form), attributes);
+        if item.condition == Cfg::FALSE {
+            return;
+        }
+        item.name = outline.name;
+        item.span = tokens[outline.keyword].span;
+        item.tokens = tokens.to_vec();
+        item.visible_in = self.visible_in(site.place, &tokens[outline.visibility.clone()]);
+        match outline.form {
+            Form::Mod => self.collect_module(site, item),
+            Form::MacroCall => self.collect_call(site, item),
+            Form::MacroRules => self.collect_macro(site, item),
+            Form::Use | Form::ExternCrate => self.collect_imports(site, item, &outline),
+            Form::Impl | Form::Trait | Form::Foreign => self.collect_container(site, item),
+            _ => {
+                self.attach_and_bind(site, item);
+            }
+        }
+    }
+
+    pub(super) fn new_item(&self, site: &Site, kind: ItemKind, mut attributes: Vec<Meta>) -> Item {
+        attributes.extend(site.inherited.meta());
+        let has_effect = |meta: &Meta| {
+            let meta = conditional(meta).1;
+            LINKER_ATTRIBUTES.contains(&meta_name(meta)) || !super::attributes::is_builtin(meta)
+        };
+        Item {
+            parent: Some(site.parent),
+            origin: site.origin,
+            condition: Cfg::all([site.condition.clone(), condition_of(&attributes)]),
+            pinned: attributes.iter().any(has_effect),
+            attributes,
+            ..Item::new(kind, "", site.place)
+        }
+    }
+
+    pub(super) fn attach(&mut self, site: &Site, item: Item) -> ItemId {
+        let id = self.add_item(item);
+        self[site.holder].children.push(id);
+        id
+    }
+
+    fn attach_and_bind(&mut self, site: &Site, item: Item) -> ItemId {
+        let name = item.name;
+        let id = self.attach(site, item);
+        let is_member = matches!(self[site.parent].form(), Some(Form::Impl | Form::Trait));
+        if !is_member && !matches!(name, "" | "_") {
+            self.bind(site.place.scope, name, id);
+        }
+        id
+    }
+
+    /// Records that something could not be read. That matters only if its crate is bundled.
+    pub(super) fn add_broken(
+        &mut self,
+        site: &Site,
+        name: &'static str,
+        attributes: &[Meta],
+        message: String,
+    ) {
+        let cfgs = condition_of(attributes).meta().into_iter().collect();
+        let item = Item {
+            name,
+            pinned: true,
+            ..self.new_item(site, ItemKind::Broken(message), cfgs)
+        };
+        self.must_expand(site.origin);
+        self.attach_and_bind(site, item);
+    }
+
+    /// Notes that `call`, and so each call around it, cannot be printed as it is.
+    pub(super) fn must_expand(&mut self, mut call: Option<ItemId>) {
+        while let Some(id) = call {
+            if let ItemKind::Call(state) = &mut self[id].kind {
+                state.must_expand = true;
+            }
+            call = self[id].origin;
+        }
+    }
+
+    fn visible_in(&mut self, place: Place, visibility: &[Token]) -> Option<ScopeId> {
+        let Some(restriction) = visibility.inside(1, Delimiter::Paren) else {
+            return visibility.is_empty().then_some(place.scope);
+        };
+        let mut scope = place.scope;
+        for (at, segment) in Path::from_tokens(restriction).segments.iter().enumerate() {
+            let root = self.root(place.krate);
+            let named = |name| {
+                self[scope]
+                    .names
+                    .get(name)?
+                    .iter()
+                    .find_map(|&item| self[item].module())
+            };
+            scope = match segment.kind {
+                Kind::Keyword("self") => Some(scope),
+                Kind::Keyword("super") => self[scope].parent,
+                Kind::Ident(name) if at > 0 => named(name),
+                _ => None,
+            }
+            .or(self[root].module())?;
+        }
+        Some(scope)
+    }
+
+    fn collect_container(&mut self, site: &Site, mut item: Item) {
+        let body = item
+            .tokens
+            .pop()
+            .and_then(|body| body.contents().cloned())
+            .unwrap_or_default();
+        let members = inner_attributes_end(&body);
+        let Some(inner) = self.settler(site.place.krate).attributes(&body[..members]) else {
+            return;
+        };
+        item.attributes.extend(inner);
+        let condition = item.condition.clone();
+        let id = self.attach_and_bind(site, item);
+        self.collect(&mut site.inside(id, condition), &body[members..]);
+    }
+
+    fn collect_macro(&mut self, site: &mut Site, mut item: Item) {
+        let exported = item
+            .attributes
+            .iter()
+            .any(|meta| meta_name(conditional(meta).1) == "macro_export");
+        item.kind = ItemKind::Macro(MacroDef {
+            exported,
+            ..MacroDef::default()
+        });
+        item.visible_in = None;
+        let (name, span, condition) = (item.name, item.span, item.condition.clone());
+        let id = self.attach(site, item);
+        site.place.macros = self.extend_macros(site.place.macros, Some(id));
+        if exported {
+            self.export_macro(site, id, name, span, condition);
+        }
+    }
+
+    fn export_macro(
+        &mut self,
+        site: &Site,
+        id: ItemId,
+        name: &'static str,
+        span: Span,
+        condition: Cfg,
+    ) {
+        let root = self.root(site.place.krate);
+        let Some(scope) = self[root].module() else {
+            return;
+        };
+        if !self.is_library(site.place.krate) {
+            return self.bind(scope, name, id);
+        }
+        let export = Item {
+            span,
+            condition,
+            parent: Some(root),
+            ..Item::new(
+                ItemKind::Export(id),
+                name,
+                Place {
+                    scope,
+                    ..site.place
+                },
+            )
+        };
+        let export = self.add_item(export);
+        self[root].children.push(export);
+        self.bind(scope, name, export);
+        if let ItemKind::Macro(definition) = &mut self[id].kind {
+            definition.export = Some(export);
+        }
+        self.must_expand(site.origin);
+    }
+
+    fn collect_imports(&mut self, site: &Site, mut item: Item, outline: &Outline) {
+        let krate = site.place.krate;
+        let mut settler = self.settler(krate);
+        let tokens = settler.settle(&item.tokens, Mode::Code);
+        let mut changed = settler.changed;
+        let visibility = outline::visibility_end(&tokens, 0);
+        let tree = &tokens[visibility + 1..tokens.len() - 1];
+        let imports = if outline.form == Form::Use {
+            use_tree(tree)
+        } else {
+            changed = true;
+            let Some((import, target)) = self.extern_crate(site.place, &tree[1..]) else {
+                return;
+            };
+            let is_in_root = self[site.place.scope].parent.is_none();
+            if let Some(loaded) = self.crates.get_mut(&krate).filter(|_| is_in_root) {
+                loaded
+                    .prelude
+                    .extend(import.name.map(|name| (name, target)));
+                for meta in item
+                    .attributes
+                    .iter()
+                    .map(|meta| conditional(meta).1)
+                    .filter(|meta| meta_name(meta) == "macro_use")
+                {
+                    let listed = meta
+                        .inside(1, Delimiter::Paren)
+                        .into_iter()
+                        .flat_map(|list| list.iter().filter_map(Token::ident));
+                    loaded.macro_use.push((target, listed.collect()));
+                }
+            }
+            item.attributes.retain(|meta| meta_name(meta) == "cfg");
+            vec![import]
+        };
+        if changed {
+            self.must_expand(site.origin);
+        }
+        item.kind = ItemKind::Use;
+        item.tokens = tokens[..visibility].to_vec();
+        let id = self.attach(site, item);
+        for import in imports {
+            let Item {
+                visible_in,
+                origin,
+                ref condition,
+                ..
+            } = self[id];
+            let leaf = Item {
+                parent: Some(id),
+                origin,
+                visible_in,
+                condition: condition.clone(),
+                ..Item::new(ItemKind::Use, "", site.place)
+            };
+            let leaf = self.add_import(leaf, import);
+            self[id].children.push(leaf);
+        }
+    }
+}

@@ -1,0 +1,303 @@
+//! Resolves whole paths.
+
+use super::{Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
+use crate::bundle::graph::{CrateId, Role};
+use crate::bundle::tokens::{Kind, Look, Symbol, Token};
+
+/// The crates that every compiler provides.
+pub const STANDARD_CRATES: &[&str] = &["std", "core", "alloc"];
+
+/// Where names are resolved.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub krate: CrateId,
+    pub scope: ScopeId,
+    pub macros: MacroScope,
+}
+
+/// A path without its generic arguments.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Path {
+    /// It starts with `::`.
+    pub is_global: bool,
+    pub segments: Vec<Token>,
+}
+
+impl Path {
+    pub fn from_tokens(tokens: &[Token]) -> Self {
+        Self {
+            is_global: tokens.is(0, "::"),
+            segments: tokens
+                .iter()
+                .filter(|token| token.is_segment())
+                .cloned()
+                .collect(),
+        }
+    }
+
+    /// The path that starts at `at`, passing over `::<...>`, and the index after it.
+    pub fn at(tokens: &[Token], at: usize) -> (Self, usize) {
+        let mut path = Self {
+            is_global: tokens.is(at, "::"),
+            segments: Vec::new(),
+        };
+        let mut end = at;
+        let mut next = at + usize::from(path.is_global);
+        while let Some(segment) = tokens.get(next).filter(|token| token.is_segment()) {
+            path.segments.push(segment.clone());
+            end = next + 1;
+            let has_arguments =
+                tokens.is(end, "::") && tokens.get(end + 1).is_some_and(|token| token.angles() > 0);
+            let after = if has_arguments {
+                tokens.after_angles(end + 1)
+            } else {
+                end
+            };
+            if !tokens.is(after, "::") {
+                break;
+            }
+            next = after + 1;
+        }
+        (path, end.max(at + 1))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Resolution {
+    pub found: Found,
+    /// Types and traits that the path goes on from, each with the index of the next segment.
+    pub owners: Vec<(Def, usize)>,
+}
+
+impl Program<'_> {
+    pub fn resolve(&mut self, place: Place, path: &Path, namespace: Namespace) -> Resolution {
+        self.walk(place, path, namespace, false)
+    }
+
+    pub(super) fn resolve_import(
+        &mut self,
+        place: Place,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Found {
+        let Resolution { mut found, owners } = self.walk(place, path, namespace, true);
+        let name = path.segments.last().map_or("", Token::text);
+        for (owner, _) in owners {
+            if matches!(owner, Def::Item(_)) && namespace != Namespace::Macro {
+                found.defs.push(owner);
+            }
+        }
+        if found.defs.is_empty()
+            && let Some(root) = found.unseen_glob
+        {
+            found.defs.push(Def::External { root, name });
+        }
+        found
+    }
+
+    fn walk(
+        &mut self,
+        place: Place,
+        path: &Path,
+        namespace: Namespace,
+        is_import: bool,
+    ) -> Resolution {
+        let namespace_at = |at: usize| {
+            if at + 1 == path.segments.len() {
+                namespace
+            } else {
+                Namespace::Type
+            }
+        };
+        let Some(first) = path.segments.first() else {
+            return Resolution::default();
+        };
+        let mut found =
+            self.first_segment(place, first, path.is_global, namespace_at(0), is_import);
+        let mut owners = Vec::new();
+        for (at, segment) in path.segments.iter().enumerate().skip(1) {
+            if found.defs.is_empty() && is_import {
+                found.defs.push(Def::External {
+                    root: found.unseen_glob.unwrap_or(""),
+                    name: "",
+                });
+            }
+            let before = std::mem::take(&mut found.defs);
+            found.unseen_glob = None;
+            found.is_final = !before.is_empty();
+            for def in before {
+                match def {
+                    Def::Item(item) if let Some(scope) = self[item].module() => {
+                        found.via.push(item);
+                        let inner = match segment.kind {
+                            Kind::Keyword("super") => self.parent_module(scope).into(),
+                            _ => self.lookup(scope, segment.text(), namespace_at(at)),
+                        };
+                        found.merge(&inner);
+                        found.is_final &= inner.items().next().is_some();
+                    }
+                    Def::Item(item) => {
+                        found.via.push(item);
+                        owners.push((def, at));
+                    }
+                    Def::External { root, .. } => {
+                        found.defs.push(Def::External {
+                            root,
+                            name: segment.text(),
+                        });
+                        found.is_final = false;
+                    }
+                }
+            }
+        }
+        Resolution { found, owners }
+    }
+
+    fn parent_module(&self, module: ScopeId) -> Found {
+        self[module]
+            .parent
+            .map(|parent| Found::of(self[parent].module))
+            .unwrap_or_default()
+    }
+
+    fn first_segment(
+        &mut self,
+        place: Place,
+        first: &Token,
+        is_global: bool,
+        namespace: Namespace,
+        is_import: bool,
+    ) -> Found {
+        let module = self[place.scope].module;
+        match first.kind {
+            Kind::Ident(name) if is_global && namespace == Namespace::Type => self
+                .in_prelude(place.krate, name)
+                .unwrap_or_else(|| self.enter(Extern::External(name))),
+            Kind::Ident(name) if !is_global => self.lexical(place, name, namespace, is_import),
+            _ if namespace != Namespace::Type => Found::default(),
+            Kind::Root(krate, _) => Found::of(self.root(krate)),
+            Kind::Keyword("crate") => Found::of(self.root(place.krate)),
+            Kind::Keyword("self") => Found::of(module),
+            Kind::Keyword("super") => self[module]
+                .module()
+                .map(|scope| self.parent_module(scope))
+                .unwrap_or_default(),
+            _ => Found::default(),
+        }
+    }
+
+    fn lexical(
+        &mut self,
+        place: Place,
+        name: Symbol,
+        namespace: Namespace,
+        is_import: bool,
+    ) -> Found {
+        let mut found = Found::default();
+        if namespace == Namespace::Macro {
+            found = self.textual_macro(place.macros, name);
+            if !found.defs.is_empty() && found.is_final {
+                return found;
+            }
+        }
+        let is_crate =
+            namespace == Namespace::Type && self.extern_name(place.krate, name).is_some();
+        let is_textual = !found.defs.is_empty();
+        found.merge(&self.by_path(place.scope, name, namespace, is_import && is_crate));
+        found.is_final = found.defs.iter().any(|def| matches!(def, Def::Item(_)));
+        found.is_textual = is_textual;
+        if found.defs.is_empty() && is_crate {
+            return self.in_prelude(place.krate, name).unwrap_or(found);
+        }
+        if found.items().next().is_none() && namespace == Namespace::Macro {
+            return self.through_macro_use(place.krate, name).unwrap_or(found);
+        }
+        found
+    }
+
+    /// Looks through the blocks around `scope` and in their module. An import may skip globs for a
+    /// crate's name, because rustc rejects one that could mean either.
+    pub fn by_path(
+        &mut self,
+        mut scope: ScopeId,
+        name: Symbol,
+        namespace: Namespace,
+        skips_globs: bool,
+    ) -> Found {
+        let mut found = Found::default();
+        loop {
+            let inner = if skips_globs {
+                self.lookup_declared(Some(scope), scope, name, namespace)
+                    .into()
+            } else {
+                self.lookup(scope, name, namespace)
+            };
+            found.merge(&inner);
+            match self[scope].parent {
+                Some(parent) if self[scope].is_block && !inner.is_final => scope = parent,
+                _ => return found,
+            }
+        }
+    }
+
+    fn through_macro_use(&mut self, krate: CrateId, name: Symbol) -> Option<Found> {
+        let sources = self.loaded(krate)?.macro_use.clone();
+        sources
+            .iter()
+            .rev()
+            .filter(|(_, listed)| listed.is_empty() || listed.contains(&name))
+            .find_map(|&(source, _)| {
+                let Extern::Crate(source) = source else {
+                    return None;
+                };
+                let root = self.root(source);
+                let found = self.lookup(self[root].module()?, name, Namespace::Macro);
+                found.items().next().map(|_| Found {
+                    is_textual: true,
+                    ..Found::clone(&found)
+                })
+            })
+    }
+
+    fn in_prelude(&mut self, krate: CrateId, name: Symbol) -> Option<Found> {
+        let target = self.extern_name(krate, name)?;
+        Some(Found {
+            prelude: Some((name, target)),
+            ..self.enter(target)
+        })
+    }
+
+    fn enter(&mut self, target: Extern) -> Found {
+        match target {
+            Extern::Crate(krate) => Found::of(self.root(krate)),
+            Extern::External(root) => Found {
+                defs: vec![Def::External { root, name: root }],
+                ..Found::default()
+            },
+        }
+    }
+
+    /// The crate that `name` means everywhere in `krate`.
+    pub fn extern_name(&self, krate: CrateId, name: Symbol) -> Option<Extern> {
+        let info = &self.graph[krate];
+        let declared = self
+            .loaded(krate)
+            .and_then(|loaded| loaded.prelude.get(name).copied());
+        declared
+            .or_else(|| {
+                info.dependency(name)
+                    .map(|dependency| self.as_extern(dependency))
+            })
+            .or_else(|| {
+                (STANDARD_CRATES.contains(&name) || info.absent.contains(&name))
+                    .then_some(Extern::External(name))
+            })
+    }
+
+    pub(super) fn as_extern(&self, krate: CrateId) -> Extern {
+        match self.graph[krate].role {
+            Role::Preinstalled => Extern::External(self.graph[krate].name),
+            _ => Extern::Crate(krate),
+        }
+    }
+}

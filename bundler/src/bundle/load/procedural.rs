@@ -1,0 +1,312 @@
+//! Finds the procedural macros that apply to an item, and has them run.
+
+use anyhow::{Context, Result, bail};
+
+use super::attributes::{condition_of, is_builtin, under};
+use super::calls::{Deferred, EXPANSION_LIMIT, Task};
+use super::collect::Site;
+use super::{
+    Call, Cfg, Found, Item, ItemId, ItemKind, Meta, Mode, Namespace, Path, Place, Program,
+    conditional, meta_name, with_attributes,
+};
+use crate::bundle::graph::Role;
+use crate::bundle::macros::{ProcMacro, ProcMacroKind, ProcMacroServer};
+use crate::bundle::outline;
+use crate::bundle::tokens::{Delimiter, Look, Span, Token, call, with_commas};
+
+impl Program<'_> {
+    fn server(&mut self) -> Result<&mut ProcMacroServer> {
+        Ok(match self.server.take() {
+            Some(server) => self.server.insert(server),
+            None => self
+                .server
+                .insert(ProcMacroServer::start(&self.toolchain.sysroot)?),
+        })
+    }
+
+    /// Fills the root of a procedural macro crate with its macros.
+    pub(super) fn list_procedural(&mut self, site: &Site) -> Result<()> {
+        let library = self.graph[site.place.krate]
+            .artifact
+            .as_ref()
+            .context("Cargo did not build it")?;
+        for proc_macro in self.server()?.list(library)? {
+            let name = proc_macro.name;
+            let item = self.add_item(Item::new(ItemKind::ProcMacro(proc_macro), name, site.place));
+            self.bind(site.place.scope, name, item);
+        }
+        Ok(())
+    }
+
+    fn procedural(&self, found: &Found, kind: ProcMacroKind) -> Option<ProcMacro> {
+        found.items().find_map(|item| match &self[item].kind {
+            ItemKind::ProcMacro(proc_macro) if proc_macro.kind == kind => Some(proc_macro.clone()),
+            _ => None,
+        })
+    }
+
+    fn procedural_at(
+        &mut self,
+        place: Place,
+        path: &[Token],
+        kind: ProcMacroKind,
+    ) -> Option<ProcMacro> {
+        let path = self.settler(place.krate).settle(path, Mode::Code);
+        let found = self
+            .resolve(place, &Path::from_tokens(&path), Namespace::Macro)
+            .found;
+        self.procedural(&found, kind)
+    }
+
+    fn run_procedural(
+        &mut self,
+        proc_macro: &ProcMacro,
+        place: Place,
+        span: Span,
+        input: &[Token],
+        attribute: Option<&[Token]>,
+    ) -> Result<Vec<Token>> {
+        let spans = [
+            span,
+            Span {
+                context: self.fresh_context(),
+                ..span
+            },
+        ];
+        let caller = &self.graph[place.krate];
+        let expanded = self
+            .server()
+            .and_then(|server| server.expand(proc_macro, input, attribute, caller, spans));
+        expanded
+            .with_context(|| format!("cannot expand the procedural macro `{}`", proc_macro.name))
+    }
+
+    /// The expansion of `name!(arguments)`, if `found` is a procedural macro.
+    pub fn expand_bang(
+        &mut self,
+        found: &Found,
+        place: Place,
+        span: Span,
+        arguments: &[Token],
+    ) -> Result<Option<Vec<Token>>> {
+        let proc_macro = self.procedural(found, ProcMacroKind::Bang);
+        proc_macro
+            .map(|proc_macro| self.run_procedural(&proc_macro, place, span, arguments, None))
+            .transpose()
+    }
+
+    /// Whether any of `attributes` is a procedural macro, or derives with one.
+    pub fn has_procedural(&mut self, place: Place, attributes: &[Meta]) -> bool {
+        attributes.iter().any(|meta| {
+            let meta = conditional(meta).1;
+            derived(meta).any(|path| {
+                self.procedural_at(place, path, ProcMacroKind::CustomDerive)
+                    .is_some()
+            }) || (!is_builtin(meta)
+                && self
+                    .procedural_at(place, attribute_path(meta), ProcMacroKind::Attr)
+                    .is_some())
+        })
+    }
+
+    /// Puts an item aside if its attributes may turn out to be procedural macros.
+    pub(super) fn defer_procedural(
+        &mut self,
+        site: &Site,
+        attributes: &[Meta],
+        tokens: &[Token],
+    ) -> bool {
+        let may_be = |meta: &Meta| {
+            let meta = conditional(meta).1;
+            !is_builtin(meta) || meta_name(meta) == "derive"
+        };
+        if !attributes.iter().any(may_be)
+            || !self
+                .graph
+                .ids()
+                .any(|krate| self.graph[krate].role == Role::ProcMacro)
+        {
+            return false;
+        }
+        let kind = ItemKind::Call(Call {
+            needs: None,
+            must_expand: true,
+        });
+        let cfgs = condition_of(attributes).meta().into_iter().collect();
+        let placeholder = Item {
+            span: tokens[0].span,
+            tokens: tokens.to_vec(),
+            ..self.new_item(site, kind, cfgs)
+        };
+        let call = self.attach(site, placeholder);
+        let others = attributes
+            .iter()
+            .filter(|meta| meta_name(meta) != "cfg")
+            .cloned()
+            .collect();
+        self.defer(Deferred {
+            site: site.clone(),
+            call,
+            task: Task::Attributes(others),
+        });
+        true
+    }
+
+    pub(super) fn collect_procedural(&mut self, site: &Site, call: ItemId, attributes: Vec<Meta>) {
+        let tokens = std::mem::take(&mut self[call].tokens);
+        let mut inside = self.inside_call(site, call, Cfg::TRUE);
+        if !self.has_procedural(site.place, &attributes) {
+            inside.origin = site.origin;
+            return self.collect_item(&mut inside, attributes, &tokens);
+        }
+        self.must_expand(site.origin);
+        let expanded = if site.depth < EXPANSION_LIMIT {
+            self.expand_attributes(site.place, attributes, &tokens)
+        } else {
+            Err(anyhow::anyhow!(
+                "macros nest more than {EXPANSION_LIMIT} deep"
+            ))
+        };
+        match expanded {
+            Ok(items) => self.collect(&mut inside, &items),
+            Err(error) => self.add_broken(
+                &inside,
+                "",
+                &[],
+                format!("{}: {error:#}", self.place(self[call].span)),
+            ),
+        }
+    }
+
+    /// Runs the first attribute macro of an item, or else all its derive macros.
+    pub fn expand_attributes(
+        &mut self,
+        place: Place,
+        mut attributes: Vec<Meta>,
+        item: &[Token],
+    ) -> Result<Vec<Token>> {
+        for at in 0..attributes.len() {
+            let (condition, meta) = conditional(&attributes[at]);
+            let path = attribute_path(meta);
+            let Some(proc_macro) = (!is_builtin(meta))
+                .then(|| self.procedural_at(place, path, ProcMacroKind::Attr))
+                .flatten()
+            else {
+                continue;
+            };
+            let (span, arguments) = (
+                meta[0].span,
+                meta.get(path.len())
+                    .and_then(Token::contents)
+                    .cloned()
+                    .unwrap_or_default(),
+            );
+            attributes.remove(at);
+            let plain = with_attributes(&attributes, item);
+            let expanded =
+                self.run_procedural(&proc_macro, place, span, &plain, Some(&arguments))?;
+            return Ok([
+                only_if(&condition, &expanded)?,
+                only_if(&condition.negated(), &plain)?,
+            ]
+            .concat());
+        }
+        self.expand_derives(place, &attributes, item)
+    }
+
+    fn expand_derives(
+        &mut self,
+        place: Place,
+        attributes: &[Meta],
+        item: &[Token],
+    ) -> Result<Vec<Token>> {
+        let item = self.settler(place.krate).settle(item, Mode::Code);
+        let others: Vec<_> = attributes
+            .iter()
+            .filter(|meta| meta_name(conditional(meta).1) != "derive")
+            .cloned()
+            .collect();
+        let input = with_attributes(&others, &item);
+        let mut kept = Vec::new();
+        let mut generated = Vec::new();
+        for meta in attributes {
+            let (condition, meta) = conditional(meta);
+            let mut remaining = Vec::new();
+            for path in derived(meta) {
+                match self.procedural_at(place, path, ProcMacroKind::CustomDerive) {
+                    Some(proc_macro) => generated.extend(only_if(
+                        &condition,
+                        &self.run_procedural(&proc_macro, place, path[0].span, &input, None)?,
+                    )?),
+                    None => remaining.push(path.to_vec()),
+                }
+            }
+            if !remaining.is_empty() {
+                kept.push(under(&condition, &call("derive", with_commas(remaining))));
+            }
+        }
+        let derives_default = kept
+            .iter()
+            .any(|meta| meta.any_nested(&|token| token.text() == "Default"));
+        Ok([
+            with_attributes(&kept, &without_helpers(&input, derives_default)),
+            generated,
+        ]
+        .concat())
+    }
+}
+
+fn derived(meta: &[Token]) -> impl Iterator<Item = &[Token]> {
+    let list = meta
+        .inside(1, Delimiter::Paren)
+        .filter(|_| meta_name(meta) == "derive");
+    list.into_iter().flat_map(|list| list.comma_separated())
+}
+
+fn attribute_path(meta: &[Token]) -> &[Token] {
+    &meta[..meta
+        .iter()
+        .take_while(|token| token.is_segment() || token.is("::"))
+        .count()]
+}
+
+/// The items in `tokens`, each under `condition`.
+fn only_if(condition: &Cfg, tokens: &[Token]) -> Result<Vec<Token>> {
+    let Some(meta) = condition.meta() else {
+        return Ok(tokens.to_vec());
+    };
+    let mut output = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() && *condition != Cfg::FALSE {
+        let Some(end) = outline::item_end(tokens, at) else {
+            bail!("a procedural macro made something that is no item")
+        };
+        output.extend(with_attributes(
+            std::slice::from_ref(&meta),
+            &tokens[at..end],
+        ));
+        at = end;
+    }
+    Ok(output)
+}
+
+/// A type without the attributes that only its derive macros understood.
+fn without_helpers(tokens: &[Token], keeps_default: bool) -> Vec<Token> {
+    let mut kept = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        let meta = tokens.attribute(at).map(|meta| conditional(meta).1);
+        if meta.is_some_and(|meta| {
+            !is_builtin(meta) && !(keeps_default && meta_name(meta) == "default")
+        }) {
+            at += 2;
+        } else {
+            kept.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(without_helpers(inner, keeps_default)),
+            ));
+            at += 1;
+        }
+    }
+    kept
+}

@@ -1,0 +1,355 @@
+//! Looks one name up in one scope, through imports and globs.
+//!
+//! Open cfgs can give a name several meanings, so a lookup finds all of them. It also reports the
+//! imports and modules that it went through, since the bundle needs those too.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Cfg, ItemId, ItemKind, MacroScope, Program, ScopeId};
+use crate::bundle::graph::CrateId;
+use crate::bundle::outline::{Form, attributes_end};
+use crate::bundle::tokens::{Look, Symbol, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
+}
+
+/// A crate that paths can start with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Extern {
+    Crate(CrateId),
+    /// One that is not bundled, under the name that the judge's compiler knows.
+    External(Symbol),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    /// An item; a variant counts as its enum.
+    Item(ItemId),
+    /// Something outside the bundle, or made by an opaque macro, in which case `root` is empty.
+    External { root: Symbol, name: Symbol },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Found {
+    pub defs: Vec<Def>,
+    pub via: Vec<ItemId>,
+    /// The name is there under every cfg, so it hides whatever is further out.
+    pub is_final: bool,
+    /// Set if a glob that cannot be looked into was passed, to the crate that it leads to.
+    pub unseen_glob: Option<Symbol>,
+    /// The path starts with a name that only the original crate's prelude had.
+    pub prelude: Option<(Symbol, Extern)>,
+    /// A macro that was found by textual scope or by `#[macro_use]`, and not by a path.
+    pub is_textual: bool,
+}
+
+impl Found {
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + use<'_> {
+        self.defs.iter().filter_map(|def| match def {
+            Def::Item(item) => Some(*item),
+            Def::External { .. } => None,
+        })
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        for def in &other.defs {
+            if !self.defs.contains(def) {
+                self.defs.push(*def);
+            }
+        }
+        for item in &other.via {
+            if !self.via.contains(item) {
+                self.via.push(*item);
+            }
+        }
+        self.unseen_glob = self.unseen_glob.or(other.unseen_glob);
+    }
+}
+
+#[derive(Default)]
+pub struct Memo {
+    crates: FxHashMap<CrateId, CrateMemo>,
+    /// Imports being resolved, which see nothing when they come across themselves.
+    active: Vec<(ItemId, Namespace)>,
+    /// The outermost of them that the current answer has come across.
+    outermost_cycle: Option<usize>,
+}
+
+#[derive(Default)]
+struct CrateMemo {
+    imports: FxHashMap<(ItemId, Namespace), Rc<Found>>,
+    names: FxHashMap<(ScopeId, Symbol, Namespace), Rc<Found>>,
+}
+
+impl Memo {
+    /// Drops the answers for a crate that may gain names.
+    pub fn forget(&mut self, krate: CrateId) {
+        self.crates.remove(&krate);
+    }
+}
+
+/// Who is looking: names must be visible from this scope, or public if there is none.
+pub type Viewer = Option<ScopeId>;
+
+impl Program<'_> {
+    /// What `name` means in `scope`, for code that can see all of it.
+    pub fn lookup(&mut self, scope: ScopeId, name: Symbol, namespace: Namespace) -> Rc<Found> {
+        let krate = self[self[scope].module].place.krate;
+        let key = (scope, name, namespace);
+        if let Some(known) = self
+            .memo
+            .crates
+            .get(&krate)
+            .and_then(|memo| memo.names.get(&key))
+        {
+            return known.clone();
+        }
+        let found = Rc::new(self.lookup_as(
+            Some(scope),
+            scope,
+            name,
+            namespace,
+            &mut FxHashSet::default(),
+        ));
+        if self.memo.active.is_empty() && !self[scope].is_block {
+            self.memo
+                .crates
+                .entry(krate)
+                .or_default()
+                .names
+                .insert(key, found.clone());
+        }
+        found
+    }
+
+    /// The names that `scope` itself declares or imports by name.
+    pub(super) fn lookup_declared(
+        &mut self,
+        viewer: Viewer,
+        scope: ScopeId,
+        name: Symbol,
+        namespace: Namespace,
+    ) -> Found {
+        let mut found = Found::default();
+        for binding in self[scope].names.get(name).cloned().unwrap_or_default() {
+            let item = &self[binding];
+            let is_unconditional =
+                item.condition == self[self[scope].module].condition || self[scope].is_block;
+            let is_visible = self.can_see(viewer, binding);
+            let meaning = match item.kind {
+                ItemKind::Import(_) if !is_visible => continue,
+                ItemKind::Import(_) => self.import_target(binding, namespace),
+                ItemKind::Export(definition) if namespace == Namespace::Macro => {
+                    Rc::new(Found::of(definition))
+                }
+                _ if item.defines(namespace) => Rc::new(Found::of(binding)),
+                _ => continue,
+            };
+            if is_visible && !meaning.defs.is_empty() {
+                found.merge(&meaning);
+                found.via.push(binding);
+            }
+            found.is_final |= is_unconditional && meaning.is_final;
+        }
+        found
+    }
+
+    fn lookup_as(
+        &mut self,
+        viewer: Viewer,
+        scope: ScopeId,
+        name: Symbol,
+        namespace: Namespace,
+        seen: &mut FxHashSet<(ScopeId, Viewer)>,
+    ) -> Found {
+        if !self[scope].globs.is_empty() && !seen.insert((scope, viewer)) {
+            return Found::default();
+        }
+        let mut found = self.lookup_declared(viewer, scope, name, namespace);
+        if found.is_final {
+            return found;
+        }
+        let mut unseen = Found {
+            unseen_glob: self[scope].is_opaque.then_some(""),
+            ..Found::default()
+        };
+        for at in 0..self[scope].globs.len() {
+            let glob = self[scope].globs[at];
+            if !self.can_see(viewer, glob) {
+                continue;
+            }
+            let target = self.import_target(glob, Namespace::Type);
+            for &def in &target.defs {
+                let inner = match def {
+                    Def::Item(item) if let Some(module) = self[item].module() => self.lookup_as(
+                        self.common_viewer(viewer, module),
+                        module,
+                        name,
+                        namespace,
+                        seen,
+                    ),
+                    Def::Item(item)
+                        if namespace != Namespace::Macro && self.has_variant(item, name) =>
+                    {
+                        Found::of(item)
+                    }
+                    Def::Item(_) => continue,
+                    Def::External { root, .. } => Found {
+                        unseen_glob: Some(root),
+                        ..Found::default()
+                    },
+                };
+                if inner.defs.is_empty() && inner.unseen_glob.is_none() {
+                    continue;
+                }
+                found.is_final |= inner.is_final && self[glob].condition == Cfg::TRUE;
+                let into = if inner.defs.is_empty() {
+                    &mut unseen
+                } else {
+                    &mut found
+                };
+                into.merge(&inner);
+                into.merge(&Found {
+                    via: target
+                        .via
+                        .iter()
+                        .copied()
+                        .chain(target.items())
+                        .chain([glob])
+                        .collect(),
+                    ..Found::default()
+                });
+            }
+        }
+        if !found.is_final
+            && !found
+                .defs
+                .iter()
+                .any(|def| matches!(def, Def::External { .. }))
+        {
+            found.merge(&unseen);
+        }
+        found
+    }
+
+    /// What an import names in one namespace; for a glob, what it looks into.
+    pub fn import_target(&mut self, import: ItemId, namespace: Namespace) -> Rc<Found> {
+        let (place, key) = (self[import].place, (import, namespace));
+        if let Some(known) = self
+            .memo
+            .crates
+            .get(&place.krate)
+            .and_then(|memo| memo.imports.get(&key))
+        {
+            return known.clone();
+        }
+        if let Some(depth) = self
+            .memo
+            .active
+            .iter()
+            .position(|active| active.0 == import)
+        {
+            self.memo.outermost_cycle = Some(
+                self.memo
+                    .outermost_cycle
+                    .map_or(depth, |other| other.min(depth)),
+            );
+            return Rc::default();
+        }
+        let Some(details) = self[import]
+            .import()
+            .filter(|details| !details.is_self || namespace == Namespace::Type)
+            .cloned()
+        else {
+            return Rc::default();
+        };
+        let depth = self.memo.active.len();
+        self.memo.active.push(key);
+        let found = Rc::new(self.resolve_import(place, &details.path, namespace));
+        self.memo.active.pop();
+        self.memo.outermost_cycle = self.memo.outermost_cycle.filter(|&cycle| cycle < depth);
+        if self.memo.outermost_cycle.is_none() || found.items().next().is_some() {
+            self.memo
+                .crates
+                .entry(place.krate)
+                .or_default()
+                .imports
+                .insert(key, found.clone());
+        }
+        found
+    }
+
+    /// The `macro_rules!` definitions that `name` may mean at a point in the text.
+    pub(super) fn textual_macro(&self, scope: MacroScope, name: Symbol) -> Found {
+        let mut found = Found {
+            is_textual: true,
+            ..Found::default()
+        };
+        for definition in self
+            .textual_macros(scope)
+            .filter(|&item| self[item].name == name)
+        {
+            found.defs.push(Def::Item(definition));
+            found.is_final =
+                Cfg::any(found.items().map(|item| self[item].condition.clone())) == Cfg::TRUE;
+            if found.is_final {
+                break;
+            }
+        }
+        found
+    }
+
+    /// Every macro in a textual scope, the latest first.
+    pub fn textual_macros(&self, scope: MacroScope) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(Some(scope), |scope| self.macro_scopes[scope.0].0)
+            .filter_map(|scope| self.macro_scopes[scope.0].1)
+    }
+
+    fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| self[scope].parent)
+    }
+
+    pub fn can_see(&self, viewer: Viewer, item: ItemId) -> bool {
+        self[item].visible_in.is_none_or(|limit| {
+            viewer.is_some_and(|viewer| self.ancestors(viewer).any(|scope| scope == limit))
+        })
+    }
+
+    /// The viewer that sees in `module` what `viewer` gets through a glob of it.
+    pub fn common_viewer(&self, viewer: Viewer, module: ScopeId) -> Viewer {
+        self.ancestors(viewer?)
+            .find(|&outer| self.ancestors(module).any(|scope| scope == outer))
+    }
+
+    pub(super) fn has_variant(&self, item: ItemId, name: Symbol) -> bool {
+        let body = self[item]
+            .tokens
+            .last()
+            .and_then(Token::contents)
+            .filter(|_| self[item].is(Form::Enum));
+        body.is_some_and(|body| {
+            body.comma_separated()
+                .any(|variant| variant.ident(attributes_end(variant, 0)) == Some(name))
+        })
+    }
+}
+
+impl Found {
+    pub(super) fn of(item: ItemId) -> Self {
+        Self {
+            defs: vec![Def::Item(item)],
+            is_final: true,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,399 @@
+//! Rewrites what depends on the crate that code is compiled in: cfgs, and paths from a root.
+
+use super::attributes::{inner_attributes_end, metas};
+use super::cfg::option_value;
+use super::{Cfg, Meta, Program, meta_name, settle_attributes};
+use crate::bundle::graph::{CrateId, Role};
+use crate::bundle::outline::{self, attributes_end, starts_statement};
+use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Syntax, Token, attribute, extent};
+use crate::project::Edition;
+
+/// What the tokens are, which decides how much may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Code,
+    /// A macro's input: nothing may be removed, or another rule might match.
+    Arguments,
+    /// The body of a macro that only its own crate can call.
+    PrivateBody,
+    /// The body of an exported macro, where all but `$crate` depends on the caller.
+    ExportedBody,
+}
+
+pub struct Settler<'p, 'a> {
+    program: &'p Program<'a>,
+    krate: CrateId,
+    /// Whether anything was rewritten that the bundle's compiler would have read differently.
+    pub changed: bool,
+}
+
+impl<'a> Program<'a> {
+    pub fn settler(&self, krate: CrateId) -> Settler<'_, 'a> {
+        Settler {
+            program: self,
+            krate,
+            changed: false,
+        }
+    }
+}
+
+impl Settler<'_, '_> {
+    pub fn reduce(&mut self, predicate: &Cfg) -> Cfg {
+        predicate.reduce(&mut |name, value| {
+            let known = option_value(self.program.graph, self.krate, name, value);
+            self.changed |= known.is_some();
+            known
+        })
+    }
+
+    /// The attributes among `tokens`; `None` if they configure their node out.
+    pub fn attributes(&mut self, tokens: &[Token]) -> Option<Vec<Meta>> {
+        settle_attributes(metas(tokens), &mut |predicate| self.reduce(predicate))
+    }
+
+    pub fn settle(&mut self, tokens: &[Token], mode: Mode) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let mut at = if mode == Mode::Code {
+            self.inner_attributes(tokens, &mut output)
+        } else {
+            0
+        };
+        while at < tokens.len() {
+            at = self.step(tokens, at, mode, &mut output);
+        }
+        output
+    }
+
+    fn inner_attributes(&mut self, tokens: &[Token], output: &mut Vec<Token>) -> usize {
+        let end = inner_attributes_end(tokens);
+        let never = || Cfg::FALSE.meta().into_iter().collect();
+        for meta in self.attributes(&tokens[..end]).unwrap_or_else(never) {
+            let [hash, brackets] = attribute(meta);
+            output.extend([hash, Token::punct("!"), brackets]);
+        }
+        end
+    }
+
+    /// Handles what starts at `at`, and returns the index after it.
+    fn step(&mut self, tokens: &[Token], at: usize, mode: Mode, output: &mut Vec<Token>) -> usize {
+        let token = &tokens[at];
+        let is_body = matches!(mode, Mode::PrivateBody | Mode::ExportedBody);
+        match &token.kind {
+            Kind::Punct("$") if is_body && tokens.is(at + 1, "crate") => {
+                output.push(token.with_kind(Kind::Root(self.krate, "$crate")));
+                return at + 2;
+            }
+            Kind::Ident("macro_rules") if let Some(body) = tokens.macro_rules(at) => {
+                let export =
+                    leading_attributes(output).find(|meta| meta_name(meta) == "macro_export");
+                let rules = self.rules(body, export.as_deref(), mode == Mode::ExportedBody);
+                output.extend_from_slice(&tokens[at..at + 3]);
+                output.push(tokens[at + 3].with_contents(rules));
+                return at + 4;
+            }
+            Kind::Group(delimiter, inner) => {
+                let called = tokens.macro_call(at.wrapping_sub(2)).map(|(name, _)| name);
+                let mode = if called.is_some() && mode == Mode::Code {
+                    Mode::Arguments
+                } else {
+                    mode
+                };
+                let mut settled = self.settle(inner, mode);
+                if called == Some("stringify") && !is_body {
+                    settled = inner.to_vec();
+                }
+                // `(#[cfg(..)] a, b)` stays a tuple without `a`.
+                let has_comma = |tokens: &[Token]| tokens.iter().any(|token| token.is(","));
+                if *delimiter == Delimiter::Paren
+                    && !settled.is_empty()
+                    && has_comma(inner)
+                    && !has_comma(&settled)
+                {
+                    settled.push(Token::punct(","));
+                }
+                output.push(token.with_contents(settled));
+            }
+            _ if mode == Mode::ExportedBody => output.push(token.clone()),
+            Kind::Punct("#") if tokens.attribute(at).is_some() => {
+                return self.outer_attributes(tokens, at, mode, output);
+            }
+            Kind::Ident("cfg")
+                if mode == Mode::PrivateBody
+                    && let Some(value) = self.cfg_call(tokens, at) =>
+            {
+                output.push(token.with_kind(Kind::Keyword(if value { "true" } else { "false" })));
+                return at + 3;
+            }
+            Kind::Keyword("crate") if !tokens.is(at.wrapping_sub(1), "extern") => {
+                output.push(self.root(token, self.krate, "crate"))
+            }
+            Kind::Keyword("use" | "in") if self.starts_2015_path(tokens, at) => {
+                output.extend([
+                    token.clone(),
+                    self.root(token, self.krate, "crate").after(Gap::Space),
+                    Token::punct("::"),
+                ]);
+                output.push(
+                    self.settle(&tokens[at + 1..at + 2], mode)
+                        .remove(0)
+                        .after(Gap::None),
+                );
+                return at + 2;
+            }
+            Kind::Punct("::") if starts_path(tokens, at) => {
+                return self.global_path(tokens, at, output);
+            }
+            _ => output.push(token.clone()),
+        }
+        at + 1
+    }
+
+    /// A macro's rules. Matchers stay as they are.
+    pub fn rules(
+        &mut self,
+        body: &[Token],
+        export: Option<&[Token]>,
+        is_in_exported: bool,
+    ) -> Vec<Token> {
+        let mode = if export.is_some() || is_in_exported {
+            Mode::ExportedBody
+        } else {
+            Mode::PrivateBody
+        };
+        let is_local_inner = export
+            .is_some_and(|meta| meta.any_nested(&|token| token.text() == "local_inner_macros"));
+        let settle = |(at, token): (usize, &Token)| match token.contents() {
+            Some(transcriber) if body.is(at.wrapping_sub(1), "=>") => {
+                let settled = self.settle(transcriber, mode);
+                token.with_contents(if is_local_inner {
+                    qualify_macros(&settled, self.krate)
+                } else {
+                    settled
+                })
+            }
+            _ => token.clone(),
+        };
+        body.iter().enumerate().map(settle).collect()
+    }
+
+    fn root(&mut self, like: &Token, krate: CrateId, spelling: &'static str) -> Token {
+        self.changed |= self.program.is_library(krate) || spelling != "crate";
+        like.with_kind(Kind::Root(krate, spelling))
+    }
+
+    fn cfg_call(&mut self, tokens: &[Token], at: usize) -> Option<bool> {
+        let (_, arguments) = tokens
+            .macro_call(at)
+            .filter(|_| !tokens.is(at.wrapping_sub(1), "::"))?;
+        match self.reduce(&Cfg::parse(arguments)?) {
+            Cfg::Known(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether edition 2015 would look for a path that starts with `first` in the crate's root.
+    fn is_from_root(&self, first: &Token) -> bool {
+        let krate = &self.program.graph[self.krate];
+        let names_crate =
+            krate.edition > Edition::E2015 && krate.dependency(first.text()).is_some();
+        self.program.sources.edition(first.span) == Some(Edition::E2015)
+            && !names_crate
+            && !matches!(first.text(), "std" | "core")
+    }
+
+    fn starts_2015_path(&self, tokens: &[Token], keyword: usize) -> bool {
+        let Some(first) = tokens
+            .get(keyword + 1)
+            .filter(|_| keyword == 0 || tokens.is(keyword, "use"))
+        else {
+            return false;
+        };
+        let is_list = first
+            .inside(Delimiter::Brace)
+            .is_some_and(|list| !list.is_any(0, &["self", "super", "::"]));
+        (first.ident().is_some() || is_list || first.is("*")) && self.is_from_root(first)
+    }
+
+    fn global_path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let colons = &tokens[at];
+        let Some(first) = tokens.get(at + 1).filter(|first| first.ident().is_some()) else {
+            output.push(colons.clone());
+            return at + 1;
+        };
+        let graph = self.program.graph;
+        let named = match self.program.extern_name(self.krate, first.text()) {
+            Some(super::Extern::Crate(krate)) if graph[krate].role != Role::Preinstalled => {
+                Some(krate)
+            }
+            _ => None,
+        };
+        if self.is_from_root(first) {
+            output.extend([
+                self.root(colons, self.krate, "crate"),
+                colons.clone().after(Gap::None),
+            ]);
+        } else if let Some(krate) = named {
+            output.push(self.root(colons, krate, first.text()));
+            return at + 2;
+        } else {
+            output.push(colons.clone());
+        }
+        at + 1
+    }
+
+    fn outer_attributes(
+        &mut self,
+        tokens: &[Token],
+        at: usize,
+        mode: Mode,
+        output: &mut Vec<Token>,
+    ) -> usize {
+        let end = attributes_end(tokens, at);
+        if mode == Mode::Code {
+            match self.attributes(&tokens[at..end]) {
+                Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
+                None => match node_end(tokens, at, end) {
+                    Some(node_end) => return node_end,
+                    None => output.extend(Cfg::FALSE.meta().into_iter().flat_map(attribute)),
+                },
+            }
+            return end;
+        }
+        for pair in tokens[at..end].chunks(2) {
+            let meta = pair.attribute(0).map_or(&[][..], |meta| meta);
+            let is_conditional = matches!(meta_name(meta), "cfg" | "cfg_attr");
+            let may_vanish = mode == Mode::PrivateBody
+                && is_conditional
+                && !meta.any_nested(&|token| token.is("$"));
+            match may_vanish.then(|| self.attributes(pair)).flatten() {
+                Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
+                None if is_conditional => output.extend([
+                    pair[0].clone(),
+                    pair[1].with_contents(self.predicate_only(meta)),
+                ]),
+                None => output.extend([
+                    pair[0].clone(),
+                    pair[1].with_contents(self.settle(meta, mode)),
+                ]),
+            }
+        }
+        end
+    }
+
+    /// A `cfg` or `cfg_attr` that keeps its shape, with its predicate settled.
+    fn predicate_only(&mut self, meta: &[Token]) -> Vec<Token> {
+        let Some(arguments) = meta.inside(1, Delimiter::Paren) else {
+            return meta.to_vec();
+        };
+        let end = arguments
+            .iter()
+            .position(|token| token.is(","))
+            .unwrap_or(arguments.len());
+        let Some(predicate) = Cfg::parse(&arguments[..end]) else {
+            return meta.to_vec();
+        };
+        let reduced = self.reduce(&predicate);
+        if reduced == predicate {
+            return meta.to_vec();
+        }
+        vec![
+            meta[0].clone(),
+            meta[1].with_contents([&reduced.tokens(), &arguments[end..]].concat()),
+        ]
+    }
+}
+
+/// The attributes at the end of `output`.
+fn leading_attributes(output: &[Token]) -> impl Iterator<Item = Meta> {
+    output
+        .rchunks(2)
+        .map_while(|pair| Some(pair.attribute(0)?.to_vec()))
+}
+
+/// What `local_inner_macros` means: `$crate::` before each macro call.
+fn qualify_macros(tokens: &[Token], krate: CrateId) -> Vec<Token> {
+    let mut output = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        if tokens.macro_call(at).is_some() && !tokens.is_any(at.wrapping_sub(1), &["::", "$"]) {
+            output.extend([
+                token.with_kind(Kind::Root(krate, "$crate")),
+                Token::punct("::"),
+                token.clone().after(Gap::None),
+            ]);
+        } else {
+            output.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(qualify_macros(inner, krate)),
+            ));
+        }
+    }
+    output
+}
+
+/// Whether the `::` at `at` starts a path, and does not continue one.
+pub fn starts_path(tokens: &[Token], at: usize) -> bool {
+    let Some(before) = tokens.get(at.wrapping_sub(1)) else {
+        return true;
+    };
+    match &before.kind {
+        Kind::Punct(">" | ">>") => opening_angle(tokens, at - 1).is_none_or(|open| {
+            let outside = open.wrapping_sub(1);
+            // `a < b && c > ::d::E` has no brackets, and `impl<T> ::d::E` is no qualified path.
+            tokens.is_any(outside, &["impl", "for"])
+                && !tokens[open..at].iter().any(|token| token.is("as"))
+                || tokens[open..at]
+                    .iter()
+                    .any(|token| token.is_any(&["&&", "||", ";", "=>"]))
+        }),
+        Kind::Punct("*" | "+" | "?") => !tokens.is(at.wrapping_sub(3), "$"),
+        Kind::Group(Delimiter::Paren, _) => !tokens.is(at.wrapping_sub(2), "$"),
+        Kind::Group(Delimiter::Fragment(_), _) => false,
+        _ => !before.is_segment(),
+    }
+}
+
+/// The `<` that the angle bracket at `close` ends.
+pub fn opening_angle(tokens: &[Token], close: usize) -> Option<usize> {
+    let mut depth = 0;
+    (0..=close).rev().find(|&at| {
+        depth += tokens[at].angles();
+        depth >= 0
+    })
+}
+
+/// The index after the node whose attributes span `start..at`, and after its comma.
+fn node_end(tokens: &[Token], start: usize, at: usize) -> Option<usize> {
+    let rest = &tokens[at..];
+    let is_statement = starts_statement(tokens, start);
+    if is_statement && let Some(item) = outline::item(tokens, at) {
+        let is_whole = item.form != outline::Form::MacroCall
+            || item.end == tokens.len()
+            || starts_statement(tokens, item.end);
+        if is_whole && !tokens.is(item.end, "=>") {
+            return Some(item.end);
+        }
+    }
+    let elements = [
+        Syntax::Field,
+        Syntax::Variant,
+        Syntax::FieldValue,
+        Syntax::FnArg,
+        Syntax::Expr,
+        Syntax::Pat,
+    ];
+    let ends_element = |&length: &usize| length == rest.len() || rest.is(length, ",");
+    let statement =
+        || extent(Syntax::Stmt, rest).filter(|&length| is_statement && !rest.is(length, ","));
+    let element = || {
+        let length = elements
+            .iter()
+            .filter_map(|&syntax| extent(syntax, rest))
+            .find(ends_element)?;
+        Some(rest.len().min(length + 1))
+    };
+    Some(
+        at + extent(Syntax::Arm, rest)
+            .or_else(statement)
+            .or_else(element)?,
+    )
+}

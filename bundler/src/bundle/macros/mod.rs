@@ -1,0 +1,78 @@
+//! Macro expansion, on tokens alone: `macro_rules!` here, procedural macros through the toolchain.
+
+mod fragment;
+mod hygiene;
+mod matcher;
+mod procedural;
+mod transcribe;
+mod wire;
+
+pub use hygiene::separate_contexts;
+pub use procedural::{ProcMacro, ProcMacroKind, ProcMacroServer};
+
+use super::graph::CrateId;
+use super::tokens::{Look, SourceMap, Token, Tokens, flatten};
+use matcher::{Matcher, Outcome};
+
+/// The rules of one `macro_rules!`.
+#[derive(Debug)]
+pub struct Rules(Vec<(Matcher, Tokens)>);
+
+#[derive(Debug)]
+pub struct Expansion {
+    pub tokens: Vec<Token>,
+    /// The rule that matched, after the earlier ones that only a parser could reject. Without the
+    /// other rules the call expands just the same.
+    pub rules: Vec<usize>,
+    /// The crates whose root was matched as one token, which a library's root is not once printed.
+    pub roots: Vec<CrateId>,
+}
+
+/// The `matcher => transcriber` triples of a macro's body.
+pub fn rule_tokens(body: &[Token]) -> impl Iterator<Item = &[Token]> {
+    body.split(|token| token.is(";"))
+        .filter(|rule| !rule.is_empty())
+}
+
+impl Rules {
+    pub fn parse(body: &[Token], sources: &SourceMap) -> Option<Self> {
+        let parse = |rule: &[Token]| match rule {
+            [matcher, _, transcriber] if rule.is(1, "=>") => Some((
+                Matcher::compile(matcher.contents()?, sources)?,
+                transcriber.contents()?.clone(),
+            )),
+            _ => None,
+        };
+        rule_tokens(body)
+            .map(parse)
+            .collect::<Option<_>>()
+            .map(Self)
+    }
+
+    /// Expands one step, giving the macro's own tokens the hygiene `context`. `None` if no rule
+    /// matches, or if it cannot be told which does.
+    pub fn expand(&self, arguments: &[Token], context: u32) -> Option<Expansion> {
+        let mut rules = Vec::new();
+        for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
+            match matcher.run(arguments)? {
+                Outcome::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
+                Outcome::Matched { bindings, roots } => {
+                    rules.push(index);
+                    let tokens = flatten(
+                        &transcribe::transcribe(transcriber, &bindings, context)?,
+                        false,
+                    );
+                    return Some(Expansion {
+                        tokens,
+                        rules,
+                        roots,
+                    });
+                }
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests;

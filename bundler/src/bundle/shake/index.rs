@@ -1,0 +1,162 @@
+//! The items that can take effect without being named.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::Shaker;
+use crate::bundle::graph::{CrateId, DepInfo};
+use crate::bundle::link::is_impl_item;
+use crate::bundle::load::{ItemId, LINKER_ATTRIBUTES, Program, meta_name};
+use crate::bundle::outline::Form;
+use crate::bundle::tokens::{Look, Token};
+
+#[derive(Default)]
+pub struct Index {
+    crates: FxHashMap<CrateId, Rc<Unnamed>>,
+    /// Whether a crate's text has a word that may be an attribute for the linker.
+    may_link: FxHashMap<CrateId, bool>,
+}
+
+#[derive(Debug, Default)]
+pub struct Unnamed {
+    pub impls: Vec<ItemId>,
+    /// Items with an impl in their body, and `const _`, which may get one from a macro.
+    pub hosts: Vec<ItemId>,
+    /// Items that stay if their crate does.
+    pub pinned: Vec<ItemId>,
+    /// Items that the linker finds, which stay if their crate is linked at all.
+    pub symbols: Vec<ItemId>,
+}
+
+impl Shaker<'_> {
+    pub(super) fn unnamed(&mut self, krate: CrateId) -> Rc<Unnamed> {
+        let program = &mut self.linker.program;
+        self.index
+            .crates
+            .entry(krate)
+            .or_insert_with(|| Rc::new(find_unnamed(program, krate)))
+            .clone()
+    }
+
+    /// The items for the linker in the libraries that `binary` links, reached or not.
+    pub(super) fn linked_symbols(&mut self, binary: CrateId) -> Vec<ItemId> {
+        let graph = self.linker.program.graph;
+        let crates = graph.closure(binary);
+        let mut symbols = Vec::new();
+        for &krate in &crates[1..] {
+            if self.may_link(krate)
+                && !self.unnamed(krate).symbols.is_empty()
+                && self.is_linked(krate, &crates)
+            {
+                symbols.extend(&self.unnamed(krate).symbols);
+            }
+        }
+        symbols
+    }
+
+    /// Searching the text first spares parsing the many crates that nothing reaches.
+    fn may_link(&mut self, krate: CrateId) -> bool {
+        let program = &self.linker.program;
+        program.loaded(krate).is_some()
+            || *self.index.may_link.entry(krate).or_insert_with(|| {
+                let has_word = |text: &str| {
+                    LINKER_ATTRIBUTES
+                        .iter()
+                        .any(|&word| text.contains(if word == "used" { "#[used" } else { word }))
+                };
+                DepInfo::of(&program.graph[krate])
+                    .files
+                    .iter()
+                    .any(|file| std::fs::read_to_string(file).is_ok_and(|text| has_word(&text)))
+            })
+    }
+
+    /// rustc links a crate if a crate that it links names it anywhere.
+    fn is_linked(&mut self, krate: CrateId, crates: &[CrateId]) -> bool {
+        let graph = self.linker.program.graph;
+        krate == crates[0]
+            || crates.iter().any(|&dependent| {
+                graph[dependent]
+                    .dependencies
+                    .iter()
+                    .filter(|&&(_, dependency)| dependency == krate)
+                    .any(|&(name, _)| {
+                        let program = &mut self.linker.program;
+                        let root = program.root(dependent);
+                        let names_it = |item: &ItemId| {
+                            let item = &program[*item];
+                            let segments = item
+                                .import()
+                                .map_or(&[][..], |import| &import.path.segments);
+                            segments.first().is_some_and(|first| first.text() == name)
+                                || starts_path(&item.tokens, name)
+                        };
+                        program.descendants(root).iter().any(names_it)
+                            && self.is_linked(dependent, crates)
+                    })
+            })
+    }
+}
+
+fn starts_path(tokens: &[Token], name: &str) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| {
+        (token.text() == name
+            && (tokens.is(at + 1, "::") || tokens.is_any(at.wrapping_sub(1), &["use", "crate"])))
+            || token
+                .contents()
+                .is_some_and(|inner| starts_path(inner, name))
+    })
+}
+
+fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
+    let root = program.root(krate);
+    let mut unnamed = Unnamed::default();
+    for id in program.descendants(root) {
+        let item = &program[id];
+        let mut hidden = Hidden::default();
+        if item.form().is_some() {
+            item.tokens
+                .iter()
+                .filter_map(Token::contents)
+                .for_each(|inner| hidden.search(inner));
+        }
+        let is_symbol = hidden.has_symbol
+            || (item.pinned
+                && item.attributes.iter().any(|meta| {
+                    meta.any_nested(&|token| LINKER_ATTRIBUTES.contains(&token.text()))
+                }));
+        if is_symbol {
+            unnamed.symbols.push(id);
+        }
+        if item.pinned || is_symbol {
+            unnamed.pinned.push(id);
+        } else if item.is(Form::Impl) {
+            unnamed.impls.push(id);
+        } else if hidden.has_impl || (item.is(Form::Const) && item.name == "_") {
+            unnamed.hosts.push(id);
+        }
+    }
+    unnamed
+}
+
+/// What a body holds that reaches beyond it.
+#[derive(Default)]
+struct Hidden {
+    has_impl: bool,
+    has_symbol: bool,
+}
+
+impl Hidden {
+    fn search(&mut self, tokens: &[Token]) {
+        for (at, token) in tokens.iter().enumerate() {
+            if let Some(inner) = token.contents() {
+                self.has_symbol |= tokens.is(at.wrapping_sub(1), "#")
+                    && LINKER_ATTRIBUTES.contains(&meta_name(inner));
+                self.search(inner);
+            } else if token.is("impl") {
+                self.has_impl |= is_impl_item(tokens, at);
+            }
+        }
+    }
+}

@@ -1,0 +1,339 @@
+//! Finds everything that `main` can reach.
+//!
+//! Paths lead to items directly. Impls and members are not named by paths, so they wait in lists
+//! that are swept whenever the paths have run out, until a sweep adds nothing.
+
+use rustc_hash::FxHashSet;
+
+use super::{Cuts, Keep, Shaker};
+use crate::bundle::graph::CrateId;
+use crate::bundle::link::{Base, Header, Linker, Member, Need, Part, Selection};
+use crate::bundle::load::{ItemId, ItemKind, Namespace};
+use crate::bundle::outline::Form;
+use crate::bundle::tokens::{Look, Token};
+
+/// Why something is kept: for that item, or for its own sake.
+type Cause = Option<ItemId>;
+
+#[derive(Clone)]
+pub struct Reach<'c> {
+    pub selection: Selection,
+    pub keep: Keep,
+    pub cuts: &'c Cuts,
+    /// Kept items whose needs have not been followed yet.
+    unread: Vec<ItemId>,
+    /// Items that are kept with all they contain.
+    whole: FxHashSet<ItemId>,
+    waiting_impls: Vec<ItemId>,
+    waiting_hosts: Vec<ItemId>,
+    waiting_members: Vec<Member>,
+}
+
+impl<'c> Reach<'c> {
+    pub fn empty(keep: Keep, cuts: &'c Cuts) -> Self {
+        Self {
+            selection: Selection::default(),
+            keep,
+            cuts,
+            unread: Vec::new(),
+            whole: FxHashSet::default(),
+            waiting_impls: Vec::new(),
+            waiting_hosts: Vec::new(),
+            waiting_members: Vec::new(),
+        }
+    }
+
+    pub fn from_main(shaker: &mut Shaker<'_>, binary: CrateId, keep: Keep, cuts: &'c Cuts) -> Self {
+        let mut reach = Self::empty(keep, cuts);
+        let program = &mut shaker.linker.program;
+        let root = program.root(binary);
+        reach.mark(root, None);
+        if let Some(scope) = program[root].module() {
+            let main = program.lookup(scope, "main", Namespace::Value);
+            main.items()
+                .chain(main.via.iter().copied())
+                .for_each(|item| reach.mark(item, None));
+        }
+        reach.finish(shaker);
+        for symbol in shaker.linked_symbols(binary) {
+            reach.mark(symbol, None);
+        }
+        reach.finish(shaker);
+        reach
+    }
+
+    pub fn mark(&mut self, item: ItemId, cause: Cause) {
+        if !self.selection.has(item) {
+            self.selection.items.insert(item, cause);
+            self.unread.push(item);
+        }
+    }
+
+    /// Keeps an item as it is written, with everything in it.
+    pub fn mark_whole(&mut self, linker: &mut Linker<'_>, item: ItemId, cause: Cause) {
+        if !self.whole.insert(item) {
+            return;
+        }
+        if linker.program[item].import().is_some() && linker.is_spent(item) {
+            return;
+        }
+        match linker.program[item].kind {
+            ItemKind::Import(_) => self.follow(linker, item),
+            ItemKind::Macro(_) => drop(self.selection.needs.insert(Need::AllRules(item), item)),
+            _ => {}
+        }
+        if linker.program[item].call().is_none() {
+            self.mark(item, cause);
+        }
+        for child in linker.program[item].children.clone() {
+            if self.keep != Keep::Modules
+                || linker.program[child].module().is_none()
+                || linker.program[child].origin.is_some()
+            {
+                self.mark_whole(linker, child, cause);
+            }
+        }
+    }
+
+    /// Prints a macro call as a call, which keeps all that it expands to.
+    pub fn mark_call(&mut self, linker: &mut Linker<'_>, call: ItemId) {
+        let inside = linker.program.descendants(call);
+        let cause = inside
+            .iter()
+            .find_map(|item| self.selection.items.get(item).copied())
+            .flatten();
+        self.selection.calls.insert(call);
+        self.mark_whole(linker, call, Some(call));
+        for item in std::iter::once(call)
+            .chain(inside)
+            .filter(|&item| linker.program[item].call().is_some())
+        {
+            self.mark(item, cause);
+        }
+    }
+
+    pub fn finish(&mut self, shaker: &mut Shaker<'_>) {
+        loop {
+            // Reading in the order of discovery makes each chain of causes a shortest one.
+            while !self.unread.is_empty() {
+                for item in std::mem::take(&mut self.unread) {
+                    self.read(shaker, item);
+                }
+            }
+            self.sweep(&mut shaker.linker);
+            if self.unread.is_empty() {
+                return;
+            }
+        }
+    }
+
+    fn read(&mut self, shaker: &mut Shaker<'_>, id: ItemId) {
+        let item = &shaker.linker.program[id];
+        let (krate, parent, is_pinned) = (item.place.krate, item.parent, item.pinned);
+        if let Some(parent) = parent {
+            self.mark(parent, Some(id));
+        }
+        match item.kind {
+            ItemKind::Module(_) => {
+                if parent.is_none() {
+                    self.open_crate(shaker, krate);
+                }
+                if self.keep > Keep::Reachable {
+                    self.mark_whole(&mut shaker.linker, id, Some(id));
+                }
+            }
+            ItemKind::Export(definition) => self.mark(definition, Some(id)),
+            ItemKind::Macro(_) => {}
+            ItemKind::Import(_) => self.keep_imported_export(&mut shaker.linker, id),
+            ItemKind::Plain(form) => self.read_plain(&mut shaker.linker, id, form),
+            ItemKind::Call(_) | ItemKind::Opaque => self.follow(&mut shaker.linker, id),
+            ItemKind::Use | ItemKind::ProcMacro(_) | ItemKind::Broken(_) => {}
+        }
+        if is_pinned {
+            self.mark_whole(&mut shaker.linker, id, None);
+        }
+    }
+
+    /// An import of an exported macro by its textual name goes through the bundle's root.
+    fn keep_imported_export(&mut self, linker: &mut Linker<'_>, import: ItemId) {
+        let found = linker.program.import_target(import, Namespace::Macro);
+        for export in found
+            .items()
+            .filter(|_| found.is_textual)
+            .filter_map(|item| linker.program[item].export())
+        {
+            self.mark(export, Some(import));
+        }
+    }
+
+    fn open_crate(&mut self, shaker: &mut Shaker<'_>, krate: CrateId) {
+        let unnamed = shaker.unnamed(krate);
+        self.waiting_impls.extend(
+            unnamed
+                .impls
+                .iter()
+                .filter(|item| !self.cuts.removed.contains(item)),
+        );
+        self.waiting_hosts.extend(&unnamed.hosts);
+        unnamed
+            .pinned
+            .iter()
+            .for_each(|&item| self.mark(item, None));
+    }
+
+    fn read_plain(&mut self, linker: &mut Linker<'_>, id: ItemId, form: Form) {
+        if self.cuts.unused.contains(&id)
+            && !self.cuts.removed.contains(&id)
+            && can_lose_body(&linker.program[id].tokens)
+        {
+            self.selection.stubs.insert(id);
+        }
+        self.follow(linker, id);
+        for declaration in linker.declarations(id) {
+            self.mark(declaration, Some(id));
+        }
+        if form == Form::Trait || (form == Form::Impl && !linker.header(id).is_inherent) {
+            self.waiting_members.extend(linker.members(id).iter());
+        }
+    }
+
+    fn follow(&mut self, linker: &mut Linker<'_>, id: ItemId) {
+        for need in &linker.link(id, self.selection.part(id)).needs {
+            match need {
+                Need::Item(item) => self.mark(*item, Some(id)),
+                _ if self.selection.needs.contains_key(need) => {}
+                _ => drop(self.selection.needs.insert(need.clone(), id)),
+            }
+        }
+    }
+
+    fn sweep(&mut self, linker: &mut Linker<'_>) {
+        for item in std::mem::take(&mut self.waiting_impls) {
+            let header = linker.header(item);
+            match self.impl_cause(linker, item, &header) {
+                None => self.waiting_impls.push(item),
+                Some(_) if header.is_inherent => {
+                    self.waiting_members.extend(linker.members(item).iter())
+                }
+                Some(cause) => self.mark(item, cause),
+            }
+        }
+        for item in std::mem::take(&mut self.waiting_hosts) {
+            let linked = linker.link(item, Part::Whole);
+            let is_own_check = !linker.program.is_library(linker.program[item].place.krate)
+                && linker.program[item].name == "_"
+                && linked.impls.is_empty();
+            match linked
+                .impls
+                .iter()
+                .find_map(|header| self.header_cause(header))
+            {
+                Some(cause) => self.mark(item, cause),
+                None if is_own_check => self.mark(item, None),
+                None => self.waiting_hosts.push(item),
+            }
+        }
+        for member in std::mem::take(&mut self.waiting_members) {
+            match self.member_cause(linker, member) {
+                Some(cause) => self.mark(member.item, cause),
+                None if self.selection.has(member.item) => {}
+                None => self.waiting_members.push(member),
+            }
+        }
+    }
+
+    fn first_kept(&self, alternatives: &[ItemId]) -> Option<ItemId> {
+        alternatives
+            .iter()
+            .copied()
+            .find(|&item| self.selection.has(item))
+    }
+
+    /// An impl can apply once its trait and all the types in its header are kept. For inherent
+    /// impls the base type is enough, since `Type::new()` may be what chooses the others.
+    fn header_cause(&self, header: &Header) -> Option<Cause> {
+        if header.is_inherent {
+            return match &header.base {
+                Base::Local(owners) => self.first_kept(owners).map(Some),
+                Base::Foreign | Base::Unknown => Some(None),
+            };
+        }
+        let mut required = header
+            .types
+            .iter()
+            .chain(Some(&header.traits).filter(|traits| !traits.is_empty()));
+        required.try_fold(None, |cause: Cause, alternatives| {
+            Some(cause.or(Some(self.first_kept(alternatives)?)))
+        })
+    }
+
+    fn impl_cause(&self, linker: &Linker<'_>, item: ItemId, header: &Header) -> Option<Cause> {
+        self.header_cause(header).or_else(|| {
+            // Inference can find a type in the trait's arguments that nothing else names.
+            let owner = self.first_kept(&header.traits)?;
+            let is_for_kept = match &header.base {
+                Base::Local(owners) => self.first_kept(owners).is_some(),
+                Base::Foreign | Base::Unknown => true,
+            };
+            let may_be_inferred =
+                self.keep > Keep::Reachable && is_for_kept && linker.program[item].is(Form::Impl);
+            may_be_inferred.then_some(Some(owner))
+        })
+    }
+
+    fn member_cause(&self, linker: &mut Linker<'_>, member: Member) -> Option<Cause> {
+        let container = linker.program[member.item].parent?;
+        if !member.is_optional {
+            return Some(Some(container));
+        }
+        let is_removed = self.cuts.removed.contains(&member.item);
+        let need = |need: Need| self.selection.needs.get(&need).copied();
+        let named_on = |owners: &[ItemId]| {
+            owners
+                .iter()
+                .find_map(|&owner| need(Need::Member(owner, member.name)))
+        };
+        let named_loosely = |through_traits: bool| {
+            let as_method = need(Need::Method(member.name)).filter(|_| member.takes_self);
+            let through_trait = need(Need::TraitMember(member.name)).filter(|_| through_traits);
+            as_method
+                .or(through_trait)
+                .or(need(Need::AnyMember(member.name)))
+                .filter(|_| !is_removed)
+        };
+        if linker.program[container].is(Form::Trait) {
+            return named_on(&[container])
+                .or_else(|| named_loosely(true))
+                .map(Some);
+        }
+        let header = linker.header(container);
+        if header.is_inherent {
+            return match &header.base {
+                Base::Local(owners) => named_on(owners).or_else(|| named_loosely(false)),
+                Base::Foreign | Base::Unknown => named_loosely(true).or(Some(container)),
+            }
+            .map(Some);
+        }
+        let declarations = linker.declarations(member.item);
+        let cause = if declarations.is_empty() {
+            Some(container)
+        } else {
+            self.first_kept(&declarations)
+        };
+        cause.filter(|_| !is_removed).map(Some)
+    }
+}
+
+/// A function that returns `impl Trait` or is `const` needs its body to compile.
+fn can_lose_body(function: &[Token]) -> bool {
+    let Some((body, signature)) = function.split_last() else {
+        return false;
+    };
+    let returned = signature
+        .iter()
+        .position(|token| token.is("->"))
+        .map_or(&[][..], |arrow| &signature[arrow..]);
+    body.contents().is_some_and(|body| {
+        body.weight() > "unreachable!()".len() || body.iter().any(Token::is_segment)
+    }) && !returned.any_nested(&|token| token.is("impl"))
+}

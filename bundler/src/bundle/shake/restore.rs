@@ -1,0 +1,204 @@
+//! Reads the compiler's errors to find what squeezing should not have removed.
+//!
+//! A wrong guess costs bytes or another round, never correctness: the result is compiled again.
+
+use cargo_metadata::diagnostic::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use super::Cuts;
+use super::probe::Probe;
+use super::squeeze::trait_name;
+use crate::bundle::link::{Base, Linker, Selection};
+use crate::bundle::load::ItemId;
+use crate::bundle::outline::{self, Form};
+use crate::bundle::tokens::{Symbol, Token};
+use crate::bundle::verify::code;
+
+/// A removed impl or member, in the words that an error would use for it.
+struct Candidate {
+    item: ItemId,
+    /// A member's name, or the name of an impl's trait.
+    name: Symbol,
+    is_impl: bool,
+    /// The members of an impl's trait.
+    offers: Vec<Symbol>,
+    /// The names of the type that it is for or on; empty if that could be anything.
+    owners: Vec<Symbol>,
+    /// The concrete types in an impl's header.
+    types: Vec<Symbol>,
+}
+
+/// Takes out of `cuts` what the errors of `probe` ask for; `false` if nothing is left to take.
+pub fn restore(
+    linker: &mut Linker<'_>,
+    selection: &Selection,
+    probe: &Probe,
+    cuts: &mut Cuts,
+) -> bool {
+    let candidates: Vec<_> = cuts
+        .removed
+        .iter()
+        .filter_map(|&item| describe(linker, selection, item))
+        .collect();
+    let mut guesses: Vec<_> = probe
+        .verdict
+        .errors()
+        .filter_map(|error| guess(linker, probe, &candidates, error))
+        .collect();
+    // One missing impl causes vaguer errors too, which go away with it.
+    let surest = guesses.iter().map(|(doubt, _)| *doubt).min().unwrap_or(0);
+    guesses.retain(|(doubt, _)| *doubt <= surest.max(1));
+    let before = cuts.removed.len();
+    for item in guesses.into_iter().flat_map(|(_, items)| items) {
+        cuts.removed.remove(&item);
+    }
+    cuts.removed.len() < before
+}
+
+/// What one error most likely asks for, and how doubtful that is.
+fn guess(
+    linker: &Linker<'_>,
+    probe: &Probe,
+    candidates: &[Candidate],
+    error: &Diagnostic,
+) -> Option<(usize, Vec<ItemId>)> {
+    let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
+    let notes = error
+        .children
+        .iter()
+        .map(|child| child.message.as_str())
+        .filter(|note| !note.contains("other types") && !note.contains("is implemented for"));
+    let headline = quoted_words([error.message.as_str()].into_iter());
+    let words = quoted_words(
+        [error.message.as_str()]
+            .into_iter()
+            .chain(labels)
+            .chain(notes),
+    );
+    let place = error
+        .spans
+        .iter()
+        .find(|span| span.is_primary)
+        .and_then(|span| probe.located.item_on_line(span.line_start));
+
+    let is_owned = |candidate: &Candidate| {
+        candidate.owners.is_empty() || candidate.owners.iter().any(|owner| words.contains(owner))
+    };
+    let is_named = |candidate: &Candidate| match candidate.is_impl {
+        true => {
+            words.contains(candidate.name)
+                || (code(error) == "E0599"
+                    && candidate
+                        .offers
+                        .iter()
+                        .any(|member| headline.contains(member)))
+        }
+        false => headline.contains(candidate.name),
+    };
+    let tests: [&dyn Fn(&Candidate) -> bool; 6] = [
+        &|candidate| {
+            code(error) == "E0046"
+                && is_named(candidate)
+                && linker.program[candidate.item].parent == place
+        },
+        &|candidate| {
+            is_named(candidate)
+                && is_owned(candidate)
+                && candidate.types.iter().all(|name| words.contains(name))
+        },
+        &|candidate| is_named(candidate) && is_owned(candidate),
+        &|candidate| is_named(candidate),
+        &|candidate| candidate.is_impl && !candidate.owners.is_empty() && is_owned(candidate),
+        &|_| true,
+    ];
+    tests.iter().enumerate().find_map(|(doubt, test)| {
+        let items: Vec<_> = candidates
+            .iter()
+            .filter(|candidate| test(candidate))
+            .map(|candidate| candidate.item)
+            .collect();
+        (!items.is_empty()).then_some((doubt, items))
+    })
+}
+
+/// The identifiers between backticks.
+fn quoted_words<'m>(messages: impl Iterator<Item = &'m str>) -> FxHashSet<&'m str> {
+    let quoted = messages.flat_map(|message| message.split('`').skip(1).step_by(2));
+    quoted
+        .flat_map(|text| text.split(|letter: char| letter != '_' && !letter.is_alphanumeric()))
+        .collect()
+}
+
+/// `None` if restoring the item would change nothing yet.
+fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Option<Candidate> {
+    let is_impl = linker.program[item].is(Form::Impl);
+    let container = if is_impl {
+        item
+    } else {
+        linker.program[item].parent?
+    };
+    if selection.has(item) {
+        return None;
+    }
+    let name = if is_impl {
+        trait_name(&linker.program[item].tokens)?
+    } else {
+        linker.program[item].name
+    };
+    let mut candidate = Candidate {
+        item,
+        name,
+        is_impl,
+        offers: Vec::new(),
+        owners: Vec::new(),
+        types: Vec::new(),
+    };
+    if linker.program[container].is(Form::Trait) {
+        return selection.has(container).then_some(candidate);
+    }
+    let header = linker.header(container);
+    let is_kept = |alternatives: &Vec<ItemId>| alternatives.iter().any(|&item| selection.has(item));
+    let may_apply = match &header.base {
+        Base::Local(owners) if header.is_inherent => is_kept(owners),
+        _ if is_impl => {
+            header.types.iter().all(is_kept)
+                && (header.traits.is_empty() || is_kept(&header.traits))
+        }
+        _ => selection.has(container),
+    };
+    if let Base::Local(owners) = &header.base {
+        candidate
+            .owners
+            .extend(owners.iter().map(|&owner| linker.program[owner].name));
+    }
+    if is_impl {
+        for &holder in header.traits.iter().chain([&item]) {
+            candidate
+                .offers
+                .extend(linker.members(holder).iter().map(|member| member.name));
+        }
+        let tokens = &linker.program[item].tokens;
+        let parts =
+            outline::impl_header(&tokens[tokens.iter().position(|token| token.is("impl"))? + 1..]);
+        let mut written = [parts.self_type, parts.trait_path.unwrap_or_default()].concat();
+        written.extend(
+            written
+                .iter()
+                .filter_map(Token::contents)
+                .flat_map(|inner| inner.to_vec())
+                .collect::<Vec<_>>(),
+        );
+        let is_primitive = |name: &Symbol| crate::bundle::link::PRIMITIVES.contains(name);
+        candidate
+            .types
+            .extend(written.iter().filter_map(Token::ident).filter(is_primitive));
+        candidate.types.extend(
+            header
+                .types
+                .iter()
+                .flatten()
+                .map(|&owner| linker.program[owner].name),
+        );
+    }
+    may_apply.then_some(candidate)
+}

@@ -1,0 +1,220 @@
+//! Mends the errors that only come from being one crate, and traces the others to their source.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use anyhow::Result;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+
+use super::{Compiler, Verdict, code};
+use crate::bundle::edition::LINTS;
+use crate::bundle::link::Unit;
+use crate::bundle::load::Program;
+use crate::bundle::render::Located;
+use crate::bundle::tokens::{Span, Token, snippet};
+
+/// How many errors a refusal shows.
+const ERRORS_SHOWN: usize = 5;
+
+/// The bundle does not compile; keeping more of the code might help.
+#[derive(Debug)]
+pub struct Rejected(pub String);
+
+impl fmt::Display for Rejected {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Rejected {}
+
+#[derive(Debug, Default)]
+pub struct Repairs {
+    /// Lints that are errors by default, but that Cargo caps in dependencies or a manifest allows.
+    allowed: BTreeSet<String>,
+    /// Bounds that say what an `impl Trait` of edition 2024 captures, and the tokens they precede.
+    captures: Vec<(Span, String)>,
+    /// Places where newer code may behave differently in the bundle's edition.
+    pub warnings: Vec<(Span, String)>,
+}
+
+impl Repairs {
+    pub fn applied(&self, unit: &Unit) -> Unit {
+        let mut unit = unit.clone();
+        unit.attributes.extend(
+            self.allowed
+                .iter()
+                .map(|lint| snippet(&format!("allow({lint})"))),
+        );
+        if !self.captures.is_empty() {
+            unit.nodes_mut()
+                .for_each(|node| node.rewrite(&mut |tokens| self.with_captures(tokens)));
+        }
+        unit
+    }
+
+    fn with_captures(&self, tokens: &[Token]) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        for token in tokens {
+            output.extend(
+                self.captures
+                    .iter()
+                    .filter(|(span, _)| *span == token.span)
+                    .flat_map(|(_, bound)| snippet(bound)),
+            );
+            output.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(self.with_captures(inner)),
+            ));
+        }
+        output
+    }
+
+    /// Compiles `unit` with `flags` until it passes, learning repairs on the way; returns whether
+    /// there were any. What cannot be repaired is a [`Rejected`].
+    pub fn learn(
+        &mut self,
+        program: &Program<'_>,
+        compiler: &Compiler,
+        unit: &Unit,
+        flags: &[&str],
+    ) -> Result<bool> {
+        let newest = program
+            .sources
+            .files()
+            .iter()
+            .map(|file| file.edition)
+            .fold(program.edition, Ord::max);
+        let lints = LINTS
+            .iter()
+            .filter(|lint| lint.effect.is_some() && lint.lies_between(program.edition, newest));
+        let forced: Vec<_> = lints
+            .map(|lint| format!("--force-warn={}", lint.name))
+            .collect();
+        let flags: Vec<_> = flags
+            .iter()
+            .copied()
+            .chain(forced.iter().map(String::as_str))
+            .collect();
+        let mut has_learned = false;
+        loop {
+            let located = Located::new(&self.applied(unit));
+            let verdict = compiler.examine(&located.text, &flags)?;
+            if verdict.is_accepted {
+                self.warnings = verdict
+                    .diagnostics
+                    .iter()
+                    .filter_map(|lint| edition_warning(program, &located, lint))
+                    .collect();
+                return Ok(has_learned);
+            }
+            let known = (self.allowed.len(), self.captures.len());
+            verdict
+                .errors()
+                .for_each(|error| self.learn_from(&located, error));
+            if known == (self.allowed.len(), self.captures.len()) {
+                return Err(Rejected(refusal(program, compiler, &located, &verdict)).into());
+            }
+            has_learned = true;
+        }
+    }
+
+    fn learn_from(&mut self, located: &Located, error: &Diagnostic) {
+        let suggested = error
+            .children
+            .iter()
+            .flat_map(|child| &child.spans)
+            .find_map(|span| Some((span, span.suggested_replacement.as_ref()?)));
+        match (code(error), suggested) {
+            ("E0700", Some((span, bound))) if span.byte_start == span.byte_end => {
+                let next = located.span_at(span.byte_start as usize);
+                if self.captures.iter().all(|(known, _)| *known != next) {
+                    self.captures.push((next, bound.clone()));
+                }
+            }
+            (lint, _) if lint.starts_with(char::is_lowercase) => {
+                drop(self.allowed.insert(lint.to_owned()))
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The origin of a message: the innermost place in the bundle that it points at.
+fn origin(located: &Located, diagnostic: &Diagnostic) -> Option<Span> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    let mut places = std::iter::successors(primary, |span: &&DiagnosticSpan| {
+        Some(&span.expansion.as_ref()?.span)
+    });
+    Some(located.span_at(places.find(|span| span.file_name == "main.rs")?.byte_start as usize))
+}
+
+fn edition_warning(
+    program: &Program<'_>,
+    located: &Located,
+    diagnostic: &Diagnostic,
+) -> Option<(Span, String)> {
+    let lint = LINTS.iter().find(|lint| lint.name == code(diagnostic))?;
+    let span = origin(located, diagnostic)?;
+    let own = program
+        .sources
+        .edition(span)
+        .filter(|&own| own >= lint.since)?;
+    Some((span, lint.warning(own, program.edition)?))
+}
+
+fn refusal(
+    program: &Program<'_>,
+    compiler: &Compiler,
+    located: &Located,
+    verdict: &Verdict,
+) -> String {
+    let mut text = format!(
+        "the bundle does not compile with rustc {} in edition {}",
+        compiler.toolchain.release, program.edition
+    );
+    for error in verdict.errors().take(ERRORS_SHOWN) {
+        let code = if code(error).is_empty() {
+            String::new()
+        } else {
+            format!("[{}]", code(error))
+        };
+        text.push_str(&format!("\nerror{code}: {}", error.message));
+        let Some((span, file)) =
+            origin(located, error).and_then(|span| Some((span, program.sources.file(span)?)))
+        else {
+            text.extend(
+                error
+                    .children
+                    .iter()
+                    .flat_map(|note| note.message.lines())
+                    .filter(|line| line.contains("undefined"))
+                    .map(|line| format!("\n   = {line}")),
+            );
+            continue;
+        };
+        let line = file
+            .text
+            .lines()
+            .nth(file.line_of((span.position - file.start) as usize) - 1)
+            .unwrap_or_default();
+        text.push_str(&format!(
+            "\n  --> {}\n   | {}",
+            program.place(span),
+            line.trim()
+        ));
+        if file.edition != program.edition {
+            text.push_str(&format!(
+                "\n   = note: `{}` is written for edition {}",
+                program.graph[file.krate].name, file.edition
+            ));
+        }
+    }
+    match verdict.errors().count() {
+        0 => format!("{text}\n{}", verdict.rendered()),
+        count if count > ERRORS_SHOWN => {
+            format!("{text}\nand {} more errors", count - ERRORS_SHOWN)
+        }
+        _ => text,
+    }
+}
