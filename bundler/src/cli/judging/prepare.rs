@@ -28,17 +28,12 @@ impl Preparation<'_> {
         Ok(())
     }
 
-    /// Each problem's bundle, or `None` under `--debug`. They are not verified yet: compiling
-    /// one for the run does that.
+    /// Each problem's bundle, just as `bundle` would write it, or `None` under `--debug`.
     pub fn bundles(&mut self, problems: &[Problem]) -> Vec<Result<Option<Bundle>>> {
         if self.flags.debug {
             return problems.iter().map(|_| Ok(None)).collect();
         }
-        let mut unverified = problems.to_vec();
-        for problem in &mut unverified {
-            problem.settings.no_verify = Some(true);
-        }
-        let bundles = problems::bundle_all(self.workspace, &unverified, self.watched);
+        let bundles = problems::bundle_all(self.workspace, problems, self.watched);
         bundles.into_iter().map(|bundle| bundle.map(Some)).collect()
     }
 
@@ -54,13 +49,8 @@ impl Preparation<'_> {
     pub fn bench(&mut self, problem: &Problem, bundle: Option<Bundle>) -> Result<Option<Bench>> {
         let solution = match bundle {
             None => self.build(&problem.binary, problem, Profile::Dev)?,
-            Some(bundle) => {
-                let (bundle, solution) = self.compile(problem, bundle)?;
-                if !problems::fits(problem, &bundle) {
-                    return Ok(None);
-                }
-                solution
-            }
+            Some(bundle) if problems::fits(problem, &bundle) => self.compile(problem, &bundle)?,
+            Some(_) => return Ok(None),
         };
         let rules = self.rules(problem);
         if let Some(given) = rules.stack_shortfall() {
@@ -124,35 +114,19 @@ impl Preparation<'_> {
         Executable::build(self.workspace, binary, &problem.binary, profile)
     }
 
-    /// A bundle that compiles is the one that verifying would have let through. For one that
-    /// does not, verifying either mends it or shows the error at the user's own lines.
-    fn compile(&mut self, problem: &Problem, unverified: Bundle) -> Result<(Bundle, Executable)> {
-        let executable = |bundle: &Bundle| {
-            let cache = Cache::new(self.workspace, &problem.binary, bundle);
-            if let Some(executable) = cache.get() {
-                ui::detail("Fresh", &problem.label);
-                return Ok(executable);
-            }
-            let bytes = ui::grouped(bundle.source.len() as u64);
-            ui::status(
-                "Compiling",
-                format_args!("{} ({bytes} bytes)", problem.label),
-            );
-            cache
-                .compile()
-                .with_context(|| format!("cannot compile the bundle of `{}`", problem.label))
-        };
-        let failure = match executable(&unverified) {
-            Ok(executable) => return Ok((unverified, executable)),
-            Err(failure) => failure,
-        };
-        let problems = std::slice::from_ref(problem);
-        let verified = problems::bundle_all(self.workspace, problems, self.watched).remove(0)?;
-        if (&verified.source, verified.compiler.fingerprint())
-            == (&unverified.source, unverified.compiler.fingerprint())
-        {
-            return Err(failure);
+    fn compile(&self, problem: &Problem, bundle: &Bundle) -> Result<Executable> {
+        let (cache, label) = (
+            Cache::new(self.workspace, &problem.binary, bundle),
+            &problem.label,
+        );
+        if let Some(executable) = cache.get() {
+            ui::detail("Fresh", label);
+            return Ok(executable);
         }
-        executable(&verified).map(|executable| (verified, executable))
+        let bytes = ui::grouped(bundle.source.len() as u64);
+        ui::status("Compiling", format_args!("{label} ({bytes} bytes)"));
+        cache
+            .compile()
+            .with_context(|| format!("cannot test `{label}`"))
     }
 }
