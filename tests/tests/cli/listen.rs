@@ -119,7 +119,7 @@ fn a_contest_is_received_solved_tested_and_bundled() {
             println!("{}", if app::splits(weight) { "YES" } else { "NO" });
         }"#,
     );
-    //LATER project.solo("test a_watermelon").exits(0).prints("sample-2");
+    project.solo("test a_watermelon").exits(0).prints("sample-2");
     project
         .solo("bundle a_watermelon")
         .exits(0)

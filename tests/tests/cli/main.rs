@@ -1,11 +1,15 @@
 //! The command line, through the real binary on temporary projects.
 
+mod bundle;
+mod docs;
+mod explain;
 mod judges;
 mod listen;
 mod names;
 mod new;
 mod settings;
 mod terminal;
+mod watch;
 
 use tests::Project;
 
@@ -17,4 +21,36 @@ fn hello(settings: &str) -> Project {
         &format!("[package.metadata.solo]\n{settings}\n"),
     );
     project
+}
+
+/// A package whose binary uses a little of a path library `algo`.
+fn with_library() -> Project {
+    Project::new(
+        r#"
+        //- /Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        [dependencies]
+        algo = { path = "algo" }
+        [workspace]
+        exclude = ["algo"]
+        //- /src/main.rs
+        fn main() {
+            println!("{}", algo::math::lcm(4, 6));
+        }
+        //- /algo/Cargo.toml
+        package = { name = "algo", edition = "2021" }
+        //- /algo/src/lib.rs
+        pub mod math;
+        pub fn unused() {}
+        //- /algo/src/math.rs
+        pub fn lcm(first: u64, second: u64) -> u64 {
+            first / gcd(first, second) * second
+        }
+        fn gcd(first: u64, second: u64) -> u64 {
+            if second == 0 { first } else { gcd(second, first % second) }
+        }
+        "#,
+    )
 }
