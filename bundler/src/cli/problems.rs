@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::watch::Watched;
 use super::{Outcome, ui};
@@ -111,7 +111,11 @@ pub fn bundle_all(
             .for_each(ui::note);
     }
     let named = |(bundle, problem): (Result<Bundle>, &Problem)| {
-        bundle.with_context(|| format!("cannot bundle `{}`", problem.label))
+        let name = format!("`{}`", problem.label);
+        bundle.map_err(|error| match error.to_string().starts_with(&name) {
+            true => error,
+            false => error.context(format!("cannot bundle {name}")),
+        })
     };
     bundles.into_iter().zip(problems).map(named).collect()
 }

@@ -68,7 +68,7 @@ fn a_broken_problem_keeps_its_submission_and_stops_no_other() {
     project.write("src/main.rs", "fn main() {\n    let _: u8 = \"text\";\n}\n");
     project.write("src/bin/other.rs", "fn main() {}");
     let run = project.solo("bundle").exits(2);
-    run.says("error: cannot bundle `app`")
+    run.says("error: `app` does not compile")
         .says("\nerror[E0308]")
         .says("main.rs:2:17");
     assert_eq!(project.read(SUBMISSION), before);

@@ -119,7 +119,10 @@ fn a_contest_is_received_solved_tested_and_bundled() {
             println!("{}", if app::splits(weight) { "YES" } else { "NO" });
         }"#,
     );
-    project.solo("test a_watermelon").exits(0).prints("sample-2");
+    project
+        .solo("test a_watermelon")
+        .exits(0)
+        .prints("sample-2");
     project
         .solo("bundle a_watermelon")
         .exits(0)

@@ -21,7 +21,7 @@ fn it_follows_libraries_through_errors_renames_and_new_problems() {
     let (library, source) = ("algo/src/math.rs", project.read("algo/src/math.rs"));
     project.write(library, "pub fn lcm(");
     let mut watcher = Background::start(project.command("bundle --watch --no-verify"));
-    watcher.wait_for("cannot bundle");
+    watcher.wait_for("unclosed delimiter");
     project.write(library, &source);
     wait_until(&mut watcher, &project, submission, "fn gcd");
 
@@ -37,8 +37,8 @@ fn it_follows_libraries_through_errors_renames_and_new_problems() {
     project.write("Cargo.toml", manifest);
     watcher.wait_for("Bundled");
 
-    project.write("tests/fixtures/app/problem.toml", "max-bytes = 10");
-    watcher.wait_for("over the limit");
+    project.write("tests/fixtures/app/problem.toml", "minfy = true");
+    watcher.wait_for("unknown key");
     project.write("src/bin/late.rs", "fn main() {}");
     wait_until(
         &mut watcher,
