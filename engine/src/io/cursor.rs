@@ -9,6 +9,7 @@ use super::Integer;
 ///
 /// The unsafe methods all ask the same: `bytes` ends in a block of NUL, and the cursor started at
 /// least a block from either end of it. It only ever moves past a blank, so it stays that far in.
+/// If the bytes change, a new cursor must take over.
 pub struct Cursor {
     /// The first unread byte.
     next: usize,
@@ -101,7 +102,7 @@ impl Cursor {
 #[inline]
 fn rarely() {}
 
-/// The number that runs from `start` to `start + last`, which is a block into `bytes` at least.
+/// The number from `start` to `start + last`. These lie at least a block from either end of `bytes`.
 #[inline(always)]
 unsafe fn convert<T: Integer>(bytes: &[u8], start: usize, last: usize) -> Option<T> {
     let end = start + last + 1;

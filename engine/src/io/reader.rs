@@ -136,6 +136,8 @@ impl<R: Read> Reader<R> {
     #[inline(always)]
     fn plainly<T>(&mut self, step: impl FnOnce(&mut Buffer<R>) -> Result<T>) -> Result<T> {
         self.buffer.next = self.cursor.place();
+        // The step may move the bytes, and then panic.
+        self.cursor = Cursor::at(self.buffer.next);
         let result = step(&mut self.buffer);
         self.cursor = Cursor::at(self.buffer.next);
         result
