@@ -7,3 +7,8 @@ mod run;
 pub use background::Background;
 pub use project::Project;
 pub use run::{Run, cargo_solo, workspace_root};
+
+/// Compiles the example in the engine's manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/engine.md")]
+mod engine_manual {}
