@@ -12,7 +12,7 @@ use super::problems::{self, Selection, path_of};
 use super::ui::{self, BOLD, NOTE};
 use super::watch::Watched;
 use crate::bundle::{Bundle, KeptItem};
-use crate::project::{CargoOptions, Workspace, nearest};
+use crate::project::{CargoOptions, Workspace, files, nearest};
 
 const BAR_WIDTH: u64 = 24;
 /// How many chains are shown when several items have the name.
@@ -142,7 +142,7 @@ fn show_chain(items: &[KeptItem], item: &KeptItem) -> Result<()> {
     let (path, bytes) = (path_of(item), ui::grouped(item.bytes));
     ui::result(format_args!(
         "{BOLD}{path}{BOLD:#} ({}, {bytes} bytes)",
-        item.place
+        place(item)
     ))?;
     let keeper = |item: &KeptItem| items.get(item.kept_by?);
     if keeper(item).is_none() {
@@ -152,10 +152,14 @@ fn show_chain(items: &[KeptItem], item: &KeptItem) -> Result<()> {
         ui::result(format_args!(
             "  is needed by {} ({})",
             path_of(user),
-            user.place
+            place(user)
         ))?;
     }
     Ok(())
+}
+
+fn place(item: &KeptItem) -> String {
+    files::shown(item.place.as_ref())
 }
 
 /// `Dsu::clone` and `Clone::clone` both count as names of `<Dsu as Clone>::clone`.

@@ -129,6 +129,25 @@ impl Judge {
         "note",
     ];
 
+    /// This judge, with unknown editions narrowed to those that its compiler has.
+    pub(super) fn with_possible_editions(&self) -> Self {
+        const STABLE_SINCE: [(Edition, u64); 4] = [
+            (Edition::E2015, 0),
+            (Edition::E2018, 31),
+            (Edition::E2021, 56),
+            (Edition::E2024, 85),
+        ];
+        let mut judge = self.clone();
+        let compiler = self.rustc.as_deref().and_then(|text| version(text).ok());
+        if let Some(compiler) = compiler.filter(|_| self.editions.is_empty()) {
+            let possible = STABLE_SINCE
+                .iter()
+                .filter(|(_, minor)| *minor <= compiler.minor);
+            judge.editions = possible.map(|(edition, _)| *edition).collect();
+        }
+        judge
+    }
+
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         match key {
             "hosts" => self.hosts = keys::list(key, value)?,

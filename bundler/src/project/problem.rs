@@ -68,7 +68,7 @@ impl Workspace {
         Ok(Problem {
             label: self.label(binary),
             binary: binary.clone(),
-            judge: judge.cloned(),
+            judge: judge.map(Judge::with_possible_editions),
             fixtures,
             settings,
         })

@@ -115,6 +115,23 @@ fn the_judge_decides_the_edition_unless_a_flag_does() {
 }
 
 #[test]
+fn a_judge_with_unknown_editions_gets_none_newer_than_its_compiler() {
+    let project = hello("");
+    project.write(
+        "Cargo.toml",
+        project.read("Cargo.toml").replace("2021", "2024"),
+    );
+    project
+        .solo("bundle --judge spoj")
+        .exits(0)
+        .says("edition 2021");
+    project
+        .solo("bundle --judge codingame")
+        .exits(0)
+        .omits("edition 20");
+}
+
+#[test]
 fn switches_work_as_settings_and_flags_win() {
     let project = with_library();
     project

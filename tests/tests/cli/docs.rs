@@ -1,6 +1,6 @@
 //! The manual's examples, run as a reader would run them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tests::{Project, Run, workspace_root};
@@ -45,7 +45,7 @@ fn follow(name: &str) -> Project {
     let project = Project::new("");
     std::fs::remove_file(project.path("Cargo.toml")).unwrap();
     let mut folder = PathBuf::new();
-    let write = |folder: &PathBuf, path: &str, text: &str| {
+    let write = |folder: &Path, path: &str, text: &str| {
         project.write(folder.join(path).to_str().unwrap(), text)
     };
     for block in blocks(name) {
@@ -101,7 +101,8 @@ fn assert_shows(run: &Run, shown: &str) {
         .chain(run.stderr.lines())
         .map(words)
         .collect();
-    for line in shown.lines() {
+    // Notes depend on the toolchains that are installed.
+    for line in shown.lines().filter(|line| !line.starts_with("note:")) {
         assert!(
             printed.contains(&words(line)),
             "{line:?} is not in:\n{}{}",
@@ -115,6 +116,13 @@ fn assert_shows(run: &Run, shown: &str) {
 fn the_walk_through_works() {
     let submission = follow("docs/contest.md").read("contest/submissions/lcm/main.rs");
     assert!(submission.contains("fn gcd") && !submission.contains("is_prime"));
+}
+
+#[test]
+#[ignore = "downloads from crates.io"]
+fn the_readme_transcript_is_current() {
+    let submission = follow("README.md").read("contest/submissions/sort/main.rs");
+    assert!(submission.contains("fn sorted") && submission.len() < 2000);
 }
 
 #[test]

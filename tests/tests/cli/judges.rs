@@ -37,6 +37,26 @@ fn the_built_in_judges_are_listed_without_a_project() {
 }
 
 #[test]
+#[ignore = "downloads from crates.io"]
+fn a_preinstalled_crate_stays_out_only_at_a_version_that_will_do() {
+    let project = hello("judges.older.crates.itertools = '0.13.0'");
+    project.append("Cargo.toml", "[dependencies]\nitertools = '0.14'\n");
+    let source = "use itertools::Itertools;\nfn main() { println!(\"{}\", (1..4).join(\"+\")); }";
+    project.write("src/main.rs", source);
+    project.write("tests/fixtures/app/1.in", "");
+    project.write("tests/fixtures/app/1.out", "1+2+3");
+    project
+        .solo("bundle --stdout --judge atcoder")
+        .exits(0)
+        .omits("trait Itertools");
+    project.solo("test --judge atcoder").exits(0).prints("1 AC");
+    project
+        .solo("bundle --stdout --judge older")
+        .exits(0)
+        .prints("trait Itertools");
+}
+
+#[test]
 fn settings_change_and_add_judges() {
     let project = hello(
         "judges.cses.rustc = '1.90'\njudges.school = { stack = '8MiB', crates.rand = '0.9' }",

@@ -1,6 +1,6 @@
 //! `cargo solo new`.
 
-use tests::Project;
+use tests::{Project, workspace_root};
 
 use crate::hello;
 
@@ -28,6 +28,24 @@ fn a_new_problem_bundles_for_the_judge_of_its_url() {
         .solo("bundle 4a")
         .exits(0)
         .says("codeforces limit")
+        .omits("warning");
+}
+
+#[test]
+fn this_workspaces_template_solves_with_the_engine() {
+    let root = workspace_root();
+    let template = toml::Value::from(root.join("engine/template.rs").to_str().unwrap());
+    let engine = toml::Value::from(root.join("engine").to_str().unwrap());
+    let project = hello(&format!(
+        "template = {template}\n[dependencies]\nengine.path = {engine}"
+    ));
+    project.solo("new echo").exits(0);
+    project.write("tests/fixtures/echo/1.in", "2\n-5\n7\n");
+    project.write("tests/fixtures/echo/1.out", "-5 7\n");
+    project
+        .solo("test echo")
+        .exits(0)
+        .prints("1 AC")
         .omits("warning");
 }
 
