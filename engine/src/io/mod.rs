@@ -48,9 +48,10 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 pub fn run(solve: impl FnOnce(&mut Reader<Stdin>, &mut Writer<Stdout>) -> Result) {
     let mut output = Writer::new(io::stdout());
     let solved = solve(&mut Reader::new(io::stdin()), &mut output);
-    if let Err(error) = solved.and(output.flush()) {
+    let outcome = solved.and(output.flush());
+    if let Err(error) = outcome {
         // Unlike `eprintln!`, this cannot panic when standard error is broken too.
-        let _ = writeln!(io::stderr(), "error: {}", error);
+        let _ = writeln!(io::stderr(), "error: {error}");
         std::process::exit(1);
     }
 }

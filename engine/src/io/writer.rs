@@ -33,7 +33,7 @@ impl<W: Write> Sink<W> {
             .and_then(|()| self.target.write_all(more))
             .and_then(|()| self.target.flush())
             .map_err(|cause| {
-                io::Error::new(cause.kind(), format!("cannot write the output: {}", cause))
+                io::Error::new(cause.kind(), format!("cannot write the output: {cause}"))
             })
     }
 }
@@ -56,7 +56,7 @@ impl<W: Write> Writer<W> {
         };
         let (negative, magnitude) = match parts {
             Some(parts) => parts,
-            None => return Ok(write!(self, "{}", value)?),
+            None => return Ok(write!(self, "{value}")?),
         };
         if self.used > CAPACITY - NUMBER_ROOM {
             self.flush()?;

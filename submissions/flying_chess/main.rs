@@ -1,0 +1,749 @@
+// Bundled by cargo-solo.
+
+use engine::flying_chess::{Board, Cell, Die, MIN_CELLS};
+use engine::io;
+
+const MAX_CELLS: usize = 199;
+
+fn main() {
+    io::run(|input, output| {
+        let mut case = 0_u64;
+        while !input.at_end()? {
+            case += 1;
+            let count = input.read_int_in(MIN_CELLS..=MAX_CELLS)?;
+            let mut constant = || input.read_int_in(0..=1 << 31);
+            let die = Die::new(constant()?, constant()?, constant()?);
+            let mut cells = Vec::with_capacity(count);
+            for _ in 0..count {
+                let cell = Cell::from_word(input.read_word()?);
+                cells.push(cell.ok_or_else(|| input.unexpected("a cell (N or GX)"))?);
+            }
+            let winner = Board::new(cells).and_then(|board| board.winner(die));
+            let winner = winner.map_err(|error| format!("case {case}: {error}"))?;
+            output.write_text(winner.name())?;
+            output.write_text("\n")?;
+        }
+        Ok(())
+    });
+}
+
+#[allow(warnings)]
+pub mod engine {
+    pub mod flying_chess {
+        use std::fmt;
+
+        pub const MIN_CELLS: usize = FACES + 1;
+
+        const FACES: usize = 6;
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Cell {
+            Plain,
+            Flight(usize),
+        }
+
+        impl Cell {
+            pub fn from_word(word: &str) -> Option<Cell> {
+                match word.strip_prefix(['G', 'g']) {
+                    Some(target) => target.parse().ok().map(Cell::Flight),
+                    None => word.eq_ignore_ascii_case("N").then_some(Cell::Plain),
+                }
+            }
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Player {
+            Lele,
+            Yueyue,
+        }
+
+        impl Player {
+            pub fn name(self) -> &'static str {
+                match self {
+                    Player::Lele => "Lele",
+                    Player::Yueyue => "Yueyue",
+                }
+            }
+        }
+
+        #[derive(Clone, Copy, Debug)]
+        pub struct Die {
+            multiplier: usize,
+            increment: usize,
+            previous: usize,
+        }
+
+        impl Die {
+            pub fn new(multiplier: u64, increment: u64, seed: u64) -> Die {
+                let reduce = |value| (value % FACES as u64) as usize;
+                Die {
+                    multiplier: reduce(multiplier),
+                    increment: reduce(increment),
+                    previous: reduce(seed),
+                }
+            }
+            fn roll(&mut self) -> usize {
+                self.previous = (self.multiplier * self.previous + self.increment) % FACES + 1;
+                self.previous
+            }
+        }
+
+        #[derive(Clone, Debug)]
+        pub struct Board {
+            cells: Vec<Cell>,
+        }
+
+        impl Board {
+            pub fn new(cells: Vec<Cell>) -> Result<Board, GameError> {
+                if cells.len() < MIN_CELLS {
+                    return Err(GameError::TooFewCells);
+                }
+                for (from, &cell) in cells.iter().enumerate() {
+                    match cell {
+                        Cell::Flight(_) if from == 0 || from == cells.len() - 1 => {
+                            return Err(GameError::FlightFromEnd { from });
+                        }
+                        Cell::Flight(to) if to >= cells.len() => {
+                            return Err(GameError::FlightOffBoard {
+                                from,
+                                to,
+                            });
+                        }
+                        _ => {}
+                    }
+                }
+                Ok(Board { cells })
+            }
+            pub fn winner(&self, mut die: Die) -> Result<Player, GameError> {
+                let (mut mover, mut waiter) = ((Player::Lele, 0), (Player::Yueyue, 0));
+                let states = 2 * FACES as u64 * (self.cells.len() as u64).pow(2);
+                for _ in 0..states {
+                    let (player, place) = mover;
+                    let place = self.fly(self.walk(place, die.roll()))?;
+                    if place == self.goal() {
+                        return Ok(player);
+                    }
+                    if place == waiter.1 {
+                        waiter.1 = 0;
+                    }
+                    (mover, waiter) = (waiter, (player, place));
+                }
+                Err(GameError::Endless)
+            }
+            fn goal(&self) -> usize {
+                self.cells.len() - 1
+            }
+            fn walk(&self, from: usize, steps: usize) -> usize {
+                self.goal() - self.goal().abs_diff(from + steps)
+            }
+            fn fly(&self, from: usize) -> Result<usize, GameError> {
+                let mut place = from;
+                for _ in 0..self.cells.len() {
+                    match self.cells[place] {
+                        Cell::Plain => return Ok(place),
+                        Cell::Flight(to) => place = to,
+                    }
+                }
+                Err(GameError::FlightLoop { from })
+            }
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum GameError {
+            TooFewCells,
+            FlightFromEnd { from: usize },
+            FlightOffBoard { from: usize, to: usize },
+            FlightLoop { from: usize },
+            Endless,
+        }
+
+        impl fmt::Display for GameError {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                match self {
+                    Self::TooFewCells => write!(f, "a board needs {MIN_CELLS} cells"),
+                    Self::FlightFromEnd { from } => {
+                        write!(f, "cell {from} is an end and must be plain")
+                    }
+                    Self::FlightOffBoard { from, to } => {
+                        write!(f, "cell {from} flies to {to}, which is off the board")
+                    }
+                    Self::FlightLoop { from } => {
+                        write!(f, "the flights from cell {from} never land")
+                    }
+                    Self::Endless => write!(f, "the game repeats for ever"),
+                }
+            }
+        }
+
+        impl std::error::Error for GameError {}
+    }
+
+    pub mod io {
+        mod buffer {
+            use std::fmt::Display;
+            use std::io::{ErrorKind, Read};
+            use std::ops::Range;
+            use super::lanes::{is_blank, BLOCK};
+            use super::{Error, Result};
+
+            pub const CAPACITY: usize = 1 << 16;
+
+            pub struct Buffer<R> {
+                source: R,
+                pub bytes: Vec<u8>,
+                filled: usize,
+                pub next: usize,
+                taken: (Range<usize>, usize),
+                lines_dropped: u64,
+                started: bool,
+                ended: bool,
+            }
+
+            impl<R: Read> Buffer<R> {
+                pub fn new(source: R) -> Self {
+                    Buffer {
+                        source,
+                        bytes: vec![0; BLOCK + CAPACITY + BLOCK],
+                        filled: BLOCK,
+                        next: BLOCK,
+                        taken: (BLOCK..BLOCK, BLOCK),
+                        lines_dropped: 0,
+                        started: false,
+                        ended: false,
+                    }
+                }
+                #[cold]
+                pub fn take_token(&mut self, longest: usize) -> Result<Range<usize>> {
+                    self.skip_blanks()?;
+                    let length = self.measure(longest, |byte| !is_blank(byte))?;
+                    let token = self.take(length, length + 1);
+                    if length >= longest {
+                        return Err(self.mismatch(self.next, &"a number"));
+                    }
+                    Ok(token)
+                }
+                pub fn only_blanks_remain(&mut self) -> Result<bool> {
+                    loop {
+                        let indent = self
+                            .measure(usize::MAX, |byte| is_blank(byte) && byte != b'\n')?;
+                        if self.bytes[self.next + indent] != b'\n' {
+                            return Ok(self.next + indent == self.filled);
+                        }
+                        self.take(0, indent + 1);
+                    }
+                }
+                fn skip_blanks(&mut self) -> Result {
+                    while (self.next < self.filled || self.refill()?)
+                        && is_blank(self.bytes[self.next])
+                    {
+                        self.next += 1;
+                    }
+                    Ok(())
+                }
+                fn measure(&mut self, most: usize, test: impl Fn(u8) -> bool) -> Result<usize> {
+                    let mut length = 0;
+                    loop {
+                        let fresh = self.bytes[self.next + length..self.filled].iter();
+                        length += fresh.take_while(|&&byte| test(byte)).count();
+                        if length >= most || self.next + length < self.filled || !self.refill()? {
+                            return Ok(length);
+                        }
+                    }
+                }
+                fn take(&mut self, length: usize, step: usize) -> Range<usize> {
+                    let range = self.next..self.next + length;
+                    self.next = self.filled.min(self.next + step);
+                    self.taken = (range.clone(), self.next);
+                    range
+                }
+                #[cold]
+                fn refill(&mut self) -> Result<bool> {
+                    if self.next > BLOCK {
+                        self.lines_dropped += count_lines(&self.bytes[BLOCK..self.next]);
+                        self.bytes.copy_within(self.next..self.filled + BLOCK, BLOCK);
+                        self.filled -= self.next - BLOCK;
+                        self.next = BLOCK;
+                        self.take(0, 0);
+                    }
+                    let kept = if self.started { self.filled } else { BLOCK };
+                    while !self.ended && (self.filled == kept || !self.started) {
+                        self.append()?;
+                        if !self.started {
+                            self.drop_byte_order_mark();
+                        }
+                    }
+                    Ok(self.filled > kept)
+                }
+                fn append(&mut self) -> Result {
+                    if self.filled + BLOCK == self.bytes.len() {
+                        self.bytes.resize(self.bytes.len() + CAPACITY, 0);
+                    }
+                    let limit = self.bytes.len() - BLOCK;
+                    let outcome = self.source.read(&mut self.bytes[self.filled..limit]);
+                    self.filled += outcome.as_ref().unwrap_or(&0);
+                    self.ended = matches!(outcome, Ok(0));
+                    self.bytes[self.filled..][..BLOCK].fill(0);
+                    match outcome {
+                        Err(error) if error.kind() != ErrorKind::Interrupted => {
+                            Err(format!("cannot read the input: {error}").into())
+                        }
+                        _ => Ok(()),
+                    }
+                }
+                fn drop_byte_order_mark(&mut self) {
+                    const MARK: &[u8] = b"\xef\xbb\xbf";
+                    let input = &self.bytes[BLOCK..self.filled];
+                    self.started = self.ended || input.len() >= MARK.len()
+                        || !MARK.starts_with(input);
+                    if input.starts_with(MARK) {
+                        self.bytes.copy_within(BLOCK + MARK.len().., BLOCK);
+                        self.filled -= MARK.len();
+                    }
+                }
+                #[cold]
+                pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
+                    const SHOWN: usize = 48;
+                    let mut place = self.taken.0.clone();
+                    if next != self.taken.1 {
+                        let before = self.bytes[self.taken.1..next - 1].iter().rev();
+                        place = next - 1
+                            - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
+                    }
+                    let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
+                    let shown = String::from_utf8_lossy(
+                        &self.bytes[place.start..][..place.len().min(SHOWN)],
+                    );
+                    let found = match place.len() {
+                        0 => "the end of input".to_owned(),
+                        1..=SHOWN => format!("{shown:?}"),
+                        _ => format!("{shown:?}..."),
+                    };
+                    format!("line {line}: expected {expected}, found {found}").into()
+                }
+            }
+
+            fn count_lines(bytes: &[u8]) -> u64 {
+                let count = |chunk: &[u8]| {
+                    chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>()
+                };
+                let chunks = bytes.chunks_exact(192);
+                u64::from(count(chunks.remainder())) + chunks.map(count).map(u64::from).sum::<u64>()
+            }
+        }
+
+        mod cursor {
+            use std::ops::Range;
+            use super::lanes::{blank_mask, is_blank, last_four_digits, last_sixteen_digits, BLOCK};
+            use super::Integer;
+
+            pub struct Cursor {
+                next: usize,
+                last_bytes: u64,
+            }
+
+            impl Cursor {
+                #[inline(always)]
+                pub fn at(next: usize) -> Self {
+                    Cursor { next, last_bytes: 0 }
+                }
+                #[inline(always)]
+                pub fn place(&self) -> usize {
+                    self.next
+                }
+                #[inline(always)]
+                pub fn sees_token(&self) -> bool {
+                    self.last_bytes != 0
+                }
+                #[inline(always)]
+                pub unsafe fn quick_token(&mut self, bytes: &[u8]) -> Option<Range<usize>> {
+                    self.find_token(bytes)?;
+                    while self.pass_blank(bytes) {}
+                    let (start, last) = (self.next, self.last_bytes.trailing_zeros() as usize);
+                    self.pass_token(last);
+                    Some(start..start + last + 1)
+                }
+                #[inline(always)]
+                pub unsafe fn quick_int<T: Integer>(
+                    &mut self,
+                    bytes: &[u8],
+                    least: T,
+                    most: T,
+                ) -> Option<T> {
+                    loop {
+                        let last = self.find_token(bytes)?;
+                        if let Some(value) = convert(bytes, self.next, last) {
+                            if least <= value && value <= most {
+                                self.pass_token(last);
+                                return Some(value);
+                            }
+                        }
+                        rarely();
+                        if !self.pass_blank(bytes) {
+                            return None;
+                        }
+                        while self.pass_blank(bytes) {}
+                    }
+                }
+                #[inline(always)]
+                unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
+                    if self.last_bytes == 0 {
+                        rarely();
+                        let blanks = blank_mask(window(bytes, self.next));
+                        self.last_bytes = !blanks & blanks >> 1;
+                        if self.last_bytes == 0 {
+                            return None;
+                        }
+                    }
+                    Some(self.last_bytes.trailing_zeros() as usize)
+                }
+                #[inline(always)]
+                fn pass_token(&mut self, last: usize) {
+                    self.next += last + 2;
+                    self.last_bytes = self.last_bytes >> 2 >> last;
+                }
+                #[inline(always)]
+                unsafe fn pass_blank(&mut self, bytes: &[u8]) -> bool {
+                    let is_blank = is_blank(window::<1>(bytes, self.next)[0]);
+                    if is_blank {
+                        self.next += 1;
+                        self.last_bytes >>= 1;
+                    }
+                    is_blank
+                }
+            }
+
+            #[cold]
+            #[inline]
+            fn rarely() {}
+
+            #[inline(always)]
+            unsafe fn convert<T: Integer>(bytes: &[u8], start: usize, last: usize) -> Option<T> {
+                let end = start + last + 1;
+                let negative = T::SIGNED && window(bytes, start) == b"-";
+                let magnitude = match last + 1 - usize::from(negative) {
+                    digits @ 1..=16 => last_sixteen_digits(window(bytes, end - 16), digits)?,
+                    digits @ 17..=19 => {
+                        let high = last_four_digits(window(bytes, end - 20), digits - 16)?;
+                        high * 10_u64.pow(16) + last_sixteen_digits(window(bytes, end - 16), 16)?
+                    }
+                    _ => return None,
+                };
+                if T::SIGNED {
+                    let magnitude = i64::try_from(magnitude).ok()?;
+                    let sign = -i64::from(negative);
+                    T::try_from((magnitude ^ sign) - sign).ok()
+                } else {
+                    T::try_from(magnitude).ok()
+                }
+            }
+
+            #[inline(always)]
+            unsafe fn window<const N: usize>(bytes: &[u8], start: usize) -> &[u8; N] {
+                debug_assert!(N <= BLOCK && start + N <= bytes.len());
+                &*bytes.as_ptr().add(start).cast()
+            }
+        }
+
+        mod integer {
+            use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+
+            pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
+                    u64,
+                > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
+                const SIGNED: bool;
+                const RANGE: RangeInclusive<Self>;
+            }
+
+            macro_rules! integers {
+                ($($type:ty)*) => {$(
+                    impl Integer for $type {
+                        const SIGNED: bool = <$type>::MIN != 0;
+                        const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
+                    }
+                )*};
+            }
+
+            integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+        }
+
+        mod lanes {
+            #[cfg(not(target_arch = "x86_64"))]
+            pub use portable::{blank_mask, last_sixteen_digits};
+            #[cfg(target_arch = "x86_64")]
+            pub use sse2::{blank_mask, last_sixteen_digits};
+
+            pub const BLOCK: usize = 64;
+
+            #[inline(always)]
+            pub fn is_blank(byte: u8) -> bool {
+                (b'\t'..=b' ').contains(&byte)
+            }
+
+            #[inline(always)]
+            pub fn last_four_digits(bytes: &[u8; 4], count: usize) -> Option<u64> {
+                const KEEP: [u32; 4] = [!0 << 24, !0 << 16, !0 << 8, !0];
+                let digits = (u32::from_le_bytes(*bytes) ^ 0x3030_3030) & KEEP[(count - 1) % 4];
+                if (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080 != 0 {
+                    return None;
+                }
+                let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
+                Some(u64::from(pairs.wrapping_mul(100 << 16 | 1) >> 16))
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            mod sse2 {
+                use std::arch::x86_64::*;
+
+                #[inline(always)]
+                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
+                    let mut mask = 0;
+                    for (index, lane) in block.chunks_exact(16).enumerate() {
+                        let blanks = unsafe {
+                            let shift = 128 - b'\t';
+                            let bytes = _mm_loadu_si128(lane.as_ptr().cast());
+                            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift as i8));
+                            _mm_movemask_epi8(_mm_cmplt_epi8(moved, _mm_set1_epi8((b'!' + shift) as i8)))
+                        };
+                        mask |= (blanks as u64) << (16 * index);
+                    }
+                    mask
+                }
+
+                #[inline(always)]
+                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
+                    const KEEP: &[[u8; 16]; 2] = &[[0; 16], [0xff; 16]];
+                    assert!(count <= 16);
+                    let halves = unsafe {
+                        let keep = _mm_loadu_si128(KEEP.as_ptr().cast::<u8>().add(count).cast());
+                        let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
+                        let digits = _mm_and_si128(
+                            _mm_xor_si128(bytes, _mm_set1_epi8(b'0' as i8)),
+                            keep,
+                        );
+                        if _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x76))) != 0 {
+                            return None;
+                        }
+                        let twos = _mm_srli_epi16(
+                            _mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)),
+                            8,
+                        );
+                        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+                        let fours = _mm_packs_epi32(fours, fours);
+                        _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000))) as u64
+                    };
+                    Some((halves & 0xffff_ffff) * 100_000_000 + (halves >> 32))
+                }
+            }
+
+            #[cfg(not(target_arch = "x86_64"))]
+            mod portable {
+                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
+                    let push = |mask, &byte| mask << 1 | u64::from(super::is_blank(byte));
+                    block.iter().rev().fold(0, push)
+                }
+
+                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
+                    let push = |value, &byte| Some(
+                        value * 10 + u64::from(char::from(byte).to_digit(10)?),
+                    );
+                    bytes[16 - count..].iter().try_fold(0, push)
+                }
+            }
+        }
+
+        mod reader {
+            use std::fmt::Display;
+            use std::io::Read;
+            use std::ops::{Range, RangeInclusive};
+            use std::str::{self};
+            use super::buffer::{Buffer, CAPACITY};
+            use super::cursor::Cursor;
+            use super::{Error, Integer, Result};
+
+            pub struct Reader<R> {
+                buffer: Box<Buffer<R>>,
+                cursor: Cursor,
+            }
+
+            impl<R: Read> Reader<R> {
+                #[inline(always)]
+                pub fn new(source: R) -> Self {
+                    let buffer = Box::new(Buffer::new(source));
+                    let cursor = Cursor::at(buffer.next);
+                    Reader { buffer, cursor }
+                }
+                #[inline(always)]
+                pub fn read_int_in<T: Integer>(&mut self, range: RangeInclusive<T>) -> Result<T> {
+                    let (least, most) = range.into_inner();
+                    match unsafe { self.cursor.quick_int(&self.buffer.bytes, least, most) } {
+                        Some(value) => Ok(value),
+                        None => self.plainly(|buffer| parse_int(buffer, least, most)),
+                    }
+                }
+                #[inline]
+                pub fn read_word(&mut self) -> Result<&str> {
+                    let token = self.next_token(usize::MAX)?;
+                    self.text_at(token, "a word")
+                }
+                #[inline]
+                pub fn at_end(&mut self) -> Result<bool> {
+                    Ok(!self.cursor.sees_token() && self.plainly(Buffer::only_blanks_remain)?)
+                }
+                #[inline(always)]
+                pub fn unexpected(&self, expected: impl Display) -> Error {
+                    self.buffer.mismatch(self.cursor.place(), &expected)
+                }
+                #[inline(always)]
+                fn next_token(&mut self, longest: usize) -> Result<Range<usize>> {
+                    match unsafe { self.cursor.quick_token(&self.buffer.bytes) } {
+                        Some(token) => Ok(token),
+                        None => self.plainly(|buffer| buffer.take_token(longest)),
+                    }
+                }
+                #[inline(always)]
+                fn plainly<T>(
+                    &mut self,
+                    step: impl FnOnce(&mut Buffer<R>) -> Result<T>,
+                ) -> Result<T> {
+                    self.buffer.next = self.cursor.place();
+                    self.cursor = Cursor::at(self.buffer.next);
+                    let result = step(&mut self.buffer);
+                    self.cursor = Cursor::at(self.buffer.next);
+                    result
+                }
+                #[inline(always)]
+                fn text_at(&self, place: Range<usize>, expected: &str) -> Result<&str> {
+                    match as_text(&self.buffer.bytes[place]) {
+                        Some("") => Err(self.unexpected(expected)),
+                        Some(text) => Ok(text),
+                        None => Err(self.unexpected("UTF-8 text")),
+                    }
+                }
+            }
+
+            #[cold]
+            #[inline(never)]
+            fn parse_int<T: Integer>(
+                buffer: &mut Buffer<impl Read>,
+                least: T,
+                most: T,
+            ) -> Result<T> {
+                let token = buffer.take_token(CAPACITY)?;
+                match str::from_utf8(&buffer.bytes[token]).map(str::parse) {
+                    Ok(Ok(value)) if least <= value && value <= most => Ok(value),
+                    _ => {
+                        Err(
+                            buffer
+                                .mismatch(buffer.next, &format!("an integer from {least} to {most}")),
+                        )
+                    }
+                }
+            }
+
+            #[inline(always)]
+            fn as_text(bytes: &[u8]) -> Option<&str> {
+                if bytes.is_ascii() {
+                    return Some(unsafe { str::from_utf8_unchecked(bytes) });
+                }
+                str::from_utf8(bytes).ok()
+            }
+        }
+
+        mod writer {
+            use std::io::{self, Write};
+            use super::Result;
+
+            const CAPACITY: usize = 1 << 16;
+
+            pub struct Writer<W: Write> {
+                sink: Box<Sink<W>>,
+                used: usize,
+            }
+
+            struct Sink<W> {
+                buffer: [u8; CAPACITY],
+                target: W,
+            }
+
+            impl<W: Write> Sink<W> {
+                #[cold]
+                fn send(&mut self, used: usize, more: &[u8]) -> io::Result<()> {
+                    (self.target.write_all(&self.buffer[..used]))
+                        .and_then(|()| self.target.write_all(more))
+                        .and_then(|()| self.target.flush())
+                        .map_err(|cause| {
+                            io::Error::new(cause.kind(), format!("cannot write the output: {cause}"))
+                        })
+                }
+            }
+
+            impl<W: Write> Writer<W> {
+                #[inline(always)]
+                pub fn new(target: W) -> Self {
+                    let buffer = [0; CAPACITY];
+                    let sink = Box::new(Sink { buffer, target });
+                    Writer { sink, used: 0 }
+                }
+                #[inline(always)]
+                pub fn write_text(&mut self, text: impl AsRef<[u8]>) -> Result {
+                    Ok(self.put_bytes(text.as_ref())?)
+                }
+                #[inline(always)]
+                pub fn flush(&mut self) -> Result {
+                    Ok(Write::flush(self)?)
+                }
+                #[inline(always)]
+                fn put_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+                    match self.sink.buffer.get_mut(self.used..self.used + bytes.len()) {
+                        Some(room) => room.copy_from_slice(bytes),
+                        None => return self.sink.send(std::mem::take(&mut self.used), bytes),
+                    }
+                    self.used += bytes.len();
+                    Ok(())
+                }
+            }
+
+            impl<W: Write> Write for Writer<W> {
+                #[inline]
+                fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                    self.put_bytes(bytes).map(|()| bytes.len())
+                }
+                #[inline(always)]
+                fn flush(&mut self) -> io::Result<()> {
+                    self.sink.send(std::mem::take(&mut self.used), &[])
+                }
+            }
+
+            impl<W: Write> Drop for Writer<W> {
+                #[inline(always)]
+                fn drop(&mut self) {
+                    if self.used > 0 {
+                        if let Err(error) = self.sink.send(self.used, &[]) {
+                            assert!(std::thread::panicking(), "{}", error);
+                        }
+                    }
+                }
+            }
+        }
+
+        use std::io::{self, Stdin, Stdout, Write};
+        pub use integer::Integer;
+        pub use reader::Reader;
+        pub use writer::Writer;
+
+        pub type Error = Box<dyn std::error::Error>;
+
+        pub type Result<T = ()> = std::result::Result<T, Error>;
+
+        #[inline(always)]
+        pub fn run(solve: impl FnOnce(&mut Reader<Stdin>, &mut Writer<Stdout>) -> Result) {
+            let mut output = Writer::new(io::stdout());
+            let solved = solve(&mut Reader::new(io::stdin()), &mut output);
+            let outcome = solved.and(output.flush());
+            if let Err(error) = outcome {
+                let _ = writeln!(io::stderr(), "error: {error}");
+                std::process::exit(1);
+            }
+        }
+    }
+}
