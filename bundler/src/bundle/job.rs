@@ -51,7 +51,7 @@ impl Job<'_, '_> {
                     }));
                     return Ok(bundle);
                 }
-                Err(error) if error.is::<Rejected>() => drop(first_refusal.get_or_insert(error)),
+                Err(error) if error.is::<Rejected>() => _ = first_refusal.get_or_insert(error),
                 Err(error) => return Err(first_refusal.unwrap_or(error)),
             }
             if was_squeezed {

@@ -128,6 +128,10 @@ impl Graph {
         (0..self.crates.len() as u32).map(CrateId)
     }
 
+    pub fn has_role(&self, role: Role) -> bool {
+        self.crates.iter().any(|krate| krate.role == role)
+    }
+
     /// `root` and the crates whose code may be bundled with it, nearest first.
     pub fn closure(&self, root: CrateId) -> Vec<CrateId> {
         let mut found = vec![root];

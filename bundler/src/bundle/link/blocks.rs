@@ -274,6 +274,7 @@ impl Scanner<'_, '_> {
                     .resolve(self.place, &Path::at(path, 0).0, Namespace::Macro)
                     .found;
                 self.need_found(&found, path[0].span);
+                self.need_trigger(path[path.len() - 1].text());
             }
             if !is_builtin(meta) {
                 self.read_as(Reading::Unknown, meta);

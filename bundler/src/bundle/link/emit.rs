@@ -64,7 +64,7 @@ pub struct Node {
 }
 
 impl Node {
-    fn leaf(item: Option<ItemId>, head: Vec<Token>) -> Self {
+    pub fn leaf(item: Option<ItemId>, head: Vec<Token>) -> Self {
         Self {
             item,
             head,
@@ -170,7 +170,7 @@ pub fn emit(linker: &mut Linker<'_>, binary: CrateId, selection: &Selection) -> 
         match *need {
             Need::Alias(alias) => aliases.push(alias),
             Need::ExternCrate(name, has_macro_use) => {
-                drop(extern_crates.insert((name, has_macro_use)))
+                extern_crates.insert((name, has_macro_use));
             }
             _ => {}
         }
@@ -186,7 +186,10 @@ pub fn emit(linker: &mut Linker<'_>, binary: CrateId, selection: &Selection) -> 
     };
     let declare = |(name, has_macro_use)| {
         let macro_use = if has_macro_use { "#[macro_use] " } else { "" };
-        Node::leaf(None, snippet(&format!("{macro_use}extern crate {name};")))
+        Node::leaf(
+            None,
+            snippet(&format!("{macro_use}pub extern crate {name};")),
+        )
     };
     let mut solution: Vec<_> = extern_crates.into_iter().map(declare).collect();
     solution.extend(emitter.module_body(root, 0)?);

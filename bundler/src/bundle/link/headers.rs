@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Linker;
+use crate::bundle::graph::Role;
 use crate::bundle::load::{Def, Found, ItemId, Mode, Namespace, Path, Place, starts_path};
 use crate::bundle::outline::{self, Form};
 use crate::bundle::tokens::{Delimiter, Look, Symbol, Token};
@@ -25,6 +26,8 @@ pub struct Header {
     pub is_inherent: bool,
     /// Empty for a trait from outside the bundle.
     pub traits: Vec<ItemId>,
+    /// For some traits of std: what has to be mentioned for the impl to be used, one of them at least.
+    pub triggers: Vec<Symbol>,
     pub base: Base,
     /// The bundle's types that the impl cannot apply without, each with its alternatives.
     pub types: Vec<Vec<ItemId>>,
@@ -112,9 +115,25 @@ impl Linker<'_> {
         let mut types = Vec::new();
         self.add_types(place, parts.self_type, &generics, 0, &mut types);
         let mut traits = Vec::new();
+        let mut triggers = Vec::new();
         if let Some(tokens) = parts.trait_path {
             let (path, end) = Path::at(tokens, 0);
             let found = self.program.resolve(place, &path, Namespace::Type).found;
+            // The judge's own crates may use any trait that they are given.
+            if let [
+                Def::External {
+                    root: "std" | "core",
+                    name,
+                },
+            ] = found.defs[..]
+                && !self.program.graph.has_role(Role::Preinstalled)
+            {
+                triggers.extend(
+                    super::triggers::triggers(name)
+                        .into_iter()
+                        .flat_map(|words| words.iter().copied().chain([name])),
+                );
+            }
             if found.items().count() == found.defs.len() {
                 traits.extend(
                     found
@@ -134,6 +153,7 @@ impl Linker<'_> {
         Header {
             is_inherent: parts.trait_path.is_none(),
             traits,
+            triggers,
             base,
             types,
         }

@@ -10,6 +10,7 @@ mod scan;
 mod std_traits;
 mod tidy;
 mod traits;
+mod triggers;
 mod use_tree;
 
 use std::rc::Rc;

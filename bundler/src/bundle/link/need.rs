@@ -14,6 +14,8 @@ pub enum Need {
     TraitMember(Symbol),
     /// `<..>::name`, which any type or trait may supply.
     AnyMember(Symbol),
+    /// A word or an operator that can reach impls of a std trait.
+    Trigger(Symbol),
     /// One rule of a macro.
     Rule(ItemId, usize),
     AllRules(ItemId),

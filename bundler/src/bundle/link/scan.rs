@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::need::Target;
+use super::triggers;
 use super::{Alias, Base, Header, Linked, Linker, Need, Part};
 use crate::bundle::load::{
     Def, Extern, Found, Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle,
@@ -125,6 +126,12 @@ impl Scanner<'_, '_> {
         }
     }
 
+    pub fn need_trigger(&mut self, word: Symbol) {
+        if triggers::is_trigger(word) {
+            self.need(Need::Trigger(word));
+        }
+    }
+
     pub fn warn(&mut self, span: Span, message: &str) {
         self.need(Need::Warning(span, intern(message)));
     }
@@ -193,6 +200,17 @@ impl Scanner<'_, '_> {
     fn step(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
         let token = &tokens[at];
         let before = at.wrapping_sub(1);
+        match &token.kind {
+            Kind::Punct(operator)
+                if self.reading == Reading::Unknown || triggers::is_binary(tokens, at) =>
+            {
+                self.need_trigger(operator)
+            }
+            Kind::Literal(text) if self.reading > Reading::Code => {
+                triggers::format_kinds(text).for_each(|kind| self.need_trigger(kind))
+            }
+            _ => {}
+        }
         match &token.kind {
             Kind::Group(_, inner) => {
                 let is_enum = tokens[..at]
@@ -347,6 +365,9 @@ impl Scanner<'_, '_> {
                 self.linker
                     .program
                     .by_path(self.place.scope, name.text(), namespace, false);
+            if found.unseen_glob.is_some() && namespace == Namespace::Type {
+                self.need_trigger(name.text());
+            }
             let is_module = |def: &Def| matches!(def, Def::Item(item) if self.linker.program[*item].module().is_some());
             if found.defs.is_empty()
                 || !found.defs.iter().all(is_module)
@@ -374,6 +395,13 @@ impl Scanner<'_, '_> {
     fn need_path(&mut self, path: &Path) {
         let segments = &path.segments;
         let mut first_member = None;
+        for name in segments
+            .iter()
+            .map(Token::text)
+            .filter(|name| name.starts_with(char::is_uppercase))
+        {
+            self.need_trigger(name);
+        }
         for namespace in [Namespace::Type, Namespace::Value] {
             let resolution = self.linker.program.resolve(self.place, path, namespace);
             self.need_found(&resolution.found, segments[0].span);
@@ -426,6 +454,10 @@ impl Scanner<'_, '_> {
     /// Notes the use of a member, and keeps each trait in scope that has one of that name.
     pub fn need_member(&mut self, need: Need, name: Symbol) {
         let is_method = matches!(need, Need::Method(_));
+        // `Display::fmt(..)` names its trait, so only a method call can reach the other formats.
+        if is_method || name != "fmt" {
+            self.need_trigger(name);
+        }
         self.need(need);
         for found in self
             .linker
@@ -465,6 +497,7 @@ impl Scanner<'_, '_> {
 
     fn need_external(&mut self, root: Symbol, name: Symbol, span: Span) {
         let graph = self.linker.program.graph;
+        self.need_trigger(name);
         if matches!(root, "alloc" | "proc_macro") {
             self.need(Need::ExternCrate(root, false));
         } else if matches!(root, "std" | "core") {

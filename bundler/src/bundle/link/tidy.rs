@@ -166,7 +166,7 @@ fn spell(tokens: &[Token], around: Surroundings<'_>) -> Vec<Token> {
                     && matches!(inner[..], [Token { kind: Kind::Root(krate, _), .. }] if around.modules.contains_key(&krate)) =>
             {
                 match around.depth {
-                    Some(0) => drop(output.pop()),
+                    Some(0) => _ = output.pop(),
                     Some(1) => {
                         output.push(token.with_contents([Token::keyword("super").after(Gap::None)]))
                     }

@@ -120,12 +120,7 @@ impl Program<'_> {
             let meta = conditional(meta).1;
             !is_builtin(meta) || meta_name(meta) == "derive"
         };
-        if !attributes.iter().any(may_be)
-            || !self
-                .graph
-                .ids()
-                .any(|krate| self.graph[krate].role == Role::ProcMacro)
-        {
+        if !attributes.iter().any(may_be) || !self.graph.has_role(Role::ProcMacro) {
             return false;
         }
         let kind = ItemKind::Call(Call {

@@ -83,6 +83,9 @@ pub struct Memo {
     active: Vec<(ItemId, Namespace)>,
     /// The outermost of them that the current answer has come across.
     outermost_cycle: Option<usize>,
+    /// Answers that came across one of them. They hold only until the outermost has its own, but
+    /// without them a web of globs would take exponential time.
+    provisional: FxHashMap<(ItemId, Namespace), Rc<Found>>,
 }
 
 #[derive(Default)]
@@ -253,6 +256,10 @@ impl Program<'_> {
         {
             return known.clone();
         }
+        if let Some(known) = self.memo.provisional.get(&key) {
+            self.memo.outermost_cycle = Some(0);
+            return known.clone();
+        }
         if let Some(depth) = self
             .memo
             .active
@@ -285,6 +292,11 @@ impl Program<'_> {
                 .or_default()
                 .imports
                 .insert(key, found.clone());
+        } else {
+            self.memo.provisional.insert(key, found.clone());
+        }
+        if depth == 0 {
+            self.memo.provisional.clear();
         }
         found
     }

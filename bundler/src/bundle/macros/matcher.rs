@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::fragment;
 use crate::bundle::graph::CrateId;
-use crate::bundle::tokens::{Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Token};
+use crate::bundle::tokens::{
+    Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Syntax, Token, exact_extent,
+};
 
 /// Bounds the work on one call, so that no rule can make matching run away.
 const STEP_LIMIT: usize = 20_000_000;
@@ -45,6 +47,8 @@ pub enum Outcome<'a> {
     Rejected {
         by_parser: bool,
     },
+    /// A type ends after so many characters of this operator, which has to be split first.
+    Split(&'a Token, usize),
 }
 
 /// The separator, the operator and the index after them, for the `$(...)` whose group is at `group`.
@@ -129,9 +133,13 @@ impl Matcher {
             events: Vec::new(),
             steps_left: STEP_LIMIT,
             used_parser: false,
+            split: None,
             roots: Vec::new(),
         };
-        if !run.matches(&self.steps, input)? {
+        let Some(is_match) = run.matches(&self.steps, input) else {
+            return run.split;
+        };
+        if !is_match {
             return Some(Outcome::Rejected {
                 by_parser: run.used_parser,
             });
@@ -188,6 +196,7 @@ struct Run<'m, 'a> {
     events: Vec<Event<'a>>,
     steps_left: usize,
     used_parser: bool,
+    split: Option<Outcome<'a>>,
     roots: Vec<CrateId>,
 }
 
@@ -250,7 +259,13 @@ impl<'a> Run<'_, 'a> {
         if !fragment::may_start(fragment, input.first()) {
             return Some(None);
         }
-        let length = fragment::length(fragment, input)?;
+        let Some(length) = fragment::length(fragment, input) else {
+            let inside = exact_extent(Syntax::Type, input).filter(|&(_, taken)| {
+                taken > 0 && matches!(fragment, Fragment::Ty | Fragment::Path)
+            });
+            self.split = inside.map(|(whole, taken)| Outcome::Split(&input[whole], taken));
+            return None;
+        };
         self.used_parser |= length > 1;
         if let (Kind::Root(krate, _), Fragment::Tt | Fragment::Ident, 0) =
             (&input[0].kind, fragment, depth)

@@ -11,7 +11,7 @@ pub use hygiene::separate_contexts;
 pub use procedural::{ProcMacro, ProcMacroKind, ProcMacroServer};
 
 use super::graph::CrateId;
-use super::tokens::{Look, SourceMap, Token, Tokens, flatten};
+use super::tokens::{Kind, Look, SourceMap, Token, Tokens, flatten};
 use matcher::{Matcher, Outcome};
 
 /// The rules of one `macro_rules!`.
@@ -56,6 +56,9 @@ impl Rules {
         for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
             match matcher.run(arguments)? {
                 Outcome::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
+                Outcome::Split(operator, at) => {
+                    return self.expand(&split(arguments, operator, at), context);
+                }
                 Outcome::Matched { bindings, roots } => {
                     rules.push(index);
                     let tokens = flatten(
@@ -72,6 +75,23 @@ impl Rules {
         }
         None
     }
+}
+
+/// `tokens` with `operator`, which is one of them at some depth, in two parts.
+fn split(tokens: &[Token], operator: &Token, at: usize) -> Vec<Token> {
+    let mut output = Vec::new();
+    for token in tokens {
+        if std::ptr::eq(token, operator) {
+            let (first, second) = token.text().split_at(at);
+            output.extend([token.with_kind(Kind::Punct(first)), Token::punct(second)]);
+        } else {
+            output.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(split(inner, operator, at)),
+            ));
+        }
+    }
+    output
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ impl Pretty {
                         if tokens.is(at.wrapping_sub(1), "as")
                             || tokens.macro_rules(at.wrapping_sub(2)).is_some() =>
                     {
-                        drop(found.insert(name))
+                        found.insert(name);
                     }
                     _ => {}
                 }

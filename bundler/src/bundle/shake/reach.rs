@@ -79,7 +79,7 @@ impl<'c> Reach<'c> {
         }
         match linker.program[item].kind {
             ItemKind::Import(_) => self.follow(linker, item),
-            ItemKind::Macro(_) => drop(self.selection.needs.insert(Need::AllRules(item), item)),
+            ItemKind::Macro(_) => _ = self.selection.needs.insert(Need::AllRules(item), item),
             _ => {}
         }
         if linker.program[item].call().is_none() {
@@ -202,7 +202,7 @@ impl<'c> Reach<'c> {
             match need {
                 Need::Item(item) => self.mark(*item, Some(id)),
                 _ if self.selection.needs.contains_key(need) => {}
-                _ => drop(self.selection.needs.insert(need.clone(), id)),
+                _ => _ = self.selection.needs.insert(need.clone(), id),
             }
         }
     }
@@ -257,6 +257,13 @@ impl<'c> Reach<'c> {
                 Base::Local(owners) => self.first_kept(owners).map(Some),
                 Base::Foreign | Base::Unknown => Some(None),
             };
+        }
+        let is_triggered = |&word| self.selection.needs.contains_key(&Need::Trigger(word));
+        if self.keep == Keep::Reachable
+            && !header.triggers.is_empty()
+            && !header.triggers.iter().any(is_triggered)
+        {
+            return None;
         }
         let mut required = header
             .types

@@ -24,6 +24,13 @@ pub enum Syntax {
 
 /// How many of the leading tokens make one piece of `syntax`.
 pub fn extent(syntax: Syntax, tokens: &[Token]) -> Option<usize> {
+    let (whole, rest) = exact_extent(syntax, tokens)?;
+    (whole > 0 && rest == 0).then_some(whole)
+}
+
+/// The whole tokens that `syntax` takes, and the characters that it takes of the next, as a type
+/// takes one of `>>`.
+pub fn exact_extent(syntax: Syntax, tokens: &[Token]) -> Option<(usize, usize)> {
     let tokens = &tokens[..window(syntax, tokens)];
     let mut stream = TokenStream::new();
     let mut pieces: Vec<usize> = Vec::with_capacity(tokens.len());
@@ -35,10 +42,8 @@ pub fn extent(syntax: Syntax, tokens: &[Token]) -> Option<usize> {
         Ok(input.parse::<TokenStream>()?.into_iter().count())
     };
     let parsed = pieces.last()? - unparsed.parse2(stream).ok()?;
-    pieces
-        .iter()
-        .position(|&total| total == parsed)
-        .map(|last| last + 1)
+    let whole = pieces.partition_point(|&total| total <= parsed);
+    Some((whole, parsed - pieces[..whole].last().unwrap_or(&0)))
 }
 
 /// A bound on the extent, which keeps a long list from being converted once for each element.

@@ -15,7 +15,7 @@ mod symbol;
 use std::rc::Rc;
 
 pub use flatten::flatten;
-pub use grammar::{Syntax, extent};
+pub use grammar::{Syntax, exact_extent, extent};
 pub use lex::{OPERATORS, is_keyword, lex, snippet};
 pub use literal::{format_captures, string_value};
 pub use source::SourceMap;

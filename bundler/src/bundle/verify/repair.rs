@@ -8,10 +8,16 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 use super::{Compiler, Verdict, code};
 use crate::bundle::edition::LINTS;
-use crate::bundle::link::Unit;
+use crate::bundle::link::{Node, Unit};
 use crate::bundle::load::Program;
 use crate::bundle::render::Located;
 use crate::bundle::tokens::{Span, Token, snippet};
+
+/// A bound that only mentions a lifetime. Unlike `use<..>`, it works on every judge's compiler.
+const CAPTURES: [&str; 2] = [
+    "pub trait __Captures<'a> {}",
+    "impl<T: ?Sized> __Captures<'_> for T {}",
+];
 
 /// How many errors a refusal shows.
 const ERRORS_SHOWN: usize = 5;
@@ -32,7 +38,7 @@ impl std::error::Error for Rejected {}
 pub struct Repairs {
     /// Lints that are errors by default, but that Cargo caps in dependencies or a manifest allows.
     allowed: BTreeSet<String>,
-    /// Bounds that say what an `impl Trait` of edition 2024 captures, and the tokens they precede.
+    /// The lifetimes that an `impl Trait` of edition 2024 captures without saying so.
     captures: Vec<(Span, String)>,
     /// Places where newer code may behave differently in the bundle's edition.
     pub warnings: Vec<(Span, String)>,
@@ -47,6 +53,8 @@ impl Repairs {
                 .map(|lint| snippet(&format!("allow({lint})"))),
         );
         if !self.captures.is_empty() {
+            unit.solution
+                .extend(CAPTURES.map(|item| Node::leaf(None, snippet(item))));
             unit.nodes_mut()
                 .for_each(|node| node.rewrite(&mut |tokens| self.with_captures(tokens)));
         }
@@ -56,16 +64,18 @@ impl Repairs {
     fn with_captures(&self, tokens: &[Token]) -> Vec<Token> {
         let mut output = Vec::with_capacity(tokens.len());
         for token in tokens {
-            output.extend(
-                self.captures
-                    .iter()
-                    .filter(|(span, _)| *span == token.span)
-                    .flat_map(|(_, bound)| snippet(bound)),
-            );
             output.push(token.contents().map_or_else(
                 || token.clone(),
                 |inner| token.with_contents(self.with_captures(inner)),
             ));
+            let lifetimes = self
+                .captures
+                .iter()
+                .filter(|(span, _)| *span == token.span && token.is("impl"));
+            output
+                .extend(lifetimes.flat_map(|(_, lifetime)| {
+                    snippet(&format!("crate::__Captures<{lifetime}> +"))
+                }));
         }
         output
     }
@@ -120,24 +130,34 @@ impl Repairs {
     }
 
     fn learn_from(&mut self, located: &Located, error: &Diagnostic) {
-        let suggested = error
-            .children
-            .iter()
-            .flat_map(|child| &child.spans)
-            .find_map(|span| Some((span, span.suggested_replacement.as_ref()?)));
-        match (code(error), suggested) {
-            ("E0700", Some((span, bound))) if span.byte_start == span.byte_end => {
-                let next = located.span_at(span.byte_start as usize);
-                if self.captures.iter().all(|(known, _)| *known != next) {
-                    self.captures.push((next, bound.clone()));
-                }
-            }
-            (lint, _) if lint.starts_with(char::is_lowercase) => {
-                drop(self.allowed.insert(lint.to_owned()))
-            }
-            _ => {}
+        if code(error).starts_with(char::is_lowercase) {
+            self.allowed.insert(code(error).to_owned());
+        } else if let Some(capture) =
+            missing_capture(located, error).filter(|capture| !self.captures.contains(capture))
+        {
+            self.captures.push(capture);
         }
     }
+}
+
+/// The `impl` and the lifetime of an error about a hidden type that captures too much.
+fn missing_capture(located: &Located, error: &Diagnostic) -> Option<(Span, String)> {
+    let labelled = || {
+        error
+            .spans
+            .iter()
+            .filter(|_| code(error) == "E0700")
+            .filter_map(|span| Some((span, span.label.as_deref()?)))
+    };
+    let (opaque, _) = labelled().find(|(_, label)| label.starts_with("opaque type"))?;
+    let mut texts = labelled()
+        .map(|(_, label)| label)
+        .chain(error.children.iter().map(|note| note.message.as_str()));
+    let lifetime = texts.find_map(|text| text.rsplit_once("lifetime `")?.1.split('`').next());
+    Some((
+        located.span_at(opaque.byte_start as usize),
+        lifetime.unwrap_or("'_").to_owned(),
+    ))
 }
 
 /// The origin of a message: the innermost place in the bundle that it points at.
