@@ -41,7 +41,7 @@ pub fn assemble(
     Ok(Graph {
         crates: builder.crates,
         binaries: checked,
-        judge_cfgs: Vec::new(),
+        judge_cfgs: Vec::new(), judge_platform: String::new(),
     })
 }
 

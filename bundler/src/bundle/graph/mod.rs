@@ -81,6 +81,8 @@ pub struct Graph {
     binaries: BTreeMap<String, Result<CrateId, String>>,
     /// Cfgs that some judge sets.
     pub judge_cfgs: Vec<String>,
+    /// The judge's target and flags, in which any platform or feature that it turns on is named.
+    pub judge_platform: String,
 }
 
 impl Graph {
@@ -109,7 +111,8 @@ impl Graph {
         graph.judge_cfgs = ["ONLINE_JUDGE", "atcoder"].map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
-            preinstalled::mark(&mut graph, judge);
+            graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
+ preinstalled::mark(&mut graph, judge);
         }
         Ok((graph, toolchain))
     }

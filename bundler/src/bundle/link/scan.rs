@@ -365,7 +365,7 @@ impl Scanner<'_, '_> {
                 self.linker
                     .program
                     .by_path(self.place.scope, name.text(), namespace, false);
-            if found.unseen_glob.is_some() && namespace == Namespace::Type {
+            if namespace == Namespace::Type && name.text().starts_with(char::is_uppercase) {
                 self.need_trigger(name.text());
             }
             let is_module = |def: &Def| matches!(def, Def::Item(item) if self.linker.program[*item].module().is_some());

@@ -27,6 +27,7 @@ const TRIGGERS: &[(Symbol, &[Symbol])] = &[
     ("BitXor", &["^", "bitxor"]), ("BitXorAssign", &["^=", "bitxor_assign"]),
     ("Hash", &["HashMap", "HashSet", "hash", "hash_slice", "hash_one"]),
     ("FromStr", &["parse", "from_str"]),
+    ("DoubleEndedIterator", &["rev", "next_back", "nth_back", "rfind", "rfold", "try_rfold", "rposition"]),
     ("Sum", &["sum"]),
     ("Product", &["product"]),
     ("Binary", &["b}", "fmt"]), ("Octal", &["o}", "fmt"]),

@@ -1,5 +1,6 @@
 //! Conditions of `cfg`, with the part that Cargo decides settled and the rest left to the judge.
 
+use std::env::consts::{ARCH, OS};
 use std::rc::Rc;
 
 use crate::bundle::graph::{CrateId, Graph, Origin};
@@ -174,6 +175,19 @@ impl Cfg {
     }
 }
 
+/// Whether an option describes a platform that no judge has, or a processor feature that needs a
+/// flag. Published crates carry a copy of their code for each, beside one that works without.
+fn is_exotic(graph: &Graph, name: &str, value: &str) -> bool {
+    let usual: &[&str] = match name {
+        "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
+        "target_os" => &["linux", "windows", "macos", OS],
+        "target_family" => &["unix", "windows"],
+        "target_feature" => &["fxsr", "sse", "sse2", "neon", "crt-static"],
+        _ => return false,
+    };
+    !usual.contains(&value) && !graph.judge_platform.contains(value)
+}
+
 /// An option's value in `krate`; `None` if the judge's compiler decides it.
 pub fn option_value(
     graph: &Graph,
@@ -190,6 +204,9 @@ pub fn option_value(
     }
     if is_set_by_script() {
         return Some(true);
+    }
+    if krate.origin == Origin::Registry && value.is_some_and(|value| is_exotic(graph, name, value)) {
+        return Some(false);
     }
     if Cfg::is_builtin(name) || graph.judge_cfgs.iter().any(|cfg| cfg == name) {
         return None;

@@ -162,7 +162,8 @@ impl Program<'_> {
                 found.merge(&meaning);
                 found.via.push(binding);
             }
-            found.is_final |= is_unconditional && meaning.is_final;
+            // Looking past each platform's module for a namesake would make globs cost cubic time.
+            found.is_final |= (is_unconditional || self[binding].module().is_some()) && meaning.is_final;
         }
         found
     }
