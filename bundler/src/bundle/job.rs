@@ -112,7 +112,9 @@ impl Job<'_, '_> {
 
     fn limit(&self) -> Option<u64> {
         let options = &self.request.options;
-        options.max_bytes.or(options.judge.as_ref()?.max_bytes)
+        options
+            .max_bytes
+            .or_else(|| options.judge.as_ref()?.max_bytes)
     }
 
     fn render(&self, unit: &Unit, repairs: &Repairs, minify: bool) -> Rendered {

@@ -1,5 +1,6 @@
 //! rustc's lints for code that an edition reads differently.
 
+use crate::bundle::verify::Toolchain;
 use crate::project::Edition::{self, E2018, E2021, E2024};
 
 pub struct Lint {
@@ -56,6 +57,11 @@ pub const LINTS: &[Lint] = &[
 ];
 
 impl Lint {
+    /// Whether a compiler of this release has the lint, which came with its edition at the latest.
+    pub fn is_known_to(&self, toolchain: &Toolchain) -> bool {
+        toolchain.minor_version() >= if self.since == E2024 { 85 } else { 56 }
+    }
+
     /// Whether the change lies between two editions, in either direction.
     pub fn lies_between(&self, one: Edition, other: Edition) -> bool {
         one.min(other) < self.since && self.since <= one.max(other)

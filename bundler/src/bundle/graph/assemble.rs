@@ -41,7 +41,8 @@ pub fn assemble(
     Ok(Graph {
         crates: builder.crates,
         binaries: checked,
-        judge_cfgs: Vec::new(), judge_platform: String::new(),
+        judge_cfgs: Vec::new(),
+        judge_platform: String::new(),
     })
 }
 

@@ -112,7 +112,7 @@ impl Graph {
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
             graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
- preinstalled::mark(&mut graph, judge);
+            preinstalled::mark(&mut graph, judge);
         }
         Ok((graph, toolchain))
     }

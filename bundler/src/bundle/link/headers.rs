@@ -120,15 +120,30 @@ impl Linker<'_> {
             let (path, end) = Path::at(tokens, 0);
             let found = self.program.resolve(place, &path, Namespace::Type).found;
             let std_name = match found.defs[..] {
-                [Def::External { root: "std" | "core", name }] => Some(name),
-                [] if path.segments.len() == 1 && matches!(found.unseen_glob, None | Some("std" | "core")) => Some(path.segments[0].text()),
+                [
+                    Def::External {
+                        root: "std" | "core",
+                        name,
+                    },
+                ] => Some(name),
+                [] if path.segments.len() == 1
+                    && matches!(found.unseen_glob, None | Some("std" | "core")) =>
+                {
+                    Some(path.segments[0].text())
+                }
                 _ => None,
             };
             // The judge's own crates may use any trait that they are given.
-            if let Some(name) = std_name.filter(|_| !self.program.graph.has_role(Role::Preinstalled)) {
-                triggers.extend(super::triggers::triggers(name).into_iter().flat_map(|words| words.iter().copied().chain([name])));
+            if let Some(name) =
+                std_name.filter(|_| !self.program.graph.has_role(Role::Preinstalled))
+            {
+                triggers.extend(
+                    super::triggers::triggers(name)
+                        .into_iter()
+                        .flat_map(|words| words.iter().copied().chain([name])),
+                );
             }
-if found.items().count() == found.defs.len() {
+            if found.items().count() == found.defs.len() {
                 traits.extend(
                     found
                         .items()

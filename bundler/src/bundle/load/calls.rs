@@ -93,13 +93,13 @@ impl Program<'_> {
                 .any(|deferred| self[deferred.call].name == "include");
             let gives_up = std::mem::replace(&mut is_stuck, true);
             self.memo.forget(krate);
- for deferred in waiting {
+            for deferred in waiting {
                 let is_last_chance =
                     gives_up && (!has_include || self[deferred.call].name == "include");
                 if is_last_chance || self.is_resolvable(&deferred) {
                     is_stuck = false;
                     self.run(deferred);
- self.memo.forget(krate);
+                    self.memo.forget(krate);
                 } else {
                     self.defer(deferred);
                 }

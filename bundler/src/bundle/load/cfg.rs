@@ -205,7 +205,8 @@ pub fn option_value(
     if is_set_by_script() {
         return Some(true);
     }
-    if krate.origin == Origin::Registry && value.is_some_and(|value| is_exotic(graph, name, value)) {
+    if krate.origin == Origin::Registry && value.is_some_and(|value| is_exotic(graph, name, value))
+    {
         return Some(false);
     }
     if Cfg::is_builtin(name) || graph.judge_cfgs.iter().any(|cfg| cfg == name) {

@@ -163,7 +163,8 @@ impl Program<'_> {
                 found.via.push(binding);
             }
             // Looking past each platform's module for a namesake would make globs cost cubic time.
-            found.is_final |= (is_unconditional || self[binding].module().is_some()) && meaning.is_final;
+            found.is_final |=
+                (is_unconditional || self[binding].module().is_some()) && meaning.is_final;
         }
         found
     }

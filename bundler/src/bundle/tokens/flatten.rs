@@ -50,6 +50,7 @@ fn spell(
         Fragment::Pat | Fragment::PatParam => {
             has(&inner, "|") || (before_is(&["&", "@"]) && inner.len() > 1)
         }
+        Fragment::Ty if before_is(&["as"]) && after_is(&["<", "<<"]) => true,
         Fragment::Ty => {
             has(&inner, "+")
                 && (before_is(&["&", "mut", "const", "as"])

@@ -157,6 +157,12 @@ impl Compiler {
             .arg(source)
             .arg("-o")
             .arg(executable);
+        // A panic should name `main.rs`, as on the judge, and not a folder that is about to go.
+        rustc.args(
+            source
+                .parent()
+                .map(|folder| format!("--remap-path-prefix={}=", folder.display())),
+        );
         let built = self.output(rustc)?;
         ensure!(
             built.status.success(),

@@ -99,6 +99,7 @@ impl Repairs {
             .iter()
             .filter(|lint| lint.effect.is_some() && lint.lies_between(program.edition, newest));
         let forced: Vec<_> = lints
+            .filter(|lint| lint.is_known_to(&compiler.toolchain))
             .map(|lint| format!("--force-warn={}", lint.name))
             .collect();
         let flags: Vec<_> = flags

@@ -109,6 +109,14 @@ impl Toolchain {
         tool(&self.sysroot, "cargo").unwrap_or_else(|| "cargo".into())
     }
 
+    pub fn minor_version(&self) -> u32 {
+        self.release
+            .split('.')
+            .nth(1)
+            .and_then(|minor| minor.parse().ok())
+            .unwrap_or(0)
+    }
+
     pub fn is(&self, version: &str) -> bool {
         self.release
             .strip_prefix(version)
