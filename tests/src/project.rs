@@ -1,5 +1,6 @@
 //! A user's project in a temporary folder.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,30 +17,35 @@ pub struct Project {
     folder: TempDir,
 }
 
+/// The files of `text`, each of which follows a line `//- /path`, less that line's indentation.
+pub(crate) fn split_files(text: &str) -> Vec<(&str, String)> {
+    let mut files: Vec<(&str, String)> = Vec::new();
+    let mut indent = "";
+    for line in text.trim_end_matches(' ').lines() {
+        match (line.split_once("//- /"), files.last_mut()) {
+            (Some((before, path)), _) if before.trim().is_empty() => {
+                indent = before;
+                files.push((path.trim(), String::new()));
+            }
+            (_, Some((_, contents))) => {
+                contents.push_str(line.strip_prefix(indent).unwrap_or(line));
+                contents.push('\n');
+            }
+            (_, None) => assert!(line.trim().is_empty(), "text before the first file: {line}"),
+        }
+    }
+    files
+}
+
 impl Project {
-    /// Writes the files of `text`, each of which follows a line `//- /path`, less that line's
-    /// indentation. Without a `/Cargo.toml` the project is a 2021 package named `app`.
+    /// Writes the files of `text`, each of which follows a line `//- /path`. Without a
+    /// `/Cargo.toml` the project is a 2021 package named `app`.
     pub fn new(text: &str) -> Self {
         let project = Self {
             folder: tempfile::Builder::new().prefix("solo").tempdir().unwrap(),
         };
         project.write("Cargo.toml", MANIFEST);
-        let mut files: Vec<(&str, String)> = Vec::new();
-        let mut indent = "";
-        for line in text.trim_end_matches(' ').lines() {
-            match (line.split_once("//- /"), files.last_mut()) {
-                (Some((before, path)), _) if before.trim().is_empty() => {
-                    indent = before;
-                    files.push((path.trim(), String::new()));
-                }
-                (_, Some((_, contents))) => {
-                    contents.push_str(line.strip_prefix(indent).unwrap_or(line));
-                    contents.push('\n');
-                }
-                (_, None) => assert!(line.trim().is_empty(), "text before the first file: {line}"),
-            }
-        }
-        for (path, contents) in files {
+        for (path, contents) in split_files(text) {
             project.write(path, contents);
         }
         project
@@ -79,7 +85,12 @@ impl Project {
     /// `cargo-solo` in the project's root, unaffected by this repository's own build settings.
     /// `arguments` is split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(cargo_solo());
+        self.program(cargo_solo(), arguments)
+    }
+
+    /// Like [`Self::command`], for any program.
+    pub fn program(&self, program: impl AsRef<OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
         command.args(shlex::split(arguments).expect("quotes are closed"));
         command.current_dir(self.root());
         for name in [

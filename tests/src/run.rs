@@ -1,5 +1,6 @@
 //! Finding the real `cargo-solo`, and asserting on what a process did.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
@@ -43,6 +44,21 @@ fn build() -> PathBuf {
         .rev()
         .find_map(executable)
         .expect("cargo names the executable")
+}
+
+/// Builds `source` alone in an empty folder, as a judge does, and runs it on `input`.
+#[track_caller]
+pub fn compile_and_run(source: &str, edition: &str, input: &[u8]) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("main.rs"), source).unwrap();
+    fs::write(path("input"), input).unwrap();
+    let mut rustc = Command::new("rustc");
+    // A program can observe this much of `-O`, and it builds several times as fast.
+    rustc.args(["main.rs", "-Cdebug-assertions=off", "--edition", edition]);
+    Run::of(rustc.current_dir(&folder)).exits(0);
+    let input = fs::File::open(path("input")).unwrap();
+    Run::of(Command::new(path("main")).current_dir(&folder).stdin(input))
 }
 
 /// A finished process. The assertions chain, and show both streams when they fail.
