@@ -1,19 +1,28 @@
-//! One test for each file in `cases/` and `crates/`, whose format `README.md` describes.
+//! One test for each file in `cases/` and `crates/`, whose format `README.md` describes, and
+//! one for each generated program.
 
 mod case;
 mod check;
+mod generate;
 
-use std::fs;
+use std::ops::Range;
+use std::path::Path;
 use std::process::ExitCode;
+use std::{env, fs};
 
 use libtest_mimic::{Arguments, Trial};
 use tests::workspace_root;
 
 use case::Case;
 
+const DEFAULT_SEEDS: Range<u64> = 0..4;
+
 fn main() -> ExitCode {
     let downloads = folder("crates").map(|trial| trial.with_ignored_flag(true));
-    let trials = folder("cases").chain(downloads).collect();
+    let trials = folder("cases")
+        .chain(downloads)
+        .chain(generated())
+        .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
@@ -26,6 +35,22 @@ fn folder(folder: &str) -> impl Iterator<Item = Trial> {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         Trial::test(format!("{folder}::{name}"), move || {
             check::check(&Case::parse(&name, &fs::read_to_string(path)?)?)
+        })
+    })
+}
+
+fn generated() -> impl Iterator<Item = Trial> {
+    let seeds = env::var("SOLO_SEEDS").map_or(DEFAULT_SEEDS, |text| {
+        let range = text.split_once("..");
+        let range = range.and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+        range.expect("SOLO_SEEDS is a range, such as 0..300")
+    });
+    seeds.map(|seed| {
+        Trial::test(format!("generated::seed-{seed}"), move || {
+            let text = generate::case(seed);
+            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed-{seed}.txt"));
+            fs::write(&path, &text)?;
+            check::check(&Case::parse("generated", &text)?)
         })
     })
 }
