@@ -3,6 +3,8 @@
 
 mod bundle;
 mod cli;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod judge;
 mod project;
 

@@ -20,6 +20,8 @@ use std::path::PathBuf;
 
 pub use batch::bundle_all;
 pub use verify::Compiler;
+#[cfg(fuzzing)]
+pub use {macros::Rules, tokens::SourceMap, tokens::flatten, tokens::lex};
 
 use crate::project::{Binary, Edition, Judge};
 

@@ -1,0 +1,16 @@
+//! What a case file cannot state: runs that follow one another, huge inputs and git dependencies.
+
+mod caches;
+mod credits;
+mod limits;
+mod repeatable;
+
+use tests::{Project, compile_and_run};
+
+/// What the bundle of `app` for `edition` prints.
+#[track_caller]
+fn output(project: &Project, edition: &str) -> String {
+    let bundled = project.solo(&format!("bundle app --stdout --edition {edition}"));
+    let source = bundled.exits(0).omits("warning:").stdout;
+    compile_and_run(&source, edition, b"").exits(0).stdout
+}
