@@ -34,11 +34,12 @@ impl Job<'_, '_> {
         let options = &self.request.options;
         let mut plans = vec![
             (Keep::Reachable, true),
+            (Keep::Inferable, true),
             (Keep::Modules, false),
             (Keep::Crates, false),
         ];
         if !options.shake {
-            plans.drain(..2);
+            plans.retain(|&(keep, _)| keep == Keep::Crates);
         }
         let mut first_refusal: Option<anyhow::Error> = None;
         while !plans.is_empty() {
@@ -46,7 +47,10 @@ impl Job<'_, '_> {
             let mut was_squeezed = false;
             match self.attempt(keep, may_squeeze, &mut was_squeezed) {
                 Ok(mut bundle) => {
-                    bundle.warnings.extend(first_refusal.map(|refusal| {
+                    // An impl that inference needs is no spare code.
+                    let refusal =
+                        first_refusal.filter(|_| (keep, may_squeeze) != (Keep::Inferable, true));
+                    bundle.warnings.extend(refusal.map(|refusal| {
                         format!("falling back to keeping more code, since without it {refusal}")
                     }));
                     return Ok(bundle);
@@ -94,7 +98,12 @@ impl Job<'_, '_> {
             )?;
         }
         loop {
-            let draft = self.fit(selection.clone(), unit.clone(), &repairs, may_squeeze)?;
+            let draft = self.fit(
+                selection.clone(),
+                unit.clone(),
+                &repairs,
+                may_squeeze.then_some(keep),
+            )?;
             *was_squeezed = draft.is_squeezed;
             let Some(errors) = self.verify(&draft.rendered.text, &[emit_flag])? else {
                 return self.finish(draft, &repairs);
@@ -130,7 +139,7 @@ impl Job<'_, '_> {
         selection: Selection,
         unit: Unit,
         repairs: &Repairs,
-        may_squeeze: bool,
+        squeezable: Option<Keep>,
     ) -> Result<Draft> {
         let options = &self.request.options;
         let limit = self.limit();
@@ -149,9 +158,11 @@ impl Job<'_, '_> {
             warnings: Vec::new(),
         };
 
-        if may_squeeze && options.squeeze.unwrap_or(is_over(&draft)) {
-            if let Some(cuts) = squeeze(self.shaker, self.binary, self.compiler, repairs)? {
-                let selection = self.shaker.shake(self.binary, Keep::Reachable, &cuts);
+        if let Some(keep) = squeezable
+            && options.squeeze.unwrap_or(is_over(&draft))
+        {
+            if let Some(cuts) = squeeze(self.shaker, self.binary, keep, self.compiler, repairs)? {
+                let selection = self.shaker.shake(self.binary, keep, &cuts);
                 let unit = emit(&mut self.shaker.linker, self.binary, &selection)?;
                 let rendered = self.render(&unit, repairs, minify);
                 if rendered.text.len() < draft.rendered.text.len() {

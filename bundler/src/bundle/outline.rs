@@ -240,3 +240,30 @@ pub fn takes_self(function: &[Token]) -> bool {
         first.any(|(at, token)| token.is("self") && !list.is(at + 1, "::"))
     })
 }
+
+/// The index of the block of the `if` or the loop at `keyword`.
+pub fn body_of(tokens: &[Token], keyword: usize) -> Option<usize> {
+    let mut in_pattern = tokens.is(keyword, "for");
+    let mut inner_blocks = 0;
+    for (at, token) in tokens.iter().enumerate().skip(keyword + 1) {
+        match token.kind {
+            Kind::Punct("=>" | ";") => return None,
+            Kind::Keyword("let") => in_pattern = true,
+            Kind::Keyword("in") | Kind::Punct("=") => in_pattern = false,
+            Kind::Keyword("match" | "if" | "unsafe" | "loop" | "async")
+                if !tokens.is(at - 1, "else") =>
+            {
+                inner_blocks += 1
+            }
+            Kind::Keyword("else") => inner_blocks += 1,
+            Kind::Group(Delimiter::Brace, _)
+                if in_pattern
+                    || tokens.is_macro_input(at)
+                    || tokens.is_any(at - 1, &["=", "&&", "const"]) => {}
+            Kind::Group(Delimiter::Brace, _) if inner_blocks > 0 => inner_blocks -= 1,
+            Kind::Group(Delimiter::Brace, _) => return Some(at),
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,12 +1,12 @@
 //! Where one file cannot do what the Cargo build does: what is refused, and what gets a warning.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
-use super::graph::CrateId;
+use super::graph::{CrateId, Origin};
 use super::link::{Need, Selection, Unit};
-use super::load::{Cfg, ItemId, Program};
+use super::load::{Cfg, ItemId, ItemKind, Program};
 use super::outline::Form;
 use super::tokens::{Look, Span, Token};
 use super::verify::Toolchain;
@@ -53,6 +53,7 @@ pub fn refuse_unbundlable(program: &Program<'_>, selection: &Selection) -> Resul
     Ok(())
 }
 
+/// Each message with its place. Another author's crate gets each message once, at its first place.
 fn located(program: &Program<'_>, found: impl IntoIterator<Item = (Span, String)>) -> Vec<String> {
     let key = |span: Span| {
         program.sources.file(span).map(|file| {
@@ -63,11 +64,21 @@ fn located(program: &Program<'_>, found: impl IntoIterator<Item = (Span, String)
             )
         })
     };
-    let sorted: BTreeSet<_> = found
+    let sorted: BTreeMap<_, _> = found
         .into_iter()
-        .map(|(span, message)| (key(span), format!("{}: {message}", program.place(span))))
+        .map(|(span, message)| ((key(span), message), span))
         .collect();
-    sorted.into_iter().map(|(_, warning)| warning).collect()
+    let mut said = BTreeSet::new();
+    let mut warnings = Vec::new();
+    for ((place, message), span) in sorted {
+        let foreign = place
+            .map(|(krate, ..)| krate)
+            .filter(|&krate| program.graph[krate].origin != Origin::Local);
+        if foreign.is_none_or(|krate| said.insert((krate, message.clone()))) {
+            warnings.push(format!("{}: {message}", program.place(span)));
+        }
+    }
+    warnings
 }
 
 fn visit_tokens(unit: &Unit, mut visit: impl FnMut(Option<ItemId>, &[Token], usize)) {
@@ -112,7 +123,15 @@ pub fn about_code(
             );
         });
     }
-    located(program, found)
+    let mut warnings = located(program, found);
+    unit.visit(|node| {
+        if let Some(ItemKind::Broken(message)) = node.item.map(|item| &program[item].kind) {
+            warnings.push(format!(
+                "{message}; the bundle does not compile where this code's cfg is on"
+            ));
+        }
+    });
+    warnings
 }
 
 /// Warnings about what the manifest asks for and a judge's compiler will not do.

@@ -119,3 +119,18 @@ fn features_and_included_files_are_read_afresh() {
     );
     assert_eq!(output(&project, "2021"), "true second");
 }
+
+#[test]
+fn an_edit_that_keeps_a_files_time_is_never_bundled_as_the_old_code() {
+    let source =
+        |value| format!("pub fn value() -> u8 {{ *[{value}].into_iter().next().unwrap() }}");
+    let project = with_library("2018", &source("1"));
+    assert_eq!(output(&project, "2021"), "1\n");
+
+    let path = project.path("algo/src/lib.rs");
+    let modified = fs::metadata(&path).unwrap().modified().unwrap();
+    fs::write(&path, source("20 + 3")).unwrap();
+    let file = fs::File::options().write(true).open(&path).unwrap();
+    file.set_modified(modified).unwrap();
+    assert_eq!(output(&project, "2021"), "23\n");
+}

@@ -61,3 +61,9 @@ fn an_oversized_file_is_refused() {
         .says("huge.bin")
         .says("larger than 64 MiB");
 }
+
+#[test]
+fn nesting_that_crashes_rustc_is_refused_by_name_in_a_module() {
+    let refused = with_module(&nested(100_000)).solo("bundle").exits(2);
+    refused.says("deep.rs:2").says("more than 512 deep");
+}

@@ -32,7 +32,7 @@ pub const LINTS: &[Lint] = &[
     lint(
         "rust_2021_incompatible_closure_captures",
         E2021,
-        Some("what this closure captures, and so when that is dropped,"),
+        Some("what this closure captures, and so when that is dropped"),
     ),
     lint("deprecated_safe_2024", E2024, None),
     lint("impl_trait_overcaptures", E2024, None),
@@ -69,7 +69,7 @@ impl Lint {
 
     pub fn warning(&self, own: Edition, bundle: Edition) -> Option<String> {
         Some(format!(
-            "{} differs between this code's edition, {own}, and the bundle's, {bundle}",
+            "this code is written for edition {own}, and the bundle's edition, {bundle}, may change {}",
             self.effect?
         ))
     }

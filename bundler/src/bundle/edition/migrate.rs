@@ -11,7 +11,7 @@ use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::LINTS;
+use super::lints::{LINTS, Lint};
 use crate::bundle::cache::{Cache, digest};
 use crate::bundle::graph::{Crate, CrateId, DepInfo, Graph, Role};
 use crate::bundle::verify::{Toolchain, code, diagnostics};
@@ -69,7 +69,7 @@ impl Migrator {
         let sources: Vec<_> = DepInfo::of(krate)
             .files
             .iter()
-            .map(|file| stamp(file))
+            .map(|file| std::fs::read(file).ok().map(digest))
             .collect();
         let slot = format!("{} {edition}", artifact.display());
         let key = format!("{:?} {sources:?} {}", stamp(artifact), toolchain.version);
@@ -145,9 +145,12 @@ impl Migration {
     }
 
     /// Takes the diagnostic's first sure fix, unless that collides with one already taken.
-    fn take_fix(&mut self, krate: &Crate, diagnostic: &Diagnostic) -> Option<()> {
+    fn take_fix(&mut self, krate: &Crate, lint: &Lint, diagnostic: &Diagnostic) -> Option<()> {
         let is_sure = |span: &DiagnosticSpan| {
-            span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            // Where only compiling is at stake, a wrong fix cannot go unnoticed.
+            let may_guess = lint.effect.is_none()
+                && span.suggestion_applicability == Some(Applicability::MaybeIncorrect);
+            may_guess || span.suggestion_applicability == Some(Applicability::MachineApplicable)
         };
         let fix = diagnostic
             .children
@@ -167,6 +170,12 @@ impl Migration {
                 new.clone()
             };
             edits.push((span.byte_start as usize..span.byte_end as usize, new));
+        }
+        // `dyn (::a::B + C)` is how edition 2015 would have to write it, and no later one may.
+        if let [(_, open), (_, close)] = &mut edits[..]
+            && open == "dyn ("
+        {
+            (*open, *close) = ("dyn ".to_owned(), String::new());
         }
         // A macro that is called twice is linted twice.
         if edits.iter().all(|edit| changes.edits.contains(edit)) {
@@ -263,7 +272,7 @@ fn lint(
         let Some(lint) = lints.iter().find(|lint| code(diagnostic) == lint.name) else {
             continue;
         };
-        if migration.take_fix(krate, diagnostic).is_none()
+        if migration.take_fix(krate, lint, diagnostic).is_none()
             && let Some(warning) = lint.warning(krate.edition, edition)
             && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)
             && let Some(changes) = migration.file(krate, span)

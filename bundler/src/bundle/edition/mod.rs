@@ -3,6 +3,7 @@
 //! What depends only on spelling is rewritten token by token, in macro bodies too. What depends on
 //! types is left to rustc's migration lints, as `cargo fix --edition` would apply them.
 
+mod let_chains;
 mod lints;
 mod migrate;
 mod tokens;

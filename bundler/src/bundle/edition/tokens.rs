@@ -1,5 +1,6 @@
 //! The differences between editions that spelling alone decides.
 
+use super::let_chains::without_let_chains;
 use crate::bundle::macros::rule_tokens;
 use crate::bundle::tokens::{
     Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, is_keyword, snippet, string_value,
@@ -8,7 +9,14 @@ use crate::project::Edition::{self, E2021, E2024};
 
 /// Rewrites tokens of any edition so that they mean the same in `edition`.
 pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Token> {
-    Adapter { sources, edition }.code(tokens)
+    let adapter = Adapter { sources, edition };
+    let adapted = adapter.code(tokens);
+    let may_chain = adapted.any_nested(&|token| token.is("&&") && adapter.postdates(token, E2024));
+    if may_chain {
+        without_let_chains(&adapted)
+    } else {
+        adapted
+    }
 }
 
 struct Adapter<'s> {
@@ -48,6 +56,12 @@ impl Adapter<'_> {
                     verbatim: true,
                     ..token.clone()
                 }),
+                // The migration lints do not see a macro that its own crate never calls.
+                Kind::Ident("into_iter")
+                    if self.predates(token, E2021) && follows_array(tokens, at) =>
+                {
+                    output.push(token.with_kind(Kind::Ident("iter")))
+                }
                 Kind::Keyword("extern")
                     if self.predates(token, E2024) && opens_extern_block(tokens, at) =>
                 {
@@ -192,6 +206,20 @@ impl Adapter<'_> {
             None => with_message(formatted(&self.code(message))),
         }
     }
+}
+
+/// Whether the method at `at` is called on an array expression.
+fn follows_array(tokens: &[Token], at: usize) -> bool {
+    let before = tokens.get(at.wrapping_sub(3));
+    let is_array = before.is_none_or(|before| {
+        matches!(before.kind, Kind::Punct(_) | Kind::Keyword(_))
+            && !before.is_any(&["!", "?", "self", "*", "+"])
+    });
+    is_array
+        && tokens.is(at.wrapping_sub(1), ".")
+        && tokens
+            .inside(at.wrapping_sub(2), Delimiter::Bracket)
+            .is_some()
 }
 
 fn opens_extern_block(tokens: &[Token], at: usize) -> bool {

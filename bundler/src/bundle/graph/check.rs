@@ -3,6 +3,7 @@
 //! The metadata overstates features and dependencies, so it only supplies names and edges; what is
 //! really built, and how, comes from the check's messages.
 
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +12,7 @@ use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Metadata};
 
 use crate::bundle::load::read_source;
 use crate::bundle::tokens::lex;
-use crate::project::{Binary, Workspace};
+use crate::project::{Binary, Edition, Workspace, files};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -29,7 +30,8 @@ impl Report {
             |error: &&CompilerMessage| !error.target.is_bin() || error.target.name == binary.name;
         let errors: Vec<_> = self.errors.iter().filter(concerns).collect();
         if errors.is_empty() {
-            return past_limits(binary).unwrap_or_else(|| self.stderr.trim_end().to_owned());
+            return past_limits(&binary.manifest_path.with_file_name(""), binary.edition)
+                .unwrap_or_else(|| self.stderr.trim_end().to_owned());
         }
         let rendered: String = errors
             .iter()
@@ -40,19 +42,29 @@ impl Report {
 }
 
 /// rustc crashes without a message on a file that nests too deeply, so the lexer gets to say why.
-fn past_limits(binary: &Binary) -> Option<String> {
-    let text = read_source(&binary.source).ok()?;
-    let error = lex(&text, 0, binary.edition).err()?;
+fn past_limits(path: &Path, edition: Edition) -> Option<String> {
+    if path.is_dir() && !path.is_symlink() && !path.join("CACHEDIR.TAG").exists() {
+        return path
+            .read_dir()
+            .ok()?
+            .flatten()
+            .find_map(|entry| past_limits(&entry.path(), edition));
+    }
+    let text = read_source(
+        path.extension()
+            .filter(|&extension| extension == "rs")
+            .and(Some(path))?,
+    )
+    .ok()?;
+    let error = lex(&text, 0, edition)
+        .err()
+        .filter(|error| error.is_past_limit)?;
     let line = 1 + text
         .bytes()
         .take(error.offset)
         .filter(|&byte| byte == b'\n')
         .count();
-    Some(format!(
-        "{}:{line}: {}",
-        binary.source.display(),
-        error.message
-    ))
+    Some(format!("{}:{line}: {}", files::shown(path), error.message))
 }
 
 fn cargo(workspace: &Workspace, subcommand: &str, binary: &Binary) -> Command {

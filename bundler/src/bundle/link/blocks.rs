@@ -33,7 +33,8 @@ impl Scanner<'_, '_> {
     fn bind_names(&mut self, tokens: &[Token], place: Place, imports: &mut Vec<ItemId>) {
         for (at, token) in tokens.iter().enumerate() {
             if token.is_any(&["struct", "enum", "trait", "type"]) {
-                self.local_types.extend(tokens.ident(at + 1));
+                self.local_types
+                    .extend(tokens.ident(at + 1).map(|name| (name, token.is("type"))));
             } else if let Some((leaves, _)) = self.imports_at(tokens, at) {
                 let program = &mut self.linker.program;
                 imports.extend(
@@ -57,23 +58,28 @@ impl Scanner<'_, '_> {
         }
     }
 
-    /// In a block, a module's file has to be named by `#[path]`.
+    /// In a block, a module's file is named by `#[path]`, or lies beside a file that is.
     fn local_module_body(&mut self, tokens: &[Token], keyword: usize) -> Vec<Token> {
         if let Some(body) = tokens.inside(keyword + 2, Delimiter::Brace) {
             return body.to_vec();
         }
         let span = tokens[keyword].span;
-        let path = metas(&tokens[..keyword])
+        let start = (0..keyword)
+            .rev()
+            .find(|&at| starts_statement(tokens, at))
+            .unwrap_or(0);
+        let path = metas(&tokens[start..keyword])
             .filter(|meta| meta_name(meta) == "path")
             .last()
             .and_then(|meta| string_value(meta.get(2)?));
         let program = &mut self.linker.program;
-        let Some(file) = program
-            .sources
-            .file(span)
-            .zip(path)
-            .map(|(file, path)| file.path.with_file_name(path))
-        else {
+        let Some(file) = program.sources.file(span).map(|file| {
+            let name = tokens[keyword + 1].text();
+            let flat =
+                Some(file.path.with_file_name(format!("{name}.rs"))).filter(|flat| flat.is_file());
+            let default = || flat.unwrap_or_else(|| file.path.with_file_name(name).join("mod.rs"));
+            path.map_or_else(default, |path| file.path.with_file_name(path))
+        }) else {
             return Vec::new();
         };
         self.changes += 1;
@@ -118,7 +124,13 @@ impl Scanner<'_, '_> {
             );
         }
         let is_local = self.linker.program[import].parent.is_none();
-        for namespace in Namespace::ALL {
+        let is_glob = self.linker.program[import]
+            .import()
+            .is_some_and(|import| import.name.is_none());
+        for namespace in Namespace::ALL
+            .into_iter()
+            .filter(|&namespace| namespace == Namespace::Type || !is_glob)
+        {
             let mut found =
                 load::Found::clone(&self.linker.program.import_target(import, namespace));
             if self.linker.is_procedural(&found) {
@@ -168,7 +180,11 @@ impl Scanner<'_, '_> {
                     let kept: Vec<_> = leaves
                         .iter()
                         .filter(|leaf| !is_spent(leaf))
-                        .cloned()
+                        .map(|leaf| Import {
+                            is_self: leaf.is_self
+                                || (leaf.name.is_some() && self.linker.is_library_root(&leaf.path)),
+                            ..leaf.clone()
+                        })
                         .collect();
                     output.extend(use_tree::declaration(&kept));
                     self.changes += 1;
@@ -192,13 +208,14 @@ impl Scanner<'_, '_> {
                 };
                 let definition = program.add_item(item);
                 self.place.macros = program.extend_macros(self.place.macros, Some(definition));
+                self.local_macros.push((definition, self.variables.len()));
                 output.extend_from_slice(&tokens[at..at + 4]);
                 Some(at + 4)
             }
             Kind::Keyword("impl") if is_impl_item(tokens, at) => {
                 let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
                 let header = &tokens[at + 1..end];
-                if !header.any_nested(&|token| self.local_types.contains(&token.text())) {
+                if !header.any_nested(&|token| self.local_types.contains(&(token.text(), false))) {
                     self.impls.push(self.linker.read_header(self.place, header));
                 }
                 self.self_type = Base::Unknown;
@@ -223,9 +240,12 @@ impl Scanner<'_, '_> {
         let module = *candidates.iter().find(|&&item| is_it(&program[item]))?;
         let (scope, body) = (program[module].module()?, program[module].tokens.clone());
         let outer = std::mem::replace(&mut self.place.scope, scope);
-        let variables = std::mem::take(&mut self.variables);
+        let variables = (
+            std::mem::take(&mut self.variables),
+            std::mem::take(&mut self.bound),
+        );
         let mut body = self.walk(&body);
-        (self.place.scope, self.variables) = (outer, variables);
+        (self.place.scope, (self.variables, self.bound)) = (outer, variables);
         for need in self.needs.clone() {
             if let Need::Alias(alias) = need
                 && alias.module == module

@@ -9,12 +9,14 @@ use super::need::Target;
 use super::scan::{Reading, Scanner};
 use super::{Alias, Need};
 use crate::bundle::load::{
-    Caller, Cfg, EXPANSION_LIMIT, Extern, Found, ItemId, MacroUse, Mode, Namespace, Path,
+    Caller, Cfg, EXPANSION_LIMIT, Extern, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
+    with_attributes,
 };
-use crate::bundle::macros::rule_tokens;
-use crate::bundle::outline::starts_statement;
+use crate::bundle::macros::{Expansion, free_names_to, rule_tokens};
+use crate::bundle::outline::{self, Form, starts_statement};
 use crate::bundle::tokens::{
-    Delimiter, Fragment, Gap, Kind, Look, Span, Symbol, Token, Tokens, flatten, intern, snippet,
+    Delimiter, Fragment, Gap, Kind, Look, Span, Symbol, Syntax, Token, Tokens, extent, flatten,
+    has_fragments, intern, snippet,
 };
 
 /// The macros of std whose arguments are ordinary code.
@@ -55,6 +57,8 @@ const STD_MACROS: &[&str] = &[
 enum Outcome {
     Call(Tokens),
     Expansion(Vec<Token>),
+    /// The expansion, should the code around the call be printed; that code may still stay a call.
+    IfPrinted(Vec<Token>),
 }
 
 impl Scanner<'_, '_> {
@@ -110,6 +114,7 @@ impl Scanner<'_, '_> {
                 ]);
                 input + 1
             }
+            Outcome::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
             Outcome::Expansion(expansion) => {
                 self.changes += 1;
                 substitute(tokens, start, input, expansion, output)
@@ -122,10 +127,9 @@ impl Scanner<'_, '_> {
         self.changes += 1;
         let outer = self.call;
         let depth = outer.map_or(0, |(_, depth)| depth) + 1;
-        let too_deep =
-            || anyhow::anyhow!("macros and included files nest more than {EXPANSION_LIMIT} deep");
+        let too_deep = || anyhow::anyhow!(TOO_DEEP);
         match expanded.and_then(|tokens| {
-            if depth < EXPANSION_LIMIT {
+            if !self.has_run_away(depth) {
                 Ok(tokens)
             } else {
                 Err(too_deep())
@@ -144,6 +148,13 @@ impl Scanner<'_, '_> {
         }
     }
 
+    /// Once one call has gone too deep, none is followed, or a macro that calls itself twice would
+    /// take for ever.
+    fn has_run_away(&mut self, depth: usize) -> bool {
+        self.is_runaway |= depth >= EXPANSION_LIMIT;
+        self.is_runaway
+    }
+
     fn expansion(&mut self, tokens: &[Token]) -> Vec<Token> {
         let mut settler = self.linker.program.settler(self.place.krate);
         let settled = settler.settle(tokens, Mode::Code);
@@ -152,10 +163,44 @@ impl Scanner<'_, '_> {
         self.walk(&settled)
     }
 
+    /// A macro in a block can use the variables around its definition. This gives those names the
+    /// context that they have there, and says whether one of them has been declared again since.
+    fn with_captures(&self, definition: ItemId, expansion: Vec<Token>) -> (Vec<Token>, bool) {
+        let Some(&(_, known)) = self
+            .local_macros
+            .iter()
+            .find(|&&(local, _)| local == definition)
+        else {
+            return (expansion, false);
+        };
+        let (fresh, own) = (
+            self.linker.program.last_context(),
+            self.linker.program[definition].tokens[0].span.context,
+        );
+        let (tokens, captured) = free_names_to(&expansion, fresh, own);
+        let (before, since) = self.variables.split_at(known.min(self.variables.len()));
+        let is_shadowed =
+            |&name: &Symbol| before.contains(&(name, own)) && since.contains(&(name, own));
+        (tokens, captured.iter().any(is_shadowed))
+    }
+
+    /// Reads an expansion that is there only under `condition`.
+    fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
+        let variables = self.variables.len();
+        let walked = self.expansion(tokens);
+        if condition != Cfg::TRUE {
+            self.variables.truncate(variables);
+            self.need(Need::Branch(condition.clone()));
+        }
+        (condition, walked)
+    }
+
     pub fn read_as(&mut self, reading: Reading, tokens: &[Token]) -> Vec<Token> {
         let (outer, place, variables) = (self.reading, self.place, self.variables.len());
         self.reading = outer.max(reading);
-        let flat = flatten(tokens, false);
+        let mut settler = self.linker.program.settler(self.place.krate);
+        let flat = settler.settle(&flatten(tokens, false), Mode::Predicates);
+        self.changes += usize::from(settler.changed);
         self.declare(&flat);
         let walked = self.walk(&flat);
         (self.reading, self.place) = (outer, place);
@@ -166,10 +211,18 @@ impl Scanner<'_, '_> {
     fn declared_macro(&mut self, found: Found, name: &mut Token, mut arguments: Tokens) -> Outcome {
         let (changes, spacings) = (self.changes, self.spacings);
         let definitions: Vec<_> = found.items().collect();
-        let is_too_deep = self.call.is_some_and(|(_, depth)| depth >= EXPANSION_LIMIT);
+        let is_too_deep = self.has_run_away(self.call.map_or(0, |(_, depth)| depth));
+        if is_too_deep {
+            self.need(Need::Error(
+                self.call.map_or(name.span, |(span, _)| span),
+                TOO_DEEP,
+            ));
+        }
         let mut rules = Vec::new();
         let mut expansions = Vec::new();
-        for &definition in &definitions {
+        let (mut is_shadowed, mut is_faithful, unfaithful) = (false, true, self.unfaithful);
+        let choices = self.linker.program.choices(&definitions);
+        for (condition, definition) in choices.iter().cloned() {
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand
                 .then(|| self.linker.program.expand_rules(definition, &mut arguments))
@@ -184,18 +237,21 @@ impl Scanner<'_, '_> {
                 .iter()
                 .filter(|&&krate| self.linker.program.is_library(krate))
                 .count();
-            let variables = self.variables.len();
-            expansions.push((definition, self.expansion(&expansion.tokens)));
-            if definitions.len() > 1 {
-                self.variables.truncate(variables);
-                self.need(Need::Branch(
-                    self.linker.program[definition].condition.clone(),
-                ));
-            }
+            is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
+            let (tokens, may_be_shadowed) = self.with_captures(definition, expansion.tokens);
+            is_shadowed |= may_be_shadowed;
+            expansions.push(self.branch(condition, &tokens));
             rules.push((definition, expansion.rules));
         }
-        if self.changes > changes && expansions.len() == definitions.len() {
-            return Outcome::Expansion(self.choose(expansions));
+        if self.changes > changes && is_shadowed {
+            let message = format!(
+                "the macro `{}!` has to be expanded, but it uses a variable that is declared again after it; rename one of the two",
+                name.text()
+            );
+            self.need(Need::Error(name.span, intern(&message)));
+        }
+        if self.changes > changes && expansions.len() == choices.len() {
+            return Outcome::Expansion(choose(expansions));
         }
         if self.changes > changes {
             self.warn(
@@ -216,28 +272,33 @@ impl Scanner<'_, '_> {
             name.kind = Kind::Ident(unique);
             self.changes += 1;
         }
+        if has_fragments(&arguments)
+            && (!is_faithful || self.unfaithful > unfaithful)
+            && expansions.len() == choices.len()
+        {
+            self.unfaithful += 1;
+            return Outcome::IfPrinted(choose(expansions));
+        }
+        self.unfaithful = unfaithful;
         Outcome::Call(arguments)
     }
 
-    /// One expansion, or a block in which open cfgs choose between those of several definitions.
-    fn choose(&self, mut expansions: Vec<(ItemId, Vec<Token>)>) -> Vec<Token> {
-        if expansions.len() == 1 {
-            return expansions.remove(0).1;
-        }
-        let mut remaining = Cfg::TRUE;
-        let mut branches = Vec::new();
-        for (definition, tokens) in expansions {
-            let own = &self.linker.program[definition].condition;
-            branches.extend(
-                Cfg::all([remaining.clone(), own.clone()])
-                    .meta()
-                    .into_iter()
-                    .flat_map(crate::bundle::tokens::attribute),
-            );
-            branches.push(Token::delimited(Delimiter::Brace, tokens));
-            remaining = Cfg::all([remaining, own.negated()]);
-        }
-        vec![Token::delimited(Delimiter::Brace, branches)]
+    /// Whether a call expands the same once the fragments in its input are printed as plain tokens.
+    fn prints_faithfully(
+        &mut self,
+        definition: ItemId,
+        arguments: &[Token],
+        expansion: &Expansion,
+    ) -> bool {
+        !has_fragments(arguments)
+            || self
+                .linker
+                .program
+                .expand_again(definition, &flatten(arguments, true))
+                .is_some_and(|other| {
+                    other.rules.last() == expansion.rules.last()
+                        && flatten(&other.tokens, true) == flatten(&expansion.tokens, true)
+                })
     }
 
     /// Keeps what a call among items needs in order to be printed as a call.
@@ -307,10 +368,7 @@ impl Scanner<'_, '_> {
         self.need(Need::AllRules(definition));
         let body = self.linker.program.macro_body(definition).0;
         for transcriber in rule_tokens(&body).filter_map(|rule| rule.last()?.contents()) {
-            let mut settler = self.linker.program.settler(self.place.krate);
-            let settled = settler.settle(transcriber, Mode::Arguments);
-            self.changes += usize::from(settler.changed);
-            self.read_as(Reading::Unknown, &settled);
+            self.read_as(Reading::Unknown, transcriber);
         }
     }
 
@@ -352,6 +410,18 @@ impl Scanner<'_, '_> {
             let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.linker.program.is_library(krate));
             self.changes += usize::from(arguments.any_nested(&is_root));
             return Outcome::Call(as_written(&arguments).into());
+        }
+        if name == "cfg_select"
+            && let Some(arms) = self
+                .linker
+                .program
+                .selected_arms(self.place.krate, &arguments)
+        {
+            return Outcome::Expansion(choose(
+                arms.into_iter()
+                    .map(|(condition, tokens)| self.branch(condition, &tokens))
+                    .collect(),
+            ));
         }
         let caller = Caller {
             place: self.place,
@@ -414,10 +484,27 @@ impl Scanner<'_, '_> {
     }
 }
 
+/// The one expansion, or a block in which open cfgs choose between several.
+fn choose(mut expansions: Vec<(Cfg, Vec<Token>)>) -> Vec<Token> {
+    if expansions.len() == 1 {
+        return expansions.remove(0).1;
+    }
+    let branch = |(condition, tokens): (Cfg, Vec<Token>)| {
+        with_attributes(
+            condition.meta().as_slice(),
+            &[Token::delimited(Delimiter::Brace, tokens)],
+        )
+    };
+    vec![Token::delimited(
+        Delimiter::Brace,
+        expansions.into_iter().flat_map(branch).collect::<Vec<_>>(),
+    )]
+}
+
 /// Tokens with each crate's root spelled as the source had it, and fragments opened.
 fn as_written(tokens: &[Token]) -> Vec<Token> {
     let mut written = Vec::new();
-    for token in tokens {
+    for (at, token) in tokens.iter().enumerate() {
         let first = written.len();
         match &token.kind {
             Kind::Root(_, "crate") => written.push(token.with_kind(Kind::Keyword("crate"))),
@@ -431,7 +518,16 @@ fn as_written(tokens: &[Token]) -> Vec<Token> {
             _ => written.push(token.clone()),
         }
         if let Some(first) = written.get_mut(first) {
-            first.gap = token.gap;
+            // rustc does not remember the spacing in a macro's body.
+            let is_from_body = |before: &Token| {
+                before.span.context != 0
+                    || matches!(before.kind, Kind::Group(Delimiter::Fragment(_), _))
+            };
+            first.gap = if tokens[..at].last().is_some_and(is_from_body) {
+                Gap::Space
+            } else {
+                token.gap
+            };
         }
     }
     written
@@ -460,9 +556,8 @@ fn substitute(
         );
         return input + 1;
     }
-    let mut statements = expansion.split_inclusive(|token| token.is(";"));
-    if has_attribute && statements.nth(1).is_some() || (has_attribute && expansion.is_empty()) {
-        expansion = vec![Token::delimited(Delimiter::Brace, expansion)];
+    if has_attribute {
+        expansion = each_with_attributes(&expansion, output);
     }
     let is_ended = expansion.last().is_none_or(|last| last.is(";"));
     let needs_semicolon =
@@ -470,4 +565,33 @@ fn substitute(
     output.extend(expansion);
     output.extend(needs_semicolon.then(|| Token::punct(";")));
     input + 1 + usize::from(has_semicolon && is_ended)
+}
+
+/// Moves the attributes at the end of `output` onto each of `statements`.
+fn each_with_attributes(mut statements: &[Token], output: &mut Vec<Token>) -> Vec<Token> {
+    let count = output
+        .rchunks(2)
+        .take_while(|pair| pair.attribute(0).is_some())
+        .count();
+    let attributes = output.split_off(output.len() - 2 * count);
+    let mut marked = Vec::new();
+    while !statements.is_empty() {
+        let declaration = outline::item(statements, 0)
+            .filter(|item| item.form != Form::MacroCall)
+            .map(|item| item.end);
+        let (statement, rest) = statements.split_at(
+            declaration
+                .or_else(|| extent(Syntax::Stmt, statements))
+                .unwrap_or(statements.len()),
+        );
+        marked.extend_from_slice(&attributes);
+        // Most expressions cannot take an attribute.
+        if declaration.is_some() || statement.is(outline::attributes_end(statement, 0), "let") {
+            marked.extend_from_slice(statement);
+        } else {
+            marked.push(Token::delimited(Delimiter::Brace, statement));
+        }
+        statements = rest;
+    }
+    marked
 }

@@ -12,6 +12,7 @@ mod tidy;
 mod traits;
 mod triggers;
 mod use_tree;
+mod variables;
 
 use std::rc::Rc;
 

@@ -35,11 +35,17 @@ pub fn module_names(
                     program[scope].parent.is_none() || !program[scope].globs.is_empty()
                 });
                 scope.is_some_and(|scope| {
-                    program
-                        .lookup(scope, name, Namespace::Type)
-                        .defs
-                        .iter()
-                        .any(|&def| def != Def::Item(root))
+                    let found = program.lookup(scope, name, Namespace::Type);
+                    // After `use std::*`, the solution's `cmp` is std's, if it is no crate of its own.
+                    let is_mentioned = || {
+                        program
+                            .sources
+                            .files()
+                            .iter()
+                            .any(|file| file.krate == binary && file.text.contains(name))
+                    };
+                    found.defs.iter().any(|&def| def != Def::Item(root))
+                        || (found.unseen_glob.is_some() && direct.is_none() && is_mentioned())
                 })
             };
             let is_taken = modules.iter().any(&mut is_hidden)

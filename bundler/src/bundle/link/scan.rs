@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::need::Target;
 use super::triggers;
+use super::variables::{Binding, Variable, binding_at, variables_in};
 use super::{Alias, Base, Header, Linked, Linker, Need, Part};
 use crate::bundle::load::{
     Def, Extern, Found, Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle,
@@ -25,7 +26,7 @@ const SELF_AWARE: &[(&[&str], &str)] = &[
         "`type_name` shows the bundle's crate and module names, not the original ones",
     ),
     (
-        &["Location"],
+        &["Location", "caller"],
         "`Location` gives places in the bundle, not in the original files",
     ),
 ];
@@ -39,17 +40,24 @@ pub struct Scanner<'l, 'a> {
     pub known: FxHashSet<Need>,
     pub impls: Vec<Header>,
     /// The variables that are surely in scope, with their hygiene contexts.
-    pub variables: Vec<(Symbol, u32)>,
-    /// Types and traits declared in blocks.
-    pub local_types: Vec<Symbol>,
+    pub variables: Vec<Variable>,
+    /// Likewise those of the patterns, loops and closures around the current token.
+    pub bound: Vec<Variable>,
+    /// Each macro defined in a block, with the number of `variables` before it.
+    pub local_macros: Vec<(ItemId, usize)>,
+    /// Types and traits declared in blocks, and whether each is only an alias.
+    pub local_types: Vec<(Symbol, bool)>,
     /// Imports in blocks that bring nothing but a procedural macro.
     pub spent_imports: Vec<Import>,
     /// How often tokens have been replaced.
     pub changes: usize,
+    /// How many calls would not survive the printing of the fragments that they were passed.
+    pub unfaithful: usize,
     /// How often `stringify!` has shown the spacing between tokens.
     pub spacings: usize,
     /// The outermost macro call around the current token, and how many calls lead here.
     pub call: Option<(Span, usize)>,
+    pub is_runaway: bool,
     pub reading: Reading,
 }
 
@@ -70,12 +78,11 @@ pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
     if part == Part::Signature {
         tokens.pop();
     }
-    let outermost = std::iter::successors(origin, |&call| linker.program[call].origin).last();
-    let call = outermost
-        .map(|call| (linker.program[call].span, 0))
-        .filter(|_| item.span.context != 0);
+    let call = (item.span.context != 0)
+        .then(|| (linker.program[linker.program.outermost_call(id)].span, 0));
     let self_type = match parent.filter(|&parent| linker.program[parent].is(Form::Impl)) {
         Some(parent) => linker.header(parent).base.clone(),
+        None if matches!(form, Some(Form::Struct | Form::Enum)) => Base::Local(vec![id]),
         None => Base::Foreign,
     };
     let mut scanner = Scanner {
@@ -87,9 +94,13 @@ pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
         known: FxHashSet::default(),
         impls: Vec::new(),
         variables: Vec::new(),
+        bound: Vec::new(),
+        local_macros: Vec::new(),
         local_types: Vec::new(),
         spent_imports: Vec::new(),
         changes: 0,
+        is_runaway: false,
+        unfaithful: 0,
         spacings: 0,
         reading: Reading::Code,
     };
@@ -141,19 +152,7 @@ impl Scanner<'_, '_> {
             && let Some((body, signature)) = tokens.split_last()
         {
             let mut output = self.walk(signature);
-            for parameter in outline::parameters(signature)
-                .unwrap_or_default()
-                .comma_separated()
-            {
-                let name = usize::from(parameter.is(0, "mut"));
-                if parameter.is(name + 1, ":") {
-                    self.variables.extend(
-                        parameter
-                            .ident(name)
-                            .map(|text| (text, parameter[name].span.context)),
-                    );
-                }
-            }
+            self.variables = variables_in(outline::parameters(signature).unwrap_or_default());
             output.extend(self.walk(std::slice::from_ref(body)));
             return output;
         }
@@ -167,30 +166,33 @@ impl Scanner<'_, '_> {
     /// Reads a run of tokens, and returns it with the macro calls replaced that have to be.
     pub fn walk(&mut self, tokens: &[Token]) -> Vec<Token> {
         let mut output = Vec::with_capacity(tokens.len());
-        let changes = self.changes;
-        let mut declared = Vec::new();
+        let replaced = (self.changes, self.unfaithful);
+        let mut bindings: Vec<Binding> = Vec::new();
+        let outer = self.bound.len();
         let mut at = 0;
         while at < tokens.len() {
-            if tokens.is(at, "let") && outline::starts_statement(tokens, at) {
-                declared = variables_of(&tokens[at + 1..]);
-                if !declared.is_empty()
-                    && declared.len() + usize::from(tokens.is(at + 1, "mut"))
-                        == pattern_length(&tokens[at + 1..])
-                {
-                    let end = at + 1 + pattern_length(&tokens[at + 1..]);
-                    self.need_constants(&tokens[end - 1]);
-                    output.extend_from_slice(&tokens[at..end]);
-                    at = end;
-                    continue;
-                }
-            } else if tokens.is(at, ";") {
-                self.variables.append(&mut declared);
-            }
+            bindings.extend(binding_at(tokens, at));
+            // A `let` statement outlasts these tokens if they are a macro's expansion.
+            let is_lasting =
+                |binding: &mut Binding| binding.scope.start == at && tokens.is(at, ";");
+            self.variables.extend(
+                bindings
+                    .extract_if(.., is_lasting)
+                    .flat_map(|binding| binding.variables),
+            );
+            bindings.retain(|binding| at < binding.scope.end);
+            let active = bindings
+                .iter()
+                .filter(|binding| binding.pattern.contains(&at) || binding.scope.contains(&at));
+            self.bound.truncate(outer);
+            self.bound
+                .extend(active.flat_map(|binding| &binding.variables));
             at = self
                 .statement(tokens, at, &mut output)
                 .unwrap_or_else(|| self.step(tokens, at, &mut output));
         }
-        if self.changes > changes {
+        self.bound.truncate(outer);
+        if (self.changes, self.unfaithful) != replaced {
             flatten(&output, false)
         } else {
             output
@@ -231,26 +233,23 @@ impl Scanner<'_, '_> {
                 }
             }
             Kind::Ident(name) if tokens.is(before, ".") => {
-                if tokens.is(at + 1, "::")
-                    || tokens.inside(at + 1, Delimiter::Paren).is_some()
-                    || self.reading == Reading::Unknown
-                {
+                let is_called =
+                    tokens.is(at + 1, "::") || tokens.inside(at + 1, Delimiter::Paren).is_some();
+                if is_called || self.reading == Reading::Unknown {
                     self.need_member(Need::Method(name), name);
                 }
             }
             Kind::Ident(name)
-                if tokens.is_any(before, &["fn", "const"])
-                    && !tokens.is_any(at.wrapping_sub(2), &["*"])
-                    && tokens.ident(at.wrapping_sub(2)) != Some("raw") =>
+                if tokens.is(before, "fn")
+                    || (tokens.is(before, "const") && tokens.is(at + 1, ":")) =>
             {
                 // Beyond an item's own name, this may define a member of a trait from outside.
-                if !self.impls.is_empty()
-                    || !self.local_types.is_empty()
-                    || self.reading == Reading::Unknown
-                {
+                let may_be_in_impl = !self.impls.is_empty() || !self.local_types.is_empty();
+                if may_be_in_impl || self.reading == Reading::Unknown {
                     self.need(Need::TraitMember(name));
                 }
             }
+            Kind::Ident(_) if tokens.is(before, "type") && self.reading == Reading::Code => {}
             Kind::Punct("::") if !starts_path(tokens, at) => {
                 return self.qualified_path(tokens, at, output);
             }
@@ -327,6 +326,14 @@ impl Scanner<'_, '_> {
             [name] if tokens.is(end, ":") && self.reading < Reading::Unknown => {
                 self.need_name(name, &[Namespace::Type])
             }
+            // The `Item` of `Iterator<Item = u8>`.
+            [name]
+                if tokens.is(end, "=")
+                    && tokens.is_any(at.wrapping_sub(1), &["<", ","])
+                    && self.reading == Reading::Code =>
+            {
+                self.need_name(name, &[Namespace::Value])
+            }
             [name] => self.need_name(name, &[Namespace::Type, Namespace::Value]),
             _ => self.need_path(&path),
         }
@@ -355,40 +362,32 @@ impl Scanner<'_, '_> {
     }
 
     fn need_name(&mut self, name: &Token, namespaces: &[Namespace]) {
-        let is_variable = self.variables.contains(&(name.text(), name.span.context))
+        if name.text().starts_with(char::is_uppercase) {
+            self.need_trigger(name.text());
+        }
+        let variable = (name.text(), name.span.context);
+        // An import in a block would hide the variable in its turn.
+        let is_variable = (self.variables.contains(&variable) || self.bound.contains(&variable))
             && !self.linker.program[self.place.scope].is_block;
-        for &namespace in namespaces
-            .iter()
-            .filter(|&&namespace| !(is_variable && namespace == Namespace::Value))
-        {
+        for &namespace in namespaces {
             let found =
                 self.linker
                     .program
                     .by_path(self.place.scope, name.text(), namespace, false);
-            if namespace == Namespace::Type && name.text().starts_with(char::is_uppercase) {
-                self.need_trigger(name.text());
-            }
-            let is_module = |def: &Def| matches!(def, Def::Item(item) if self.linker.program[*item].module().is_some());
+            let is_not_meant = |def: &Def| match *def {
+                Def::Item(item) if namespace == Namespace::Type => {
+                    self.linker.program[item].module().is_some()
+                }
+                // A constant's name in a pattern is that constant.
+                Def::Item(item) => is_variable && self.linker.program[item].is(Form::Fn),
+                Def::External { .. } => false,
+            };
             if found.defs.is_empty()
-                || !found.defs.iter().all(is_module)
+                || !found.defs.iter().all(is_not_meant)
                 || self.reading == Reading::Unknown
             {
                 self.need_found(&found, name.span);
             }
-        }
-    }
-
-    /// A name in a pattern is a new variable, unless it is a constant or a unit struct.
-    fn need_constants(&mut self, name: &Token) {
-        let found =
-            self.linker
-                .program
-                .by_path(self.place.scope, name.text(), Namespace::Value, false);
-        if found
-            .items()
-            .any(|item| !self.linker.program[item].is(Form::Fn))
-        {
-            self.need_found(&found, name.span);
         }
     }
 
@@ -429,10 +428,11 @@ impl Scanner<'_, '_> {
         let name = segments[first].text();
         if segments[0].is("Self") {
             self.need_on(&self.self_type.clone(), name);
-        } else if segments
-            .iter()
-            .any(|segment| self.local_types.contains(&segment.text()))
-        {
+        } else if segments.iter().any(|segment| {
+            self.local_types
+                .iter()
+                .any(|&(name, _)| name == segment.text())
+        }) {
             self.need_on(&Base::Unknown, name);
         }
         self.need_member(Need::TraitMember(name), name);
@@ -507,33 +507,4 @@ impl Scanner<'_, '_> {
             self.warn(span, &format!("`{root}` is a dependency for other targets only and is left out, so the bundle does not compile where this code is on"));
         }
     }
-}
-
-/// How many tokens the pattern after a `let` has.
-fn pattern_length(tokens: &[Token]) -> usize {
-    tokens
-        .iter()
-        .position(|token| token.is_any(&["=", ":", ";"]))
-        .unwrap_or(0)
-}
-
-/// The variables that the pattern after a `let` binds, as far as that is plain to see.
-fn variables_of(tokens: &[Token]) -> Vec<(Symbol, u32)> {
-    let pattern = &tokens[..pattern_length(tokens)];
-    let names = match pattern {
-        [only] => only.inside(Delimiter::Paren).map_or(pattern, |list| list),
-        _ => pattern,
-    };
-    let is_simple = names
-        .iter()
-        .all(|token| token.ident().is_some() || token.is_any(&["mut", ",", "_"]));
-    let variables = names.iter().filter(|token| {
-        is_simple
-            && token
-                .ident()
-                .is_some_and(|name| !name.starts_with(char::is_uppercase))
-    });
-    variables
-        .map(|token| (token.text(), token.span.context))
-        .collect()
 }

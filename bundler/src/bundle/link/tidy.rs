@@ -156,7 +156,15 @@ fn spell(tokens: &[Token], around: Surroundings<'_>) -> Vec<Token> {
                             ..Token::ident_named(module).after(Gap::None)
                         },
                     ]);
-                    if tokens.is(at + 1, "as") && tokens.ident(at + 2) == Some(module) {
+                    if let Some(list) = tokens.inside(at + 2, Delimiter::Brace)
+                        && list.len() == 3
+                        && list.is(0, "self")
+                        && list.ident(2) == Some(module)
+                    {
+                        output.extend([
+                            tokens[at + 1].clone(),
+                            tokens[at + 2].with_contents(&list[..1]),
+                        ]);
                         at += 2;
                     }
                 }

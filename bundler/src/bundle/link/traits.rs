@@ -49,6 +49,21 @@ impl Linker<'_> {
         offering
     }
 
+    /// What takes `name` away from the globs among `via`, if anything does.
+    fn hiding(&mut self, via: &[ItemId], name: Symbol) -> Option<Rc<Found>> {
+        via.iter().find_map(|&glob| {
+            self.program[glob]
+                .import()
+                .filter(|import| import.name.is_none() && name != "_")?;
+            let scope = self.program[glob].place.scope;
+            let mut found = self
+                .program
+                .lookup_declared(Some(scope), scope, name, Namespace::Type);
+            found.via.extend(via);
+            found.is_final.then(|| Rc::new(found))
+        })
+    }
+
     fn traits_in(&mut self, scope: ScopeId) -> Rc<InScope> {
         if let Some(known) = self.traits.get(&scope) {
             return known.clone();
@@ -123,13 +138,15 @@ impl Linker<'_> {
                         );
                     }
                     Def::Item(item) if self.program[item].is(Form::Trait) => {
+                        // What hides the trait has to stay, or the trait would come into scope.
                         let found = found();
+                        let hiding = self.hiding(via, self.program[binding].name);
                         for member in self.members(item).iter() {
-                            traits
-                                .local
-                                .entry(member.name)
-                                .or_default()
-                                .push((found.clone(), member.takes_self));
+                            let offers = [&found]
+                                .into_iter()
+                                .chain(&hiding)
+                                .map(|found| (found.clone(), member.takes_self));
+                            traits.local.entry(member.name).or_default().extend(offers);
                         }
                     }
                     Def::Item(_) => {}

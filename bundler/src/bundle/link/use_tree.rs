@@ -141,6 +141,7 @@ impl Linker<'_> {
             Target::Crate(target) => self.crate_path(target),
             Target::Macro(definition) => self.exported_path(definition),
         };
+        let is_self = self.is_library_root(&path);
         let cfgs: Vec<_> = Cfg::any(aliases.iter().map(condition))
             .meta()
             .into_iter()
@@ -150,9 +151,15 @@ impl Linker<'_> {
             &declaration(&[Import {
                 path,
                 name: Some(aliases[0].name),
-                is_self: false,
+                is_self,
             }]),
         )
+    }
+
+    /// Such a path is imported as `{self}`, which leaves out a function of the solution's that has
+    /// the same name.
+    pub(super) fn is_library_root(&self, path: &Path) -> bool {
+        matches!(path.segments[..], [Token { kind: Kind::Root(krate, _), .. }] if self.program.is_library(krate))
     }
 
     /// An import among items, with a start that the bundle can resolve.
@@ -176,11 +183,7 @@ impl Linker<'_> {
         } else if let Some(definition) = exported.filter(|_| import.path.segments.len() == 1) {
             import.path = self.exported_path(definition);
         }
-        // A preinstalled crate's name could be taken by a module of the bundle's root otherwise.
-        import.path.is_global &= !matches!(
-            import.path.segments.first().map(|first| &first.kind),
-            Some(Kind::Root(..))
-        );
+        import.is_self |= import.name.is_some() && self.is_library_root(&import.path);
         Some(import)
     }
 

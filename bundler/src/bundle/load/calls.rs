@@ -13,10 +13,11 @@ use super::{
 use crate::bundle::graph::CrateId;
 use crate::bundle::macros::{Expansion, Rules};
 use crate::bundle::outline::macro_name;
-use crate::bundle::tokens::{Look, Token, Tokens};
+use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens};
 
 /// How deeply macro calls may nest; rustc's own default is 128.
 pub const EXPANSION_LIMIT: usize = 2048;
+pub const TOO_DEEP: &str = "macros or included files nest more than 2048 deep";
 
 /// What a call that is printed as a call needs in the bundle.
 #[derive(Debug)]
@@ -27,6 +28,9 @@ pub struct MacroUse {
     /// Each definition that an open cfg may choose, with the rules that the call depends on.
     pub rules: Vec<(ItemId, Vec<usize>)>,
 }
+
+/// The items that a call gives under each open cfg, and where they go.
+type Expansions = Vec<(Site, Vec<Token>)>;
 
 /// Work that waits until the names it needs are known.
 #[derive(Debug)]
@@ -87,15 +91,15 @@ impl Program<'_> {
             if waiting.is_empty() {
                 return self.memo.forget(krate);
             }
-            // What nothing defines is a built-in macro; `include!` may still bring the others.
-            let has_include = waiting
-                .iter()
-                .any(|deferred| self[deferred.call].name == "include");
+            // What nothing defines is a built-in macro; two of them may still bring the others.
+            let brings_items = |program: &Self, deferred: &Deferred| {
+                matches!(program[deferred.call].name, "include" | "cfg_select")
+            };
+            let has_include = waiting.iter().any(|deferred| brings_items(self, deferred));
             let gives_up = std::mem::replace(&mut is_stuck, true);
             self.memo.forget(krate);
             for deferred in waiting {
-                let is_last_chance =
-                    gives_up && (!has_include || self[deferred.call].name == "include");
+                let is_last_chance = gives_up && (!has_include || brings_items(self, &deferred));
                 if is_last_chance || self.is_resolvable(&deferred) {
                     is_stuck = false;
                     self.run(deferred);
@@ -167,7 +171,7 @@ impl Program<'_> {
         site: &Site,
         call: ItemId,
         found: Found,
-    ) -> Result<Option<Vec<(Site, Vec<Token>)>>> {
+    ) -> Result<Option<Expansions>> {
         let Item {
             name,
             span,
@@ -178,15 +182,18 @@ impl Program<'_> {
         let mut arguments = tokens[input].contents().cloned().unwrap_or_default();
         let definitions: Vec<_> = found.items().collect();
         let mut inside = self.inside_call(site, call, Cfg::TRUE);
-        anyhow::ensure!(
-            site.depth < EXPANSION_LIMIT,
-            "macros nest more than {EXPANSION_LIMIT} deep"
-        );
+        let outermost = self.outermost_call(call);
+        // Once a call has gone too deep, the others under the same one are not followed.
+        if self.runaways.contains(&outermost) {
+            return Ok(Some(Vec::new()));
+        }
+        if site.depth >= EXPANSION_LIMIT {
+            self.runaways.push(outermost);
+            anyhow::bail!(TOO_DEEP);
+        }
         if definitions.is_empty() && name == "include" {
             self.must_expand(Some(call));
-            let outermost = std::iter::successors(Some(call), |&call| self[call].origin)
-                .last()
-                .unwrap_or(call);
+
             let caller = Caller {
                 place: site.place,
                 span: if span.context == 0 {
@@ -202,27 +209,48 @@ impl Program<'_> {
                 self.read_tokens(site.place.krate, &file)?,
             )]));
         }
+        if definitions.is_empty()
+            && name == "cfg_select"
+            && let Some(arms) = self.selected_arms(site.place.krate, &arguments)
+        {
+            self.must_expand(Some(call));
+            return Ok(Some(
+                arms.into_iter()
+                    .map(|(condition, items)| (self.inside_call(site, call, condition), items))
+                    .collect(),
+            ));
+        }
+        let statics: Vec<_> = arguments
+            .split(|token| token.is(";"))
+            .filter(|declaration| !declaration.is_empty())
+            .collect();
+        if definitions.is_empty() && name == "thread_local" && statics.len() > 1 {
+            // A call for each lets those go that nothing uses.
+            let path = &self[call].tokens[..input];
+            let calls = statics.iter().flat_map(|&declaration| {
+                [
+                    path,
+                    &[Token::delimited(Delimiter::Brace, declaration).after(Gap::Space)],
+                ]
+                .concat()
+            });
+            return Ok(Some(vec![(inside, calls.collect())]));
+        }
         if let Some(tokens) = self.expand_bang(&found, site.place, span, &arguments)? {
             self.must_expand(Some(call));
             return Ok(Some(vec![(inside, tokens)]));
         }
         let mut expansions = Vec::new();
         let mut rules = Vec::new();
-        let mut remaining = Cfg::TRUE;
-        for &definition in &definitions {
+        for (condition, definition) in self.choices(&definitions) {
+            let inside = self.inside_call(site, call, condition);
+            if inside.condition == Cfg::FALSE {
+                continue;
+            }
             let Some(expansion) = self.expand_rules(definition, &mut arguments) else {
                 return Ok(None);
             };
-            let own = if definitions.len() == 1 {
-                Cfg::TRUE
-            } else {
-                self[definition].condition.clone()
-            };
-            expansions.push((
-                self.inside_call(site, call, Cfg::all([remaining.clone(), own.clone()])),
-                expansion.tokens,
-            ));
-            remaining = Cfg::all([remaining, own.negated()]);
+            expansions.push((inside, expansion.tokens));
             rules.push((definition, expansion.rules));
             if expansion.roots.iter().any(|&krate| self.is_library(krate)) {
                 self.must_expand(Some(call));
@@ -238,6 +266,29 @@ impl Program<'_> {
             }));
         }
         Ok(Some(expansions).filter(|expansions| !expansions.is_empty()))
+    }
+
+    /// The condition under which each of a macro's definitions is the one that a call gets.
+    pub fn choices(&self, definitions: &[ItemId]) -> Vec<(Cfg, ItemId)> {
+        let own = |definition: ItemId| {
+            if definitions.len() == 1 {
+                Cfg::TRUE
+            } else {
+                self[definition].condition.clone()
+            }
+        };
+        Cfg::first_that_holds(
+            definitions
+                .iter()
+                .map(|&definition| (own(definition), definition)),
+        )
+    }
+
+    /// The call, written in a file, that `item` comes from; `item` itself if there is none.
+    pub fn outermost_call(&self, item: ItemId) -> ItemId {
+        std::iter::successors(Some(item), |&item| self[item].origin)
+            .last()
+            .unwrap_or(item)
     }
 
     fn leave_opaque(&mut self, call: ItemId) {
@@ -260,6 +311,8 @@ impl Program<'_> {
             );
         }
         self[call].kind = ItemKind::Opaque;
+        // Whatever visibility it gives them, a name that is found too often only keeps more.
+        self[call].visible_in = None;
         self[call].pinned = statics.is_empty();
         self[place.scope].is_opaque |= statics.is_empty() && name != "compile_error";
         for name in statics {
@@ -291,6 +344,13 @@ impl Program<'_> {
             state.parsed = Some(parsed.clone());
         }
         parsed
+    }
+
+    /// Expands one step, in the hygiene context of the latest expansion.
+    pub fn expand_again(&mut self, definition: ItemId, arguments: &[Token]) -> Option<Expansion> {
+        self.macro_body(definition)
+            .1?
+            .expand(arguments, self.last_context)
     }
 
     /// Expands one step. Documentation leaves `arguments` if the macro does nothing else with it

@@ -106,6 +106,19 @@ impl Cfg {
         }
     }
 
+    /// Makes the conditions exclusive, so that the first one that holds wins, and drops the choices
+    /// that then never can.
+    pub fn first_that_holds<T>(choices: impl IntoIterator<Item = (Self, T)>) -> Vec<(Self, T)> {
+        let mut remaining = Self::TRUE;
+        let mut exclusive = Vec::new();
+        for (own, choice) in choices {
+            exclusive.push((Self::all([remaining.clone(), own.clone()]), choice));
+            remaining = Self::all([remaining, own.negated()]);
+        }
+        exclusive.retain(|(condition, _)| *condition != Self::FALSE);
+        exclusive
+    }
+
     pub fn negated(&self) -> Self {
         match self {
             Self::Known(value) => Self::Known(!value),
@@ -134,6 +147,16 @@ impl Cfg {
                     .map(|part| part.reduce(value))
                     .collect::<Vec<_>>(),
             ),
+        }
+    }
+
+    /// The options that the condition depends on, with their values.
+    pub fn options(&self) -> Vec<(Symbol, Option<Symbol>)> {
+        match self {
+            Self::Known(_) => Vec::new(),
+            Self::Option(name, value) => vec![(name, *value)],
+            Self::Not(inner) => inner.options(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::options).collect(),
         }
     }
 

@@ -109,6 +109,9 @@ impl Program<'_> {
             Form::Use | Form::ExternCrate => self.collect_imports(site, item, &outline),
             Form::Impl | Form::Trait | Form::Foreign => self.collect_container(site, item),
             _ => {
+                if self.is_library(site.place.krate) {
+                    self.hoist_exports(site, &mut item);
+                }
                 self.attach_and_bind(site, item);
             }
         }
@@ -230,6 +233,29 @@ impl Program<'_> {
         site.place.macros = self.extend_macros(site.place.macros, Some(id));
         if exported {
             self.export_macro(site, id, name, span, condition);
+        }
+    }
+
+    /// `#[macro_export]` works from inside a body too, so such a macro gets a copy among the items.
+    fn hoist_exports(&mut self, site: &Site, item: &mut Item) {
+        let Some(body) = item
+            .tokens
+            .iter_mut()
+            .rfind(|token| token.inside(Delimiter::Brace).is_some())
+        else {
+            return;
+        };
+        let is_export = |tokens: &[Token], at| {
+            tokens
+                .attribute(at)
+                .is_some_and(|meta| meta_name(meta) == "macro_export")
+        };
+        while let Some(inner) = body.contents().cloned()
+            && let Some(at) = (0..inner.len()).find(|&at| is_export(&inner, at))
+            && let Some(definition) = outline::item(&inner, at)
+        {
+            self.collect(&mut site.clone(), &inner[at..definition.end]);
+            *body = body.with_contents([&inner[..at], &inner[at + 2..]].concat());
         }
     }
 

@@ -7,6 +7,7 @@ mod attributes;
 mod builtin;
 mod calls;
 mod cfg;
+mod cfg_select;
 mod collect;
 mod files;
 mod imports;
@@ -27,7 +28,7 @@ pub use attributes::{
     with_attributes,
 };
 pub use builtin::Caller;
-pub use calls::{EXPANSION_LIMIT, MacroUse};
+pub use calls::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};
 pub use cfg::Cfg;
 pub use collect::LINKER_ATTRIBUTES;
 pub use files::read_source;
@@ -65,6 +66,8 @@ pub struct Program<'a> {
     memo: resolve::Memo,
     server: Option<ProcMacroServer>,
     last_context: u32,
+    /// Calls whose expansion has no end.
+    runaways: Vec<ItemId>,
 }
 
 #[derive(Debug)]
@@ -99,6 +102,7 @@ impl<'a> Program<'a> {
             memo: resolve::Memo::default(),
             server: None,
             last_context: 0,
+            runaways: Vec::new(),
         }
     }
 
@@ -153,6 +157,11 @@ impl<'a> Program<'a> {
     /// The token that stands for a crate's root.
     pub fn root_token(&self, krate: CrateId) -> Token {
         Token::new(super::tokens::Kind::Root(krate, self.graph[krate].name))
+    }
+
+    /// The hygiene context of the latest expansion.
+    pub fn last_context(&self) -> u32 {
+        self.last_context
     }
 
     fn fresh_context(&mut self) -> u32 {

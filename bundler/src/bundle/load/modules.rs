@@ -133,21 +133,11 @@ impl Program<'_> {
             .attributes
             .drain(..)
             .partition(|meta| meta_name(conditional(meta).1) == "path");
-        let mut choices = Vec::new();
-        let mut remaining = Cfg::TRUE;
-        for meta in &paths {
-            let (condition, meta) = conditional(meta);
-            choices.push((
-                Cfg::all([remaining.clone(), condition.clone()]),
-                meta.get(2).and_then(string_value),
-            ));
-            remaining = Cfg::all([remaining, condition.negated()]);
-        }
-        choices.push((remaining, None));
-        for (condition, path) in choices
-            .into_iter()
-            .filter(|(condition, _)| *condition != Cfg::FALSE)
-        {
+        let named = paths
+            .iter()
+            .map(|meta| conditional(meta))
+            .map(|(condition, meta)| (condition, meta.get(2).and_then(string_value)));
+        for (condition, path) in Cfg::first_that_holds(named.chain([(Cfg::TRUE, None)])) {
             let module = Item {
                 attributes: others.iter().cloned().chain(condition.meta()).collect(),
                 condition: Cfg::all([item.condition.clone(), condition]),

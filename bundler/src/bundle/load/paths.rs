@@ -87,8 +87,19 @@ impl Program<'_> {
                 found.defs.push(owner);
             }
         }
+        // A glob that cannot be seen into is only a guess, needless if the name is found elsewhere.
+        let mut is_found_in = |other| {
+            other != namespace
+                && self
+                    .walk(place, path, other, true)
+                    .found
+                    .items()
+                    .next()
+                    .is_some()
+        };
         if found.defs.is_empty()
             && let Some(root) = found.unseen_glob
+            && !Namespace::ALL.into_iter().any(&mut is_found_in)
         {
             found.defs.push(Def::External { root, name });
         }
@@ -131,7 +142,12 @@ impl Program<'_> {
                         found.via.push(item);
                         let inner = match segment.kind {
                             Kind::Keyword("super") => self.parent_module(scope).into(),
-                            _ => self.lookup(scope, segment.text(), namespace_at(at)),
+                            _ => self.lookup_from(
+                                place.scope,
+                                scope,
+                                segment.text(),
+                                namespace_at(at),
+                            ),
                         };
                         found.merge(&inner);
                         found.is_final &= inner.items().next().is_some();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::attributes::{condition_of, is_builtin, under};
-use super::calls::{Deferred, EXPANSION_LIMIT, Task};
+use super::calls::{Deferred, EXPANSION_LIMIT, TOO_DEEP, Task};
 use super::collect::Site;
 use super::{
     Call, Cfg, Found, Item, ItemId, ItemKind, Meta, Mode, Namespace, Path, Place, Program,
@@ -158,9 +158,7 @@ impl Program<'_> {
         let expanded = if site.depth < EXPANSION_LIMIT {
             self.expand_attributes(site.place, attributes, &tokens)
         } else {
-            Err(anyhow::anyhow!(
-                "macros nest more than {EXPANSION_LIMIT} deep"
-            ))
+            Err(anyhow::anyhow!(TOO_DEEP))
         };
         match expanded {
             Ok(items) => self.collect(&mut inside, &items),
@@ -292,7 +290,7 @@ fn without_helpers(tokens: &[Token], keeps_default: bool) -> Vec<Token> {
     while let Some(token) = tokens.get(at) {
         let meta = tokens.attribute(at).map(|meta| conditional(meta).1);
         if meta.is_some_and(|meta| {
-            !is_builtin(meta) && !(keeps_default && meta_name(meta) == "default")
+            !(is_builtin(meta) || (keeps_default && meta_name(meta) == "default"))
         }) {
             at += 2;
         } else {

@@ -91,7 +91,7 @@ pub struct Memo {
 #[derive(Default)]
 struct CrateMemo {
     imports: FxHashMap<(ItemId, Namespace), Rc<Found>>,
-    names: FxHashMap<(ScopeId, Symbol, Namespace), Rc<Found>>,
+    names: FxHashMap<(ScopeId, Viewer, Symbol, Namespace), Rc<Found>>,
 }
 
 impl Memo {
@@ -107,8 +107,20 @@ pub type Viewer = Option<ScopeId>;
 impl Program<'_> {
     /// What `name` means in `scope`, for code that can see all of it.
     pub fn lookup(&mut self, scope: ScopeId, name: Symbol, namespace: Namespace) -> Rc<Found> {
+        self.lookup_from(scope, scope, name, namespace)
+    }
+
+    /// What `name` means in `scope`, for a path in `from`.
+    pub(super) fn lookup_from(
+        &mut self,
+        from: ScopeId,
+        scope: ScopeId,
+        name: Symbol,
+        namespace: Namespace,
+    ) -> Rc<Found> {
+        let viewer = self.common_viewer(Some(from), scope);
         let krate = self[self[scope].module].place.krate;
-        let key = (scope, name, namespace);
+        let key = (scope, viewer, name, namespace);
         if let Some(known) = self
             .memo
             .crates
@@ -117,13 +129,8 @@ impl Program<'_> {
         {
             return known.clone();
         }
-        let found = Rc::new(self.lookup_as(
-            Some(scope),
-            scope,
-            name,
-            namespace,
-            &mut FxHashSet::default(),
-        ));
+        let found =
+            Rc::new(self.lookup_as(viewer, scope, name, namespace, &mut FxHashSet::default()));
         if self.memo.active.is_empty() && !self[scope].is_block {
             self.memo
                 .crates
@@ -136,7 +143,7 @@ impl Program<'_> {
     }
 
     /// The names that `scope` itself declares or imports by name.
-    pub(super) fn lookup_declared(
+    pub fn lookup_declared(
         &mut self,
         viewer: Viewer,
         scope: ScopeId,

@@ -12,8 +12,10 @@ use crate::project::Edition;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Code,
-    /// A macro's input: nothing may be removed, or another rule might match.
+    /// A macro's input, where a rule may take a `cfg` apart: that waits for the expansion.
     Arguments,
+    /// The input of a macro that is not expanded: each `cfg` is settled, and keeps its shape.
+    Predicates,
     /// The body of a macro that only its own crate can call.
     PrivateBody,
     /// The body of an exported macro, where all but `$crate` depends on the caller.
@@ -267,6 +269,7 @@ impl Settler<'_, '_> {
                 && !meta.any_nested(&|token| token.is("$"));
             match may_vanish.then(|| self.attributes(pair)).flatten() {
                 Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
+                None if is_conditional && mode == Mode::Arguments => output.extend_from_slice(pair),
                 None if is_conditional => output.extend([
                     pair[0].clone(),
                     pair[1].with_contents(self.predicate_only(meta)),

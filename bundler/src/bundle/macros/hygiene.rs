@@ -1,10 +1,13 @@
 //! Keeps variables and labels apart when an expansion is printed as plain code.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 
 use crate::bundle::render::plain_text;
-use crate::bundle::tokens::{Delimiter, Kind, Look, Symbol, Token, format_captures, intern};
+use crate::bundle::tokens::{
+    Delimiter, Kind, Look, Span, Symbol, Token, format_captures, intern, snippet,
+};
 
 /// A name as hygiene sees it: its spelling and the expansion that wrote it.
 type Name = (Symbol, u32);
@@ -13,15 +16,20 @@ type Name = (Symbol, u32);
 /// `None` if there are none.
 pub fn separate_contexts(item: &[Token]) -> Option<Vec<Token>> {
     let mut names = Vec::new();
-    rename(item, false, &mut |name| {
+    rename(item, Inside::Code, &mut |name| {
         names.push(name);
         None
     });
+    // A capitalised name in any other pattern is a constant or a variant.
+    let mut declared = FxHashSet::default();
+    add_declared(item, &mut declared);
+    names.retain(|(name, _)| !name.starts_with(char::is_uppercase) || declared.contains(*name));
     let mut contexts: FxHashMap<Symbol, Vec<u32>> = FxHashMap::default();
     for &(spelling, context) in &names {
         let known = contexts.entry(spelling).or_default();
         if !known.contains(&context) {
             known.push(context);
+            known.sort_unstable();
         }
     }
     let mut fresh: FxHashMap<Name, Symbol> = FxHashMap::default();
@@ -40,9 +48,11 @@ pub fn separate_contexts(item: &[Token]) -> Option<Vec<Token>> {
         return None;
     }
     // Only what is bound here may change its name; the rest names an item.
-    let bound = bound_names(&rename(item, false, &mut |name| fresh.get(&name).copied()));
+    let bound = bound_names(&rename(item, Inside::Code, &mut |name| {
+        fresh.get(&name).copied()
+    }));
     fresh.retain(|_, new| bound.contains(*new));
-    // Where every namesake is a variable, the first can keep its name.
+    // Where every namesake is a variable, the outermost keeps its name.
     for (&spelling, clashing) in &contexts {
         if clashing
             .iter()
@@ -51,15 +61,66 @@ pub fn separate_contexts(item: &[Token]) -> Option<Vec<Token>> {
             fresh.remove(&(spelling, clashing[0]));
         }
     }
-    (!fresh.is_empty()).then(|| rename(item, false, &mut |name| fresh.get(&name).copied()))
+    (!fresh.is_empty()).then(|| rename(item, Inside::Code, &mut |name| fresh.get(&name).copied()))
+}
+
+/// Moves the names of context `from` that `statements` do not bind to context `to`, and lists them.
+pub fn free_names_to(statements: &[Token], from: u32, to: u32) -> (Vec<Token>, Vec<Symbol>) {
+    fn moved(tokens: &[Token], new_context: &mut impl FnMut(&Token) -> u32) -> Vec<Token> {
+        let one = |token: &Token| match token.contents() {
+            Some(inner) => token.with_contents(moved(inner, new_context)),
+            None => Token {
+                span: Span {
+                    context: new_context(token),
+                    ..token.span
+                },
+                ..token.clone()
+            },
+        };
+        tokens.iter().map(one).collect()
+    }
+    let marked = rename(statements, Inside::Code, &mut |(name, context)| {
+        (context == from).then(|| intern(&format!("{name}__own")))
+    });
+    let bound = bound_names(
+        &[
+            snippet("fn f()"),
+            vec![Token::delimited(Delimiter::Brace, marked)],
+        ]
+        .concat(),
+    );
+    let mut free = Vec::new();
+    let tokens = moved(statements, &mut |token| {
+        let is_free =
+            token.span.context == from && !bound.contains(&format!("{}__own", token.text()));
+        free.extend(token.ident().filter(|_| is_free));
+        if is_free { to } else { token.span.context }
+    });
+    (tokens, free)
 }
 
 fn bound_names(item: &[Token]) -> FxHashSet<String> {
     struct Bindings(FxHashSet<String>);
     impl Visit<'_> for Bindings {
         fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-            self.0.insert(pattern.ident.to_string());
+            self.0.extend(
+                Some(pattern.ident.to_string())
+                    .filter(|name| !name.starts_with(char::is_uppercase)),
+            );
             visit::visit_pat_ident(self, pattern);
+        }
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            if let Ok(arguments) =
+                call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated)
+            {
+                arguments
+                    .iter()
+                    .for_each(|argument| self.visit_expr(argument));
+            } else if let Ok(statements) = call.parse_body_with(syn::Block::parse_within) {
+                statements
+                    .iter()
+                    .for_each(|statement| self.visit_stmt(statement));
+            }
         }
         fn visit_label(&mut self, label: &syn::Label) {
             self.0.insert(label.name.to_string());
@@ -69,31 +130,64 @@ fn bound_names(item: &[Token]) -> FxHashSet<String> {
     if let Ok(item) = syn::parse_str::<syn::Item>(&plain_text(item)) {
         bindings.visit_item(&item);
     }
+    // Not every macro's input is an expression.
+    add_declared(item, &mut bindings.0);
     bindings.0
+}
+
+/// Adds the names that stand alone after `let` or `for`.
+fn add_declared(tokens: &[Token], found: &mut FxHashSet<String>) {
+    for (at, token) in tokens.iter().enumerate() {
+        let before = at.wrapping_sub(1 + usize::from(tokens.is(at.wrapping_sub(1), "mut")));
+        let is_declared = tokens.is_any(before, &["let", "for"])
+            && tokens.is_any(at + 1, &["=", ":", ";", "in"])
+            && !tokens.is_any(before.wrapping_sub(1), &["if", "while", "&&"]);
+        found.extend(token.ident().filter(|_| is_declared).map(String::from));
+        token
+            .contents()
+            .iter()
+            .for_each(|inner| add_declared(inner, found));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Inside {
+    Code,
+    /// The braces of a struct's pattern or literal.
+    Fields,
+    /// A macro's input, where a string may capture variables.
+    Arguments,
 }
 
 /// Offers `new_name` everything that may be a variable or a label.
 fn rename(
     tokens: &[Token],
-    in_struct: bool,
+    inside: Inside,
     new_name: &mut impl FnMut(Name) -> Option<Symbol>,
 ) -> Vec<Token> {
     let mut output = Vec::with_capacity(tokens.len());
     for (at, token) in tokens.iter().enumerate() {
         let before = at.wrapping_sub(1);
         let context = token.span.context;
-        let starts_field = in_struct && (at == 0 || tokens.is_any(before, &[",", "ref", "mut"]));
+        let starts_field =
+            inside == Inside::Fields && (at == 0 || tokens.is_any(before, &[",", "ref", "mut"]));
         let kind = match &token.kind {
+            Kind::Group(..)
+                if tokens
+                    .macro_call(at.wrapping_sub(2))
+                    .is_some_and(|(name, _)| name == "stringify") =>
+            {
+                None
+            }
             Kind::Group(delimiter, inner) => {
-                let follows_type = tokens
-                    .get(before)
-                    .is_some_and(|name| name.text().starts_with(char::is_uppercase));
-                let is_struct = *delimiter == Delimiter::Brace
-                    && follows_type
-                    && !inner.iter().any(|token| token.is(";"));
+                let inside = match delimiter {
+                    _ if tokens.is_macro_input(at) => Inside::Arguments,
+                    Delimiter::Brace if holds_fields(tokens, at) => Inside::Fields,
+                    _ => Inside::Code,
+                };
                 Some(Kind::Group(
                     *delimiter,
-                    rename(inner, is_struct, new_name).into(),
+                    rename(inner, inside, new_name).into(),
                 ))
             }
             Kind::Lifetime(label)
@@ -101,7 +195,12 @@ fn rename(
             {
                 new_name((label, context)).map(Kind::Lifetime)
             }
-            Kind::Literal(text) if text.contains('{') => {
+            Kind::Literal(text)
+                if inside == Inside::Arguments
+                    && tokens[..at].iter().all(
+                        |token| !matches!(token.kind, Kind::Literal(text) if text.ends_with('"')),
+                    ) =>
+            {
                 let mut renamed = text.to_string();
                 for (offset, name) in format_captures(text).into_iter().rev() {
                     if let Some(new) = new_name((intern(name), context)) {
@@ -110,7 +209,7 @@ fn rename(
                 }
                 Some(Kind::Literal(intern(&renamed)))
             }
-            Kind::Ident(name) if !name.starts_with(char::is_uppercase) => {
+            Kind::Ident(name) => {
                 let is_other = tokens.is_any(before, &[".", "::", "fn"])
                     || tokens.is_any(at + 1, &["::", "!"])
                     || (starts_field
@@ -138,6 +237,19 @@ fn rename(
         output.push(kind.map_or_else(|| token.clone(), |kind| token.with_kind(kind)));
     }
     output
+}
+
+/// Whether the braces at `at` belong to a struct's pattern or literal, which no condition can hold.
+fn holds_fields(tokens: &[Token], at: usize) -> bool {
+    let follows_type = tokens
+        .get(at.wrapping_sub(1))
+        .is_some_and(|name| name.text().starts_with(char::is_uppercase));
+    let mut statement = tokens[..at].iter().rev().take_while(|token| {
+        !token.is_any(&[";", "=>"]) && token.inside(Delimiter::Brace).is_none()
+    });
+    let starts_block =
+        statement.any(|token| token.is_any(&["if", "while", "match", "in", "->", "where", "impl"]));
+    follows_type && (!starts_block || tokens.is_any(at + 1, &["=", "|"]))
 }
 
 fn is_label(tokens: &[Token], at: usize) -> bool {

@@ -7,7 +7,7 @@ mod procedural;
 mod transcribe;
 mod wire;
 
-pub use hygiene::separate_contexts;
+pub use hygiene::{free_names_to, separate_contexts};
 pub use procedural::{ProcMacro, ProcMacroKind, ProcMacroServer};
 
 use super::graph::CrateId;

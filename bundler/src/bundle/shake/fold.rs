@@ -13,7 +13,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::link::{Linker, Need, Part, Selection};
 use crate::bundle::load::{ItemId, ItemKind};
 use crate::bundle::macros::rule_tokens;
-use crate::bundle::tokens::{Delimiter, Kind, Look};
+use crate::bundle::tokens::{Look, has_fragments};
 
 /// About what one name in a `use` takes.
 const IMPORT_BYTES: usize = 16;
@@ -57,7 +57,7 @@ pub fn fold<'c>(shaker: &mut Shaker<'_>, mut reach: Reach<'c>, only: Option<Crat
             };
             let is_required = calls.iter().any(is_renamed)
                 || !linker.program.is_library(krate)
-                || reach.keep > Keep::Reachable;
+                || reach.keep >= Keep::Modules;
             let is_all_kept =
                 |call: &ItemId| {
                     linker.program.descendants(*call).into_iter().all(|item| {
@@ -120,11 +120,11 @@ fn foldable(linker: &mut Linker<'_>, reach: &Reach<'_>, call: ItemId) -> Option<
     let definition = state.needs.as_ref()?.rules.first()?.0;
     let is_nested = item.origin.is_some();
     // Printed, a fragment that was passed on becomes plain tokens, which another rule might match.
-    let has_fragments = item
-        .tokens
-        .any_nested(&|token| matches!(token.kind, Kind::Group(Delimiter::Fragment(_), _)));
-    if has_fragments && rule_tokens(&linker.program.macro_body(definition).0).count() > 1 {
-        return None;
+    if has_fragments(&item.tokens) {
+        let body = linker.program.macro_body(definition).0;
+        if rule_tokens(&body).count() > 1 || body.any_nested(&|token| token.text() == "tt") {
+            return None;
+        }
     }
     let inside = linker.program.descendants(call);
     let is_faithful = |&item: &ItemId| {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
 use crate::bundle::graph::{CrateId, DepInfo};
 use crate::bundle::link::is_impl_item;
-use crate::bundle::load::{ItemId, LINKER_ATTRIBUTES, Program, meta_name};
+use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
 use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Look, Token};
+use crate::bundle::tokens::{Look, Symbol, Token};
 
 #[derive(Default)]
 pub struct Index {
@@ -112,9 +112,23 @@ fn starts_path(tokens: &[Token], name: &str) -> bool {
 fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     let root = program.root(krate);
     let mut unnamed = Unnamed::default();
-    for id in program.descendants(root) {
+    let items = program.descendants(root);
+    let writes_impl = |item: &&Item| {
+        matches!(item.kind, ItemKind::Macro(_)) && item.tokens.any_nested(&|token| token.is("impl"))
+    };
+    let impl_macros: FxHashSet<_> = items
+        .iter()
+        .map(|&id| &program[id])
+        .filter(writes_impl)
+        .map(|item| item.name)
+        .collect();
+    for id in items {
         let item = &program[id];
-        let mut hidden = Hidden::default();
+        let mut hidden = Hidden {
+            impl_macros: &impl_macros,
+            has_impl: false,
+            has_symbol: false,
+        };
         if item.form().is_some() {
             item.tokens
                 .iter()
@@ -141,19 +155,24 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
 }
 
 /// What a body holds that reaches beyond it.
-#[derive(Default)]
-struct Hidden {
+struct Hidden<'m> {
+    /// The crate's macros that may write an impl.
+    impl_macros: &'m FxHashSet<Symbol>,
     has_impl: bool,
     has_symbol: bool,
 }
 
-impl Hidden {
+impl Hidden<'_> {
     fn search(&mut self, tokens: &[Token]) {
         for (at, token) in tokens.iter().enumerate() {
             if let Some(inner) = token.contents() {
                 self.has_symbol |= tokens.is(at.wrapping_sub(1), "#")
                     && LINKER_ATTRIBUTES.contains(&meta_name(inner));
                 self.search(inner);
+            } else if token.is("!") {
+                self.has_impl |= tokens
+                    .ident(at.wrapping_sub(1))
+                    .is_some_and(|name| self.impl_macros.contains(name));
             } else if token.is("impl") {
                 self.has_impl |= is_impl_item(tokens, at);
             }

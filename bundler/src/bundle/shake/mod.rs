@@ -21,6 +21,8 @@ use reach::Reach;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Keep {
     Reachable,
+    /// Also the impls whose header has a type that only inference could come up with.
+    Inferable,
     /// Everything in a module that anything is reached in.
     Modules,
     /// Everything in a crate that anything is reached in.

@@ -138,7 +138,7 @@ impl<'c> Reach<'c> {
                 if parent.is_none() {
                     self.open_crate(shaker, krate);
                 }
-                if self.keep > Keep::Reachable {
+                if self.keep >= Keep::Modules {
                     self.mark_whole(&mut shaker.linker, id, Some(id));
                 }
             }
@@ -210,7 +210,7 @@ impl<'c> Reach<'c> {
     fn sweep(&mut self, linker: &mut Linker<'_>) {
         for item in std::mem::take(&mut self.waiting_impls) {
             let header = linker.header(item);
-            match self.impl_cause(linker, item, &header) {
+            match self.impl_cause(&header) {
                 None => self.waiting_impls.push(item),
                 Some(_) if header.is_inherent => {
                     self.waiting_members.extend(linker.members(item).iter())
@@ -274,17 +274,18 @@ impl<'c> Reach<'c> {
         })
     }
 
-    fn impl_cause(&self, linker: &Linker<'_>, item: ItemId, header: &Header) -> Option<Cause> {
+    fn impl_cause(&self, header: &Header) -> Option<Cause> {
         self.header_cause(header).or_else(|| {
-            // Inference can find a type in the trait's arguments that nothing else names.
-            let owner = self.first_kept(&header.traits)?;
-            let is_for_kept = match &header.base {
-                Base::Local(owners) => self.first_kept(owners).is_some(),
-                Base::Foreign | Base::Unknown => true,
+            let kept_trait = self.first_kept(&header.traits);
+            let cause = match &header.base {
+                Base::Local(owners) if header.traits.is_empty() => self.first_kept(owners),
+                Base::Local(owners) => self.first_kept(owners).and(kept_trait),
+                Base::Unknown if header.traits.is_empty() => {
+                    return (self.keep >= Keep::Inferable).then_some(None);
+                }
+                Base::Foreign | Base::Unknown => kept_trait,
             };
-            let may_be_inferred =
-                self.keep > Keep::Reachable && is_for_kept && linker.program[item].is(Form::Impl);
-            may_be_inferred.then_some(Some(owner))
+            cause.filter(|_| self.keep >= Keep::Inferable).map(Some)
         })
     }
 

@@ -11,7 +11,7 @@ use super::squeeze::trait_name;
 use crate::bundle::link::{Base, Linker, Selection};
 use crate::bundle::load::ItemId;
 use crate::bundle::outline::{self, Form};
-use crate::bundle::tokens::{Symbol, Token};
+use crate::bundle::tokens::{Kind, Look, Symbol, Token, snippet};
 use crate::bundle::verify::code;
 
 /// A removed impl or member, in the words that an error would use for it.
@@ -26,6 +26,8 @@ struct Candidate {
     owners: Vec<Symbol>,
     /// The concrete types in an impl's header.
     types: Vec<Symbol>,
+    /// An impl's header, as [`header_key`] spells it.
+    header: String,
 }
 
 /// Takes out of `cuts` what the errors of `probe` ask for; `false` if nothing is left to take.
@@ -47,7 +49,7 @@ pub fn restore(
         .collect();
     // One missing impl causes vaguer errors too, which go away with it.
     let surest = guesses.iter().map(|(doubt, _)| *doubt).min().unwrap_or(0);
-    guesses.retain(|(doubt, _)| *doubt <= surest.max(1));
+    guesses.retain(|(doubt, _)| *doubt <= surest.max(2));
     let before = cuts.removed.len();
     for item in guesses.into_iter().flat_map(|(_, items)| items) {
         cuts.removed.remove(&item);
@@ -66,8 +68,13 @@ fn guess(
     let notes = error
         .children
         .iter()
-        .map(|child| child.message.as_str())
-        .filter(|note| !note.contains("other types") && !note.contains("is implemented for"));
+        .filter_map(|note| note.message.lines().next())
+        .filter(|note| !note.contains("other types"));
+    let missing: Vec<_> = labels
+        .clone()
+        .chain(notes.clone())
+        .filter_map(missing_impl)
+        .collect();
     let headline = quoted_words([error.message.as_str()].into_iter());
     let words = quoted_words(
         [error.message.as_str()]
@@ -95,7 +102,8 @@ fn guess(
         }
         false => headline.contains(candidate.name),
     };
-    let tests: [&dyn Fn(&Candidate) -> bool; 6] = [
+    let tests: [&dyn Fn(&Candidate) -> bool; 7] = [
+        &|candidate| missing.contains(&candidate.header),
         &|candidate| {
             code(error) == "E0046"
                 && is_named(candidate)
@@ -119,6 +127,38 @@ fn guess(
             .collect();
         (!items.is_empty()).then_some((doubt, items))
     })
+}
+
+/// The header that a note such as "the trait `A` is not implemented for `B`" asks for.
+fn missing_impl(note: &str) -> Option<String> {
+    let (trait_path, self_type) = note
+        .split_once("the trait `")?
+        .1
+        .split_once("` is not implemented for `")?;
+    Some(header_key(
+        &snippet(trait_path),
+        &snippet(self_type.split('`').next()?),
+    ))
+}
+
+/// An impl's header without what can be spelled in several ways: paths, lifetimes and `<Self>`.
+fn header_key(trait_path: &[Token], self_type: &[Token]) -> String {
+    let essentials = |tokens: &[Token]| {
+        let is_essential = |&at: &usize| {
+            !(matches!(tokens[at].kind, Kind::Lifetime(_))
+                || tokens.is(at, "::")
+                || tokens.is(at + 1, "::"))
+        };
+        (0..tokens.len())
+            .filter(is_essential)
+            .map(|at| tokens[at].text())
+            .collect::<String>()
+    };
+    let self_type = essentials(self_type);
+    let trait_path = essentials(trait_path)
+        .replace("Self", &self_type)
+        .replace(&format!("<{self_type}>"), "");
+    format!("{trait_path} for {self_type}")
 }
 
 /// The identifiers between backticks.
@@ -152,6 +192,7 @@ fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Opt
         offers: Vec::new(),
         owners: Vec::new(),
         types: Vec::new(),
+        header: String::new(),
     };
     if linker.program[container].is(Form::Trait) {
         return selection.has(container).then_some(candidate);
@@ -180,6 +221,7 @@ fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Opt
         let tokens = &linker.program[item].tokens;
         let parts =
             outline::impl_header(&tokens[tokens.iter().position(|token| token.is("impl"))? + 1..]);
+        candidate.header = header_key(parts.trait_path.unwrap_or_default(), parts.self_type);
         let mut written = [parts.self_type, parts.trait_path.unwrap_or_default()].concat();
         written.extend(
             written

@@ -12,7 +12,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::link::{Need, Part, Selection, Unit, emit};
 use crate::bundle::load::{Cfg, ItemId};
 use crate::bundle::outline::{self, Form};
-use crate::bundle::tokens::Look;
+use crate::bundle::tokens::{Look, Symbol};
 use crate::bundle::verify::{Compiler, Repairs};
 
 /// How often the compiler's errors may ask for code back before an attempt is given up.
@@ -33,6 +33,7 @@ enum Daring {
 struct Squeezer<'s, 'a> {
     shaker: &'s mut Shaker<'a>,
     binary: CrateId,
+    keep: Keep,
     repairs: &'s Repairs,
     /// The scenarios that compile, with what each instantiates.
     baseline: Vec<(Scenario, Instances)>,
@@ -42,12 +43,14 @@ struct Squeezer<'s, 'a> {
 pub fn squeeze(
     shaker: &mut Shaker<'_>,
     binary: CrateId,
+    keep: Keep,
     compiler: &Compiler,
     repairs: &Repairs,
 ) -> Result<Option<Cuts>> {
     let mut squeezer = Squeezer {
         shaker,
         binary,
+        keep,
         repairs,
         baseline: Vec::new(),
     };
@@ -92,7 +95,7 @@ fn compile_all(scenarios: &[Scenario], unit: &Unit) -> Result<Vec<Probe>> {
 impl Squeezer<'_, '_> {
     /// The bundle with the libraries' macro calls expanded, so that each function has its own line.
     fn expanded(&mut self, cuts: &Cuts) -> Result<(Selection, Unit)> {
-        let reach = Reach::from_main(self.shaker, self.binary, Keep::Reachable, cuts);
+        let reach = Reach::from_main(self.shaker, self.binary, self.keep, cuts);
         let selection = fold::fold(self.shaker, reach, Some(self.binary)).selection;
         let unit = self
             .repairs
@@ -127,13 +130,14 @@ impl Squeezer<'_, '_> {
             .keys()
             .flat_map(|&item| self.conditions(item))
             .collect();
-        let mut switches = BTreeSet::new();
-        for condition in &conditions {
-            condition.reduce(&mut |name, value| {
-                switches.extend((value.is_none() && !Cfg::is_builtin(name)).then_some(name));
-                None
-            });
-        }
+        let is_switch =
+            |&(name, value): &(Symbol, Option<Symbol>)| value.is_none() && !Cfg::is_builtin(name);
+        let switches: BTreeSet<_> = conditions
+            .iter()
+            .flat_map(Cfg::options)
+            .filter(is_switch)
+            .map(|(name, _)| name)
+            .collect();
         let mut has_debug_code = false;
         unit.visit(|node| {
             has_debug_code |= node
@@ -183,9 +187,16 @@ impl Squeezer<'_, '_> {
             let is_never_on = !probes().any(|(scenario, _)| scenario.satisfies(&item_is.condition));
             let may_run =
                 is_never_on || !is_function || used.iter().any(|used| used.contains(&item));
+            // A branch of a function counts as probed where the function was instantiated with it
+            // on. A pointer width needs no such luck, since it is probed with all else the same.
             let is_probed = |condition: &Cfg| {
+                let is_about_width = condition
+                    .options()
+                    .iter()
+                    .all(|&(name, _)| name == "target_pointer_width");
                 probes().any(|(scenario, used)| {
-                    scenario.satisfies(condition) && (!is_function || used.contains(&item))
+                    scenario.satisfies(condition)
+                        && (!is_function || is_about_width || used.contains(&item))
                 })
             };
             if may_run && !conditions.iter().all(is_probed) && item_is.form().is_some() {

@@ -1,6 +1,7 @@
 //! Replaces the invisible brackets around macro fragments by what they mean in plain code.
 
 use super::{Delimiter, Fragment, Gap, Kind, Look, Token};
+use crate::bundle::outline::starts_statement;
 
 /// Makes fragments visible. Those in a macro's input stay unless `into_macros`, since a fragment
 /// that is passed on matches only as a whole.
@@ -25,6 +26,10 @@ pub fn flatten(tokens: &[Token], into_macros: bool) -> Vec<Token> {
     flat
 }
 
+pub fn has_fragments(tokens: &[Token]) -> bool {
+    tokens.any_nested(&|token| matches!(token.kind, Kind::Group(Delimiter::Fragment(_), _)))
+}
+
 fn spell(
     fragment: Fragment,
     mut inner: Vec<Token>,
@@ -38,7 +43,8 @@ fn spell(
     let needs_parentheses = match fragment {
         Fragment::Expr | Fragment::Expr2021 | Fragment::Literal => {
             let stands_alone = (before.is_none() || before_is(&[",", ";", "=", "=>", ":"]))
-                && (after.is_none() || after_is(&[",", ";"]));
+                && (after.is_none() || after_is(&[",", ";"]))
+                && !goes_on_after_block(&inner);
             let is_negative_literal =
                 inner.len() == 2 && inner[0].is("-") && matches!(inner[1].kind, Kind::Literal(_));
             if is_negative_literal {
@@ -65,10 +71,17 @@ fn spell(
         return vec![Token::delimited(Delimiter::Paren, inner)];
     }
     match fragment {
-        Fragment::Stmt if inner.is(0, "let") && !after_is(&[";"]) => inner.push(Token::punct(";")),
+        Fragment::Stmt
+            if !after_is(&[";"])
+                && (inner.is(0, "let")
+                    || (after.is_some() && !starts_statement(&inner, inner.len()))) =>
+        {
+            inner.push(Token::punct(";"))
+        }
         // In an expression, a path's generic arguments need `::` before them.
         Fragment::Path | Fragment::Ty
-            if after_is(&["::"])
+            if (fragment == Fragment::Path && !before_is(&["impl", "for", "dyn", ":", "+"]))
+                || after_is(&["::"])
                 || is_called
                 || (after.is_some_and(|token| token.inside(Delimiter::Brace).is_some())
                     && !before_is(&["for", "impl", "->", ">", ":", "+"])) =>
@@ -82,6 +95,17 @@ fn spell(
         _ => {}
     }
     inner
+}
+
+/// At the start of a statement, `if a { b } else { c } - 1` would be two statements.
+fn goes_on_after_block(tokens: &[Token]) -> bool {
+    let starts_with_block = tokens.inside(0, Delimiter::Brace).is_some()
+        || tokens.is_any(
+            0,
+            &["if", "match", "loop", "while", "for", "unsafe", "const"],
+        );
+    starts_with_block
+        && (1..tokens.len()).any(|at| starts_statement(tokens, at) && !tokens.is(at, "else"))
 }
 
 /// Whether an expression binds at least as tightly as a method call wherever it stands.

@@ -19,6 +19,8 @@ pub const OPERATORS: &[&str] = &[
 pub struct LexError {
     pub offset: usize,
     pub message: String,
+    /// The text may be Rust, but is more than the later stages can take.
+    pub is_past_limit: bool,
 }
 
 /// Whether `word` is reserved in `edition`.
@@ -82,6 +84,7 @@ fn error(offset: usize, message: &str) -> LexError {
     LexError {
         offset,
         message: message.to_owned(),
+        is_past_limit: false,
     }
 }
 
@@ -204,10 +207,11 @@ impl Lexer<'_> {
 
     fn open(&mut self, delimiter: Delimiter) -> Result<(), LexError> {
         if self.open.len() == NESTING_LIMIT {
-            return Err(error(
-                self.at,
-                &format!("brackets nest more than {NESTING_LIMIT} deep"),
-            ));
+            let message = format!("brackets nest more than {NESTING_LIMIT} deep");
+            return Err(LexError {
+                is_past_limit: true,
+                ..error(self.at, &message)
+            });
         }
         let first = self.tokens.len();
         let named_before = |back: usize| {
@@ -308,6 +312,7 @@ impl Lexer<'_> {
         let next = self.text.len() - self.text[end..].trim_start().len();
         let word = &self.text[next..self.word_end(next)];
         matches!(self.byte(next), b'$' | b'\'')
+            || (matches!(self.byte(next), b'(' | b':') && next > end)
             || (self.starts_word(next) && !matches!(word, "as" | "in"))
     }
 

@@ -14,7 +14,7 @@ mod symbol;
 
 use std::rc::Rc;
 
-pub use flatten::flatten;
+pub use flatten::{flatten, has_fragments};
 pub use grammar::{Syntax, exact_extent, extent};
 pub use lex::{OPERATORS, is_keyword, lex, snippet};
 pub use literal::{format_captures, string_value};

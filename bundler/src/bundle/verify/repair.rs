@@ -10,8 +10,9 @@ use super::{Compiler, Verdict, code};
 use crate::bundle::edition::LINTS;
 use crate::bundle::link::{Node, Unit};
 use crate::bundle::load::Program;
+use crate::bundle::outline::starts_statement;
 use crate::bundle::render::Located;
-use crate::bundle::tokens::{Span, Token, snippet};
+use crate::bundle::tokens::{Look, Span, Token, snippet};
 
 /// A bound that only mentions a lifetime. Unlike `use<..>`, it works on every judge's compiler.
 const CAPTURES: [&str; 2] = [
@@ -40,6 +41,8 @@ pub struct Repairs {
     allowed: BTreeSet<String>,
     /// The lifetimes that an `impl Trait` of edition 2024 captures without saying so.
     captures: Vec<(Span, String)>,
+    /// The starts of blocks' last expressions, whose temporaries edition 2024 drops in time.
+    tails: Vec<Span>,
     /// Places where newer code may behave differently in the bundle's edition.
     pub warnings: Vec<(Span, String)>,
 }
@@ -55,18 +58,20 @@ impl Repairs {
         if !self.captures.is_empty() {
             unit.solution
                 .extend(CAPTURES.map(|item| Node::leaf(None, snippet(item))));
+        }
+        if !self.captures.is_empty() || !self.tails.is_empty() {
             unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.with_captures(tokens)));
+                .for_each(|node| node.rewrite(&mut |tokens| self.mended(tokens)));
         }
         unit
     }
 
-    fn with_captures(&self, tokens: &[Token]) -> Vec<Token> {
+    fn mended(&self, tokens: &[Token]) -> Vec<Token> {
         let mut output = Vec::with_capacity(tokens.len());
         for token in tokens {
             output.push(token.contents().map_or_else(
                 || token.clone(),
-                |inner| token.with_contents(self.with_captures(inner)),
+                |inner| token.with_contents(self.mended(inner)),
             ));
             let lifetimes = self
                 .captures
@@ -77,7 +82,20 @@ impl Repairs {
                     snippet(&format!("crate::__Captures<{lifetime}> +"))
                 }));
         }
+        let is_tail = |&at: &usize| {
+            self.tails.contains(&output[at].span)
+                && starts_statement(&output, at)
+                && !output.is(output.len() - 1, ";")
+        };
+        if let Some(tail) = (0..output.len()).find(is_tail) {
+            output.splice(tail..tail, snippet("let __value ="));
+            output.extend(snippet("; __value"));
+        }
         output
+    }
+
+    fn count(&self) -> usize {
+        self.allowed.len() + self.captures.len() + self.tails.len()
     }
 
     /// Compiles `unit` with `flags` until it passes, learning repairs on the way; returns whether
@@ -119,11 +137,11 @@ impl Repairs {
                     .collect();
                 return Ok(has_learned);
             }
-            let known = (self.allowed.len(), self.captures.len());
+            let known = self.count();
             verdict
                 .errors()
                 .for_each(|error| self.learn_from(&located, error));
-            if known == (self.allowed.len(), self.captures.len()) {
+            if known == self.count() {
                 return Err(Rejected(refusal(program, compiler, &located, &verdict)).into());
             }
             has_learned = true;
@@ -131,14 +149,41 @@ impl Repairs {
     }
 
     fn learn_from(&mut self, located: &Located, error: &Diagnostic) {
-        if code(error).starts_with(char::is_lowercase) {
-            self.allowed.insert(code(error).to_owned());
+        // A few lints have an error number for their code, and give their name only in a note.
+        let noted = error
+            .children
+            .iter()
+            .find_map(|note| note.message.strip_prefix("`#[deny(")?.split(')').next());
+        if let Some(lint) = Some(code(error))
+            .filter(|code| code.starts_with(char::is_lowercase))
+            .or(noted)
+        {
+            self.allowed.insert(lint.to_owned());
         } else if let Some(capture) =
             missing_capture(located, error).filter(|capture| !self.captures.contains(capture))
         {
             self.captures.push(capture);
+        } else if let Some(tail) =
+            late_tail(located, error).filter(|tail| !self.tails.contains(tail))
+        {
+            self.tails.push(tail);
         }
     }
+}
+
+/// The expression of an error for which rustc suggests a variable for a block's value.
+fn late_tail(located: &Located, error: &Diagnostic) -> Option<Span> {
+    let mut suggestions = error
+        .children
+        .iter()
+        .filter(|_| code(error) == "E0597")
+        .flat_map(|help| &help.spans);
+    let start = suggestions.find(|span| {
+        span.suggested_replacement
+            .as_ref()
+            .is_some_and(|text| text.starts_with("let x ="))
+    })?;
+    Some(located.span_at(start.byte_start as usize))
 }
 
 /// The `impl` and the lifetime of an error about a hidden type that captures too much.
@@ -228,6 +273,12 @@ fn refusal(
             text.push_str(&format!(
                 "\n   = note: `{}` is written for edition {}",
                 program.graph[file.krate].name, file.edition
+            ));
+        }
+        if file.edition > program.edition {
+            text.push_str(&format!(
+                "; try `--edition {}` if the judge has it",
+                file.edition
             ));
         }
     }
