@@ -15,7 +15,7 @@ use tests::workspace_root;
 
 use case::Case;
 
-const DEFAULT_SEEDS: Range<u64> = 0..2;
+const DEFAULT_SEEDS: Range<u64> = 0..6;
 
 fn main() -> ExitCode {
     let downloads = folder("crates").map(|trial| trial.with_ignored_flag(true));

@@ -36,6 +36,8 @@ pub struct Cuts {
     unused: FxHashSet<ItemId>,
     /// Impls and members that stay out unless a path names them.
     removed: FxHashSet<ItemId>,
+    /// Functions that stay even if nothing names them any more, as a vtable does without a name.
+    instantiated: Vec<ItemId>,
 }
 
 /// Everything that shaking reads and remembers.

@@ -55,6 +55,9 @@ impl<'c> Reach<'c> {
                 .for_each(|item| reach.mark(item, None));
         }
         reach.finish(shaker);
+        cuts.instantiated
+            .iter()
+            .for_each(|&function| reach.mark(function, None));
         for symbol in shaker.linked_symbols(binary) {
             reach.mark(symbol, None);
         }

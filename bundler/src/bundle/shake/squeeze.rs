@@ -227,6 +227,13 @@ impl Squeezer<'_, '_> {
     fn cuts(&mut self, selection: &Selection, needed: &FxHashSet<ItemId>, daring: Daring) -> Cuts {
         let linker = &mut self.shaker.linker;
         let mut cuts = Cuts::default();
+        let instances = self
+            .baseline
+            .iter()
+            .flat_map(|(_, instances)| instances)
+            .filter_map(|(item, _)| *item);
+        cuts.instantiated
+            .extend(instances.filter(|&item| linker.program[item].is(Form::Fn)));
         let mut implemented = FxHashSet::default();
         let is_library_container = |item: &&ItemId| {
             let item = &linker.program[**item];
