@@ -149,12 +149,7 @@ fn name(program: &Program<'_>, id: ItemId) -> String {
 /// `Type` or `Trait for Type`; as the start of a path, `<Type as Trait>`.
 fn impl_name(program: &Program<'_>, id: ItemId, starts_path: bool) -> String {
     let tokens = flatten(&program[id].tokens, true);
-    let header = outline::impl_header(
-        &tokens[tokens
-            .iter()
-            .position(|token| token.is("impl"))
-            .map_or(0, |at| at + 1)..],
-    );
+    let header = outline::header_of(&tokens);
     let text = |tokens| {
         plain_text(tokens)
             .split_whitespace()

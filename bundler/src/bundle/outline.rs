@@ -267,3 +267,24 @@ pub fn body_of(tokens: &[Token], keyword: usize) -> Option<usize> {
     }
     None
 }
+
+/// The header of the impl whose tokens, up to its body, these are.
+pub fn header_of(item: &[Token]) -> ImplHeader<'_> {
+    impl_header(
+        &item[item
+            .iter()
+            .position(|token| token.is("impl"))
+            .map_or(0, |at| at + 1)..],
+    )
+}
+
+impl ImplHeader<'_> {
+    /// The last segment of the trait's path.
+    pub fn trait_name(&self) -> Option<Symbol> {
+        let path = self
+            .trait_path?
+            .iter()
+            .take_while(|token| token.is_segment() || token.is("::"));
+        path.filter_map(Token::ident).last()
+    }
+}

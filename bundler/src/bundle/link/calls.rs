@@ -7,54 +7,16 @@ use anyhow::Result;
 
 use super::need::Target;
 use super::scan::{Reading, Scanner};
+use super::substitute::{choose, substitute};
 use super::{Alias, Need};
 use crate::bundle::load::{
-    Caller, Cfg, EXPANSION_LIMIT, Extern, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
-    with_attributes,
+    Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
 use crate::bundle::macros::{Expansion, free_names_to, rule_tokens};
-use crate::bundle::outline::{self, Form, starts_statement};
-use crate::bundle::tokens::{
-    Delimiter, Fragment, Gap, Kind, Look, Span, Symbol, Syntax, Token, Tokens, extent, flatten,
-    has_fragments, intern, snippet,
-};
-
-/// The macros of std whose arguments are ordinary code.
-const STD_MACROS: &[&str] = &[
-    "addr_of",
-    "addr_of_mut",
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "compile_error",
-    "concat",
-    "dbg",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "matches",
-    "offset_of",
-    "panic",
-    "pin",
-    "print",
-    "println",
-    "ready",
-    "thread_local",
-    "todo",
-    "try",
-    "unimplemented",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
+use crate::bundle::tokens::{Kind, Span, Symbol, Token, Tokens, flatten, has_fragments, intern};
 
 /// What is printed for a call.
-enum Outcome {
+pub enum Outcome {
     Call(Tokens),
     Expansion(Vec<Token>),
     /// The expansion, should the code around the call be printed; that code may still stay a call.
@@ -185,7 +147,7 @@ impl Scanner<'_, '_> {
     }
 
     /// Reads an expansion that is there only under `condition`.
-    fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
+    pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
         let variables = self.variables.len();
         let walked = self.expansion(tokens);
         if condition != Cfg::TRUE {
@@ -387,211 +349,4 @@ impl Scanner<'_, '_> {
                 .for_each(|definition| self.need_whole_macro(definition));
         }
     }
-
-    /// A macro of std, or of a crate that the judge has.
-    fn outside_macro(&mut self, found: &Found, token: &Token, arguments: Tokens) -> Outcome {
-        let name = match found.defs.first() {
-            Some(crate::bundle::load::Def::External { name, .. }) if !name.is_empty() => name,
-            _ => token.text(),
-        };
-        if name == "stringify" {
-            self.spacings += usize::from(
-                flatten(&arguments, true).len() > 1
-                    || arguments.any_nested(&|token| {
-                        matches!(
-                            token.kind,
-                            Kind::Group(
-                                Delimiter::Paren | Delimiter::Bracket | Delimiter::Brace,
-                                _
-                            )
-                        )
-                    }),
-            );
-            let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.linker.program.is_library(krate));
-            self.changes += usize::from(arguments.any_nested(&is_root));
-            return Outcome::Call(as_written(&arguments).into());
-        }
-        if name == "cfg_select"
-            && let Some(arms) = self
-                .linker
-                .program
-                .selected_arms(self.place.krate, &arguments)
-        {
-            return Outcome::Expansion(choose(
-                arms.into_iter()
-                    .map(|(condition, tokens)| self.branch(condition, &tokens))
-                    .collect(),
-            ));
-        }
-        let caller = Caller {
-            place: self.place,
-            span: self.call.map_or(token.span, |(span, _)| span),
-        };
-        match self.linker.program.builtin(caller, name, &arguments) {
-            Ok(Some(builtin)) => {
-                builtin
-                    .warning
-                    .iter()
-                    .for_each(|message| self.warn(token.span, message));
-                let open = builtin
-                    .value
-                    .as_ref()
-                    .map_or(Some(&arguments), |value| Some(value.macro_call(0)?.1));
-                for condition in open
-                    .filter(|_| name == "cfg")
-                    .and_then(|open| Cfg::parse(open))
-                    .iter()
-                    .flat_map(|open| [open.clone(), open.negated()])
-                {
-                    self.need(Need::Branch(condition));
-                }
-                return match builtin.value {
-                    Some(value) if name == "include" => {
-                        Outcome::Expansion(self.splice(Ok(value), token.span))
-                    }
-                    Some(value) => Outcome::Expansion(value),
-                    None => Outcome::Call(arguments),
-                };
-            }
-            Err(error) if self.reading < Reading::Unknown => {
-                self.need(Need::Error(token.span, intern(&format!("{error:#}"))))
-            }
-            Err(_) => self.changes += 1,
-            Ok(None) => {}
-        }
-        self.need_found(found, token.span);
-        if matches!(name, "write" | "writeln") {
-            self.need_member(Need::Method("write_fmt"), "write_fmt");
-        }
-        if STD_MACROS.contains(&name) {
-            return Outcome::Call(self.read_as(Reading::StdArguments, &arguments).into());
-        }
-        for (source, _) in self
-            .linker
-            .program
-            .loaded(self.place.krate)
-            .map(|loaded| loaded.macro_use.clone())
-            .unwrap_or_default()
-        {
-            if let Extern::External(source) = source
-                && found.defs.is_empty()
-                && !matches!(source, "std" | "core" | "alloc")
-            {
-                self.need(Need::ExternCrate(source, true));
-            }
-        }
-        Outcome::Call(self.read_as(Reading::Unknown, &arguments).into())
-    }
-}
-
-/// The one expansion, or a block in which open cfgs choose between several.
-fn choose(mut expansions: Vec<(Cfg, Vec<Token>)>) -> Vec<Token> {
-    if expansions.len() == 1 {
-        return expansions.remove(0).1;
-    }
-    let branch = |(condition, tokens): (Cfg, Vec<Token>)| {
-        with_attributes(
-            condition.meta().as_slice(),
-            &[Token::delimited(Delimiter::Brace, tokens)],
-        )
-    };
-    vec![Token::delimited(
-        Delimiter::Brace,
-        expansions.into_iter().flat_map(branch).collect::<Vec<_>>(),
-    )]
-}
-
-/// Tokens with each crate's root spelled as the source had it, and fragments opened.
-fn as_written(tokens: &[Token]) -> Vec<Token> {
-    let mut written = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        let first = written.len();
-        match &token.kind {
-            Kind::Root(_, "crate") => written.push(token.with_kind(Kind::Keyword("crate"))),
-            Kind::Root(_, "$crate") => written.extend(snippet("$crate")),
-            Kind::Root(_, name) => written.extend([
-                Token::punct("::"),
-                Token::ident_named(name).after(Gap::None),
-            ]),
-            Kind::Group(Delimiter::Fragment(_), inner) => written.extend(as_written(inner)),
-            Kind::Group(_, inner) => written.push(token.with_contents(as_written(inner))),
-            _ => written.push(token.clone()),
-        }
-        if let Some(first) = written.get_mut(first) {
-            // rustc does not remember the spacing in a macro's body.
-            let is_from_body = |before: &Token| {
-                before.span.context != 0
-                    || matches!(before.kind, Kind::Group(Delimiter::Fragment(_), _))
-            };
-            first.gap = if tokens[..at].last().is_some_and(is_from_body) {
-                Gap::Space
-            } else {
-                token.gap
-            };
-        }
-    }
-    written
-}
-
-/// Puts `expansion` in the place of the call at `start..=input`; returns the index to go on from.
-fn substitute(
-    tokens: &[Token],
-    start: usize,
-    input: usize,
-    mut expansion: Vec<Token>,
-    output: &mut Vec<Token>,
-) -> usize {
-    let has_attribute = tokens.attribute(start.wrapping_sub(2)).is_some();
-    let is_last = input + 1 == tokens.len();
-    let has_semicolon = tokens.is(input + 1, ";");
-    let is_braced = tokens.inside(input, Delimiter::Brace).is_some()
-        && !tokens.is_any(input + 1, &[".", "?", ",", "=>"]);
-    let is_statement = (starts_statement(tokens, start) || has_attribute)
-        && (is_last || has_semicolon || is_braced);
-    if !is_statement {
-        expansion.pop_if(|last| last.is(";"));
-        output.push(
-            Token::delimited(Delimiter::Fragment(Fragment::Expr), expansion)
-                .after(tokens[start].gap),
-        );
-        return input + 1;
-    }
-    if has_attribute {
-        expansion = each_with_attributes(&expansion, output);
-    }
-    let is_ended = expansion.last().is_none_or(|last| last.is(";"));
-    let needs_semicolon =
-        !is_ended && !is_last && !has_semicolon && !starts_statement(&expansion, expansion.len());
-    output.extend(expansion);
-    output.extend(needs_semicolon.then(|| Token::punct(";")));
-    input + 1 + usize::from(has_semicolon && is_ended)
-}
-
-/// Moves the attributes at the end of `output` onto each of `statements`.
-fn each_with_attributes(mut statements: &[Token], output: &mut Vec<Token>) -> Vec<Token> {
-    let count = output
-        .rchunks(2)
-        .take_while(|pair| pair.attribute(0).is_some())
-        .count();
-    let attributes = output.split_off(output.len() - 2 * count);
-    let mut marked = Vec::new();
-    while !statements.is_empty() {
-        let declaration = outline::item(statements, 0)
-            .filter(|item| item.form != Form::MacroCall)
-            .map(|item| item.end);
-        let (statement, rest) = statements.split_at(
-            declaration
-                .or_else(|| extent(Syntax::Stmt, statements))
-                .unwrap_or(statements.len()),
-        );
-        marked.extend_from_slice(&attributes);
-        // Most expressions cannot take an attribute.
-        if declaration.is_some() || statement.is(outline::attributes_end(statement, 0), "let") {
-            marked.extend_from_slice(statement);
-        } else {
-            marked.push(Token::delimited(Delimiter::Brace, statement));
-        }
-        statements = rest;
-    }
-    marked
 }

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::need::Target;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part};
-use super::{Alias, Linker, Need, Part, names, use_tree};
+use super::{Alias, Linker, Need, Node, Part, Selection, Unit, names, use_tree};
 use crate::bundle::edition;
 use crate::bundle::graph::CrateId;
 use crate::bundle::load::{
-    Cfg, Extern, Import, ItemId, ItemKind, Meta, Namespace, conditional, meta_name, with_attributes,
+    Cfg, Extern, Import, ItemId, ItemKind, Meta, Namespace, conditional, meta_name, metas,
+    with_attributes,
 };
 use crate::bundle::macros::rule_tokens;
 use crate::bundle::outline::Form;
@@ -19,121 +20,6 @@ use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Symbol, Token, snippet, 
 
 /// Attributes that work only on a whole crate and take the greatest value that any crate asks for.
 const LIMITS: &[&str] = &["recursion_limit", "type_length_limit"];
-
-/// What goes into a bundle.
-#[derive(Clone, Debug, Default)]
-pub struct Selection {
-    /// Each kept item, with the one that first needed it.
-    pub items: FxHashMap<ItemId, Option<ItemId>>,
-    /// The functions among them that lose their body.
-    pub stubs: FxHashSet<ItemId>,
-    /// The macro calls that are printed as calls. Of the others, the kept items are printed.
-    pub calls: FxHashSet<ItemId>,
-    /// What they need besides items, with the first item that does.
-    pub needs: FxHashMap<Need, ItemId>,
-}
-
-impl Selection {
-    pub fn has(&self, item: ItemId) -> bool {
-        self.items.contains_key(&item)
-    }
-
-    pub fn part(&self, item: ItemId) -> Part {
-        if self.stubs.contains(&item) {
-            Part::Signature
-        } else {
-            Part::Whole
-        }
-    }
-
-    pub fn has_rule(&self, definition: ItemId, rule: usize) -> bool {
-        [Need::AllRules(definition), Need::Rule(definition, rule)]
-            .iter()
-            .any(|need| self.needs.contains_key(need))
-    }
-}
-
-/// An item ready to print.
-#[derive(Clone, Debug)]
-pub struct Node {
-    pub item: Option<ItemId>,
-    /// All of it, or what comes before the body.
-    pub head: Vec<Token>,
-    pub body: Option<Vec<Node>>,
-    pub is_module: bool,
-}
-
-impl Node {
-    pub fn leaf(item: Option<ItemId>, head: Vec<Token>) -> Self {
-        Self {
-            item,
-            head,
-            body: None,
-            is_module: false,
-        }
-    }
-
-    pub fn tokens(&self) -> Vec<Token> {
-        let body = self.body.as_ref().map(|body| {
-            Token::delimited(
-                Delimiter::Brace,
-                body.iter().flat_map(Self::tokens).collect::<Vec<_>>(),
-            )
-        });
-        self.head
-            .iter()
-            .cloned()
-            .chain(body.map(|body| body.after(Gap::Space)))
-            .collect()
-    }
-
-    pub fn rewrite(&mut self, rewrite: &mut impl FnMut(&[Token]) -> Vec<Token>) {
-        self.head = rewrite(&self.head);
-        self.body
-            .iter_mut()
-            .flatten()
-            .for_each(|node| node.rewrite(rewrite));
-    }
-
-    /// Calls `visit` on this node and all below it.
-    pub fn visit<'n>(&'n self, visit: &mut impl FnMut(&'n Self)) {
-        visit(self);
-        self.body
-            .iter()
-            .flatten()
-            .for_each(|node| node.visit(visit));
-    }
-}
-
-/// A whole bundle ready to print.
-#[derive(Clone, Debug)]
-pub struct Unit {
-    /// The crate's inner attributes.
-    pub attributes: Vec<Meta>,
-    pub solution: Vec<Node>,
-    pub libraries: Vec<(CrateId, Node)>,
-    /// The solution defines a macro that would take over calls in any library after it.
-    pub libraries_first: bool,
-}
-
-impl Unit {
-    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
-        self.solution
-            .iter()
-            .chain(self.libraries.iter().map(|(_, node)| node))
-    }
-
-    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
-        self.solution
-            .iter_mut()
-            .chain(self.libraries.iter_mut().map(|(_, node)| node))
-    }
-
-    /// Calls `visit` on every node.
-    pub fn visit<'n>(&'n self, mut visit: impl FnMut(&'n Node)) {
-        self.nodes().for_each(|node| node.visit(&mut visit));
-    }
-}
 
 pub fn emit(linker: &mut Linker<'_>, binary: CrateId, selection: &Selection) -> Result<Unit> {
     let program = &mut linker.program;
@@ -247,7 +133,7 @@ impl Emitter<'_, '_> {
             &[],
         );
         let own = rewrite_attributes(&own, &|meta| useful_part(meta, false));
-        let mut attributes: Vec<Meta> = crate::bundle::load::metas(&own).collect();
+        let mut attributes: Vec<Meta> = metas(&own).collect();
         for &library in libraries {
             let root = program.root(library);
             for meta in &program[root].attributes {

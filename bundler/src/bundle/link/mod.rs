@@ -6,11 +6,16 @@ mod emit;
 mod headers;
 mod names;
 mod need;
+mod outside;
+mod references;
 mod scan;
+mod selection;
 mod std_traits;
+mod substitute;
 mod tidy;
 mod traits;
 mod triggers;
+mod unit;
 mod use_tree;
 mod variables;
 
@@ -19,11 +24,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use blocks::is_impl_item;
-pub use emit::{Node, Selection, Unit, emit};
+pub use emit::emit;
 pub use headers::{Base, Header, Member};
 pub use names::PRIMITIVES;
 pub use need::{Alias, Need};
+pub use selection::Selection;
 pub use tidy::without_inline_hints;
+pub use unit::{Node, Unit};
 
 use super::load::{ItemId, Program, ScopeId};
 use super::tokens::Token;

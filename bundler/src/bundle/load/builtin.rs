@@ -8,6 +8,7 @@ use super::files::{read_bytes, read_text};
 use super::{Cfg, Mode, Namespace, Path, Place, Program};
 use crate::bundle::graph::DepInfo;
 use crate::bundle::outline::macro_name;
+use crate::bundle::render::plain_text;
 use crate::bundle::tokens::{
     Delimiter, Kind, Look, Span, Token, flatten, intern, snippet, string_value,
 };
@@ -196,9 +197,7 @@ impl Program<'_> {
                     .collect();
             }
             None if name == "stringify" => {
-                return Ok(crate::bundle::render::plain_text(&flatten(
-                    &arguments, true,
-                )));
+                return Ok(plain_text(&flatten(&arguments, true)));
             }
             None => self
                 .builtin(caller, name, &arguments)?

@@ -13,7 +13,7 @@ use super::{
 use crate::bundle::graph::CrateId;
 use crate::bundle::macros::{Expansion, Rules};
 use crate::bundle::outline::macro_name;
-use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens};
+use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens, flatten};
 
 /// How deeply macro calls may nest; rustc's own default is 128.
 pub const EXPANSION_LIMIT: usize = 2048;
@@ -384,7 +384,7 @@ fn without_docs(tokens: &[Token]) -> Vec<Token> {
     while let Some(token) = tokens.get(at) {
         if tokens
             .attribute(at)
-            .is_some_and(|meta| meta_name(&crate::bundle::tokens::flatten(meta, true)) == "doc")
+            .is_some_and(|meta| meta_name(&flatten(meta, true)) == "doc")
         {
             at += 2;
         } else {

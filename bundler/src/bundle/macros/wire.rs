@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::tokens::{
-    Delimiter, Fragment, Gap, Kind, OPERATORS, Span, Token, intern, is_keyword,
+    Delimiter, Fragment, Gap, Kind, Look, OPERATORS, Span, Token, intern, is_keyword,
 };
 use crate::project::Edition;
 
@@ -65,7 +65,7 @@ impl Origins {
     }
 
     /// A token that came back, restored to what it was if the macro passed it through.
-    fn restore(&self, number: u32, kind: Kind) -> Token {
+    fn restore(&self, number: u32, kind: Kind, before: &[Token], enclosing: Delimiter) -> Token {
         let origin = self.0.get(number as usize).unwrap_or(&self.0[0]);
         let new = Token {
             span: origin.span,
@@ -77,12 +77,11 @@ impl Origins {
                 Kind::Group(own @ Delimiter::Fragment(_), _),
                 Kind::Group(Delimiter::Fragment(_), inner),
             ) => origin.with_kind(Kind::Group(*own, inner.clone())),
-            (
-                _,
-                Kind::Group(Delimiter::Paren, _) | Kind::Punct("," | ";" | "." | "?" | "!" | ":"),
-            ) => new.after(Gap::None),
             (own, kind) if own == kind => origin.clone(),
-            _ => new,
+            _ => {
+                let gap = usual_gap(before, &new, enclosing);
+                new.after(gap)
+            }
         }
     }
 }
@@ -187,7 +186,7 @@ impl FlatTree {
     }
 
     fn contents(&self, group: usize, origins: &Origins) -> Option<Vec<Token>> {
-        let [.., start, end] = row::<5>(&self.subtree, group)?;
+        let [.., enclosing, start, end] = row::<5>(&self.subtree, group)?;
         let text = |number: u32| self.text.get(number as usize).map(String::as_str);
         let mut tokens: Vec<Token> = Vec::new();
         // The operator so far, while its last character is joined to what follows.
@@ -247,9 +246,32 @@ impl FlatTree {
                     }
                 }
             };
-            tokens.push(origins.restore(span, kind));
+            tokens.push(origins.restore(span, kind, &tokens, *DELIMITERS.get(enclosing as usize)?));
         }
         Some(tokens)
+    }
+}
+
+/// The spacing that a person would give a token, since a macro's output has none.
+fn usual_gap(before: &[Token], token: &Token, enclosing: Delimiter) -> Gap {
+    let is_block = enclosing == Delimiter::Brace;
+    let Some(last) = before.last() else {
+        return if is_block { Gap::Line } else { Gap::None };
+    };
+    let is_variable = before.is(before.len().wrapping_sub(2), "$")
+        || before.is(before.len().wrapping_sub(3), "$");
+    let is_attached = match token.kind {
+        Kind::Punct("," | ";" | "." | "?" | ":") => true,
+        Kind::Punct("*" | "+") => is_variable && last.ident().is_none(),
+        Kind::Punct("!" | "::") | Kind::Group(Delimiter::Paren | Delimiter::Bracket, _) => {
+            last.is_segment() || last.is_any(&["!", "#"])
+        }
+        _ => is_variable && last.is(":"),
+    };
+    match () {
+        () if is_attached || last.is_any(&["$", "::", ".", "&"]) => Gap::None,
+        () if is_block && last.is(";") => Gap::Line,
+        () => Gap::Space,
     }
 }
 

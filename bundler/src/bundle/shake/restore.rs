@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::Cuts;
 use super::probe::Probe;
-use super::squeeze::trait_name;
-use crate::bundle::link::{Base, Linker, Selection};
+
+use crate::bundle::link::{Base, Linker, PRIMITIVES, Selection};
 use crate::bundle::load::ItemId;
 use crate::bundle::outline::{self, Form};
 use crate::bundle::tokens::{Kind, Look, Symbol, Token, snippet};
@@ -181,7 +181,7 @@ fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Opt
         return None;
     }
     let name = if is_impl {
-        trait_name(&linker.program[item].tokens)?
+        outline::header_of(&linker.program[item].tokens).trait_name()?
     } else {
         linker.program[item].name
     };
@@ -219,8 +219,7 @@ fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Opt
                 .extend(linker.members(holder).iter().map(|member| member.name));
         }
         let tokens = &linker.program[item].tokens;
-        let parts =
-            outline::impl_header(&tokens[tokens.iter().position(|token| token.is("impl"))? + 1..]);
+        let parts = outline::header_of(tokens);
         candidate.header = header_key(parts.trait_path.unwrap_or_default(), parts.self_type);
         let mut written = [parts.self_type, parts.trait_path.unwrap_or_default()].concat();
         written.extend(
@@ -230,7 +229,7 @@ fn describe(linker: &mut Linker<'_>, selection: &Selection, item: ItemId) -> Opt
                 .flat_map(|inner| inner.to_vec())
                 .collect::<Vec<_>>(),
         );
-        let is_primitive = |name: &Symbol| crate::bundle::link::PRIMITIVES.contains(name);
+        let is_primitive = |name: &Symbol| PRIMITIVES.contains(name);
         candidate
             .types
             .extend(written.iter().filter_map(Token::ident).filter(is_primitive));

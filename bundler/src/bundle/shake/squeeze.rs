@@ -294,7 +294,8 @@ impl Squeezer<'_, '_> {
             }
             let is_allowed = daring == Daring::AllImpls
                 || (daring == Daring::ImplsWithFunctions && !functions.is_empty());
-            let is_silent = trait_name(&linker.program[container].tokens)
+            let is_silent = outline::header_of(&linker.program[container].tokens)
+                .trait_name()
                 .is_some_and(|name| SILENT_TRAITS.contains(&name));
             if is_trait_impl
                 && is_allowed
@@ -329,17 +330,4 @@ impl Squeezer<'_, '_> {
         }
         Ok(None)
     }
-}
-
-/// The last segment of the trait in an impl's tokens.
-pub fn trait_name(tokens: &[crate::bundle::tokens::Token]) -> Option<&'static str> {
-    let keyword = tokens.iter().position(|token| token.is("impl"))?;
-    let path = outline::impl_header(&tokens[keyword + 1..]).trait_path?;
-    Some(
-        crate::bundle::load::Path::at(path, 0)
-            .0
-            .segments
-            .last()?
-            .text(),
-    )
 }
