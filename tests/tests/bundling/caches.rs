@@ -64,7 +64,7 @@ fn a_text_that_passed_in_one_edition_is_verified_again_in_another() {
         "//- /Cargo.toml
          package = { name = \"app\", edition = \"2024\" }
          //- /src/main.rs
-         fn main() { if let Some(n) = Some(1) && n > 0 { println!(\"{n}\"); } }",
+         fn main() { for n in Box::<[u8]>::from([1]).into_iter() { println!(\"{}\", u8::min(n, 2)); } }",
     );
     assert_eq!(output(&project, "2024"), "1\n");
     project

@@ -142,6 +142,7 @@ fn settle_one(
     reduce: &mut impl FnMut(&Cfg) -> Cfg,
     settled: &mut Vec<Meta>,
 ) -> Option<()> {
+    let meta = without_prelude_path(meta);
     let mut arguments = meta
         .inside(1, Delimiter::Paren)
         .into_iter()
@@ -166,6 +167,16 @@ fn settle_one(
         _ => settled.push(under(condition, meta)),
     }
     Some(())
+}
+
+/// `derive(..)` for `::core::prelude::v1::derive(..)`.
+fn without_prelude_path(meta: &[Token]) -> &[Token] {
+    let start = usize::from(meta.is(0, "::"));
+    let is_from_prelude = matches!(meta.ident(start), Some("core" | "std"))
+        && meta.ident(start + 2) == Some("prelude");
+    meta.get(start + 6..)
+        .filter(|_| is_from_prelude)
+        .unwrap_or(meta)
 }
 
 /// `tokens` with the attributes before them.
