@@ -149,7 +149,10 @@ impl Scanner<'_, '_> {
     /// Reads an expansion that is there only under `condition`.
     pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
         let variables = self.variables.len();
+        let inner = Cfg::all([self.condition.clone(), condition.clone()]);
+        let outer = std::mem::replace(&mut self.condition, inner);
         let walked = self.expansion(tokens);
+        self.condition = outer;
         if condition != Cfg::TRUE {
             self.variables.truncate(variables);
             self.need(Need::Branch(condition.clone()));
@@ -183,7 +186,7 @@ impl Scanner<'_, '_> {
         let mut rules = Vec::new();
         let mut expansions = Vec::new();
         let (mut is_shadowed, mut is_faithful, unfaithful) = (false, true, self.unfaithful);
-        let choices = self.linker.program.choices(&definitions);
+        let choices = self.linker.program.choices(&definitions, &self.condition);
         for (condition, definition) in choices.iter().cloned() {
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand

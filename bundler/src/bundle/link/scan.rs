@@ -9,7 +9,7 @@ use super::triggers;
 use super::variables::{Binding, Variable, binding_at, variables_in};
 use super::{Base, Header, Linked, Linker, Need, Part};
 use crate::bundle::load::{
-    Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle, starts_path,
+    Cfg, Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle, starts_path,
     with_attributes,
 };
 use crate::bundle::macros::separate_contexts;
@@ -44,6 +44,9 @@ pub struct Scanner<'l, 'a> {
     pub spacings: usize,
     /// The outermost macro call around the current token, and how many calls lead here.
     pub call: Option<(Span, usize)>,
+    /// The open cfgs under which the current tokens are compiled, as far as that is known.
+    pub condition: Cfg,
+    /// A call has nested too deeply.
     pub is_runaway: bool,
     pub reading: Reading,
 }
@@ -61,6 +64,7 @@ pub enum Reading {
 pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
     let item = &linker.program[id];
     let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
+    let condition = item.condition.clone();
     let mut tokens = with_attributes(&item.attributes, &item.tokens);
     if part == Part::Signature {
         tokens.pop();
@@ -87,6 +91,7 @@ pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
         spent_imports: Vec::new(),
         changes: 0,
         is_runaway: false,
+        condition,
         unfaithful: 0,
         spacings: 0,
         reading: Reading::Code,

@@ -65,7 +65,7 @@ fn each_with_attributes(mut statements: &[Token], output: &mut Vec<Token>) -> Ve
     let mut marked = Vec::new();
     while !statements.is_empty() {
         let declaration = outline::item(statements, 0)
-            .filter(|item| item.form != Form::MacroCall)
+            .filter(|item| item.form != Form::MacroCall || starts_statement(statements, item.end))
             .map(|item| item.end);
         let (statement, rest) = statements.split_at(
             declaration
@@ -73,7 +73,7 @@ fn each_with_attributes(mut statements: &[Token], output: &mut Vec<Token>) -> Ve
                 .unwrap_or(statements.len()),
         );
         marked.extend_from_slice(&attributes);
-        // Most expressions cannot take an attribute.
+        // Most expressions cannot take an attribute. A macro call can, and may declare variables.
         if declaration.is_some() || statement.is(outline::attributes_end(statement, 0), "let") {
             marked.extend_from_slice(statement);
         } else {

@@ -242,11 +242,9 @@ impl Program<'_> {
         }
         let mut expansions = Vec::new();
         let mut rules = Vec::new();
-        for (condition, definition) in self.choices(&definitions) {
+        for (condition, definition) in self.choices(&definitions, &self[call].condition) {
             let inside = self.inside_call(site, call, condition);
-            if inside.condition == Cfg::FALSE {
-                continue;
-            }
+
             let Some(expansion) = self.expand_rules(definition, &mut arguments) else {
                 return Ok(None);
             };
@@ -268,20 +266,19 @@ impl Program<'_> {
         Ok(Some(expansions).filter(|expansions| !expansions.is_empty()))
     }
 
-    /// The condition under which each of a macro's definitions is the one that a call gets.
-    pub fn choices(&self, definitions: &[ItemId]) -> Vec<(Cfg, ItemId)> {
-        let own = |definition: ItemId| {
-            if definitions.len() == 1 {
-                Cfg::TRUE
-            } else {
-                self[definition].condition.clone()
-            }
-        };
-        Cfg::first_that_holds(
-            definitions
-                .iter()
-                .map(|&definition| (own(definition), definition)),
-        )
+    /// The condition under which each of a macro's definitions is the one that a call gets,
+    /// for those that can be where `around` holds.
+    pub fn choices(&self, definitions: &[ItemId], around: &Cfg) -> Vec<(Cfg, ItemId)> {
+        if let [only] = definitions {
+            return vec![(Cfg::TRUE, *only)];
+        }
+        let is_possible = |own: &Cfg| Cfg::all([around.clone(), own.clone()]).is_possible();
+        let all = definitions
+            .iter()
+            .map(|&definition| (self[definition].condition.clone(), definition));
+        let mut choices = Cfg::first_that_holds(all.filter(|(own, _)| is_possible(own)));
+        choices.retain(|(own, _)| is_possible(own));
+        choices
     }
 
     /// The call, written in a file, that `item` comes from; `item` itself if there is none.

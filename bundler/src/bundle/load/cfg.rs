@@ -3,6 +3,8 @@
 use std::env::consts::{ARCH, OS};
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use crate::bundle::graph::{CrateId, Graph, Origin};
 use crate::bundle::tokens::{
     Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, string_value, with_commas,
@@ -30,6 +32,19 @@ const SET_BY_RUSTC: &[&str] = &[
     "panic",
     "ub_checks",
 ];
+
+/// Cfgs that have one value at a time.
+const SINGLE_VALUED: &[&str] = &[
+    "target_arch",
+    "target_os",
+    "target_env",
+    "target_endian",
+    "target_pointer_width",
+    "target_vendor",
+];
+
+/// Trying all values takes exponential time in the number of options.
+const SOLVING_LIMIT: usize = 14;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cfg {
@@ -150,6 +165,25 @@ impl Cfg {
         }
     }
 
+    /// Whether some target and flags make the condition hold. With many options it is assumed to.
+    pub fn is_possible(&self) -> bool {
+        let options = self.options();
+        let distinct: FxHashSet<_> = options.iter().collect();
+        let Some(&(name, value)) = options.first().filter(|_| distinct.len() <= SOLVING_LIMIT)
+        else {
+            return *self != Self::FALSE;
+        };
+        [true, false].into_iter().any(|is_on| {
+            let excludes_others = is_on && SINGLE_VALUED.contains(&name);
+            self.reduce(&mut |other, setting| match other == name {
+                true if setting == value => Some(is_on),
+                true if excludes_others => Some(false),
+                _ => None,
+            })
+            .is_possible()
+        })
+    }
+
     /// The options that the condition depends on, with their values.
     pub fn options(&self) -> Vec<(Symbol, Option<Symbol>)> {
         match self {
@@ -204,6 +238,7 @@ fn is_exotic(graph: &Graph, name: &str, value: &str) -> bool {
     let usual: &[&str] = match name {
         "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
         "target_os" => &["linux", "windows", "macos", OS],
+        "target_env" => &["", "gnu", "msvc", "musl"],
         "target_family" => &["unix", "windows"],
         "target_feature" => &["fxsr", "sse", "sse2", "neon", "crt-static"],
         _ => return false,

@@ -210,7 +210,7 @@ fn rename(
                 Some(Kind::Literal(intern(&renamed)))
             }
             Kind::Ident(name) => {
-                let is_other = tokens.is_any(before, &[".", "::", "fn"])
+                let is_other = tokens.is_any(before, &[".", "::", "fn", "@"])
                     || tokens.is_any(at + 1, &["::", "!"])
                     || (starts_field
                         && tokens.is(at + 1, ":")

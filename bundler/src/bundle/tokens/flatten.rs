@@ -45,12 +45,19 @@ fn spell(
             let stands_alone = (before.is_none() || before_is(&[",", ";", "=", "=>", ":"]))
                 && (after.is_none() || after_is(&[",", ";"]))
                 && !goes_on_after_block(&inner);
+            let is_statement = is_block_like(&inner)
+                && !goes_on_after_block(&inner)
+                && before.is_none_or(|token| token.is(";") || token.contents().is_some())
+                && after.is_none_or(|token| {
+                    token.is("#") || !(matches!(token.kind, Kind::Punct(_)) || token.is("as"))
+                });
             let is_negative_literal =
                 inner.len() == 2 && inner[0].is("-") && matches!(inner[1].kind, Kind::Literal(_));
             if is_negative_literal {
                 after_is(&["."])
             } else {
-                !stands_alone && !(is_postfix_chain(&inner) && !(is_called && has(&inner, ".")))
+                let binds_tightly = is_postfix_chain(&inner) && !(is_called && has(&inner, "."));
+                !(stands_alone || is_statement || binds_tightly)
             }
         }
         Fragment::Pat | Fragment::PatParam => {
@@ -97,14 +104,17 @@ fn spell(
     inner
 }
 
-/// At the start of a statement, `if a { b } else { c } - 1` would be two statements.
-fn goes_on_after_block(tokens: &[Token]) -> bool {
-    let starts_with_block = tokens.inside(0, Delimiter::Brace).is_some()
+fn is_block_like(tokens: &[Token]) -> bool {
+    tokens.inside(0, Delimiter::Brace).is_some()
         || tokens.is_any(
             0,
             &["if", "match", "loop", "while", "for", "unsafe", "const"],
-        );
-    starts_with_block
+        )
+}
+
+/// At the start of a statement, `if a { b } else { c } - 1` would be two statements.
+fn goes_on_after_block(tokens: &[Token]) -> bool {
+    is_block_like(tokens)
         && (1..tokens.len()).any(|at| starts_statement(tokens, at) && !tokens.is(at, "else"))
 }
 
