@@ -3,44 +3,11 @@
 use super::Need;
 use super::scan::{Reading, Scanner};
 use crate::bundle::load::{Caller, Cfg, Def, Extern, Found};
+use crate::bundle::macros::standard;
 use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, snippet};
 
 use super::calls::Outcome;
 use super::substitute::choose;
-
-/// The macros of std whose arguments are ordinary code.
-const STD_MACROS: &[&str] = &[
-    "addr_of",
-    "addr_of_mut",
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "compile_error",
-    "concat",
-    "dbg",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "matches",
-    "offset_of",
-    "panic",
-    "pin",
-    "print",
-    "println",
-    "ready",
-    "thread_local",
-    "todo",
-    "try",
-    "unimplemented",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
 
 impl Scanner<'_, '_> {
     /// A macro of std, or of a crate that the judge has.
@@ -118,7 +85,7 @@ impl Scanner<'_, '_> {
         if matches!(name, "write" | "writeln") {
             self.need_member(Need::Method("write_fmt"), "write_fmt");
         }
-        if STD_MACROS.contains(&name) {
+        if standard::takes_code(name) {
             return Outcome::Call(self.read_as(Reading::StdArguments, &arguments).into());
         }
         for (source, _) in self

@@ -34,9 +34,9 @@ pub use collect::LINKER_ATTRIBUTES;
 pub use files::read_source;
 pub use imports::{Import, use_tree};
 pub use item::{Call, Item, ItemId, ItemKind, MacroDef, MacroScope, Scope, ScopeId};
-pub use paths::{Path, Place, STANDARD_CRATES};
+pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use resolve::{Def, Extern, Found, Namespace, Viewer};
-pub use settle::{Mode, opening_angle, starts_path};
+pub use settle::Mode;
 
 use super::edition::Migrator;
 use super::graph::{CrateId, Graph, Role};

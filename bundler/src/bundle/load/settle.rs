@@ -2,6 +2,7 @@
 
 use super::attributes::{inner_attributes_end, metas};
 use super::cfg::option_value;
+use super::paths::starts_path;
 use super::{Cfg, Meta, Program, meta_name, settle_attributes};
 use crate::bundle::graph::{CrateId, Role};
 use crate::bundle::outline::{self, attributes_end, starts_statement};
@@ -331,37 +332,6 @@ fn qualify_macros(tokens: &[Token], krate: CrateId) -> Vec<Token> {
         }
     }
     output
-}
-
-/// Whether the `::` at `at` starts a path, and does not continue one.
-pub fn starts_path(tokens: &[Token], at: usize) -> bool {
-    let Some(before) = tokens.get(at.wrapping_sub(1)) else {
-        return true;
-    };
-    match &before.kind {
-        Kind::Punct(">" | ">>") => opening_angle(tokens, at - 1).is_none_or(|open| {
-            let outside = open.wrapping_sub(1);
-            // `a < b && c > ::d::E` has no brackets, and `impl<T> ::d::E` is no qualified path.
-            tokens.is_any(outside, &["impl", "for"])
-                && !tokens[open..at].iter().any(|token| token.is("as"))
-                || tokens[open..at]
-                    .iter()
-                    .any(|token| token.is_any(&["&&", "||", ";", "=>"]))
-        }),
-        Kind::Punct("*" | "+" | "?") => !tokens.is(at.wrapping_sub(3), "$"),
-        Kind::Group(Delimiter::Paren, _) => !tokens.is(at.wrapping_sub(2), "$"),
-        Kind::Group(Delimiter::Fragment(_), _) => false,
-        _ => !before.is_segment(),
-    }
-}
-
-/// The `<` that the angle bracket at `close` ends.
-pub fn opening_angle(tokens: &[Token], close: usize) -> Option<usize> {
-    let mut depth = 0;
-    (0..=close).rev().find(|&at| {
-        depth += tokens[at].angles();
-        depth >= 0
-    })
 }
 
 /// The index after the node whose attributes span `start..at`, and after its comma.

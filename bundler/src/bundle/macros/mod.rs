@@ -4,6 +4,7 @@ mod fragment;
 mod hygiene;
 mod matcher;
 mod procedural;
+pub mod standard;
 mod transcribe;
 mod wire;
 

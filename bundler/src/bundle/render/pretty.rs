@@ -11,32 +11,9 @@ use rustc_hash::FxHashSet;
 
 use super::plain::{INDENT, indented, plain_text};
 use crate::bundle::link::{Node, Unit};
+use crate::bundle::macros::standard;
 use crate::bundle::tokens::{Delimiter, Kind, Look, Symbol, Token, intern, lex};
 use crate::project::Edition;
-
-/// The macros of std that prettyplease formats as code.
-const FORMATTED: &[&str] = &[
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "eprint",
-    "eprintln",
-    "format",
-    "format_args",
-    "matches",
-    "panic",
-    "print",
-    "println",
-    "todo",
-    "unimplemented",
-    "unreachable",
-    "vec",
-    "write",
-    "writeln",
-];
 
 const MASK: &str = "_mask";
 
@@ -125,7 +102,7 @@ impl Pretty {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             let is_formatted = |name| {
-                FORMATTED.contains(&name)
+                standard::is_like_function(name)
                     && !self.redefined.contains(name)
                     && !tokens[at + 2].verbatim
                     && tokens.inside(at + 2, Delimiter::Brace).is_none()

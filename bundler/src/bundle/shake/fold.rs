@@ -1,7 +1,7 @@
 //! Decides which macro calls among items are printed as calls.
 //!
 //! A call keeps everything that it expands to, so in a library it can be shorter to print just the
-//! items that are reached. Each macro's calls are tried as calls, and stay so if that is no longer.
+//! items that are reached. Each macro's calls are tried as calls, and stay so unless that costs bytes.
 
 use std::collections::BTreeMap;
 
