@@ -111,6 +111,14 @@ pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
     let renamed = (scanner.changes > 0 || origin.is_some())
         .then(|| separate_contexts(&tokens))
         .flatten();
+    if let Some(renamed) = &renamed
+        && let Some(span) = first_shown_change(&tokens, renamed)
+    {
+        scanner.warn(
+            span,
+            "`stringify!` shows a macro's variable under the name that it has in the bundle",
+        );
+    }
     Linked {
         is_changed: is_settled || scanner.changes > 0,
         is_renamed: renamed.is_some(),
@@ -120,6 +128,19 @@ pub fn link(linker: &mut Linker<'_>, id: ItemId, part: Part) -> Linked {
         needs: scanner.needs,
         impls: scanner.impls,
     }
+}
+
+/// The first macro input that `stringify!` shows, and that differs between two forms of an item.
+fn first_shown_change(before: &[Token], after: &[Token]) -> Option<Span> {
+    before.iter().zip(after).find_map(|(one, other)| {
+        let inner = one.contents()?;
+        // A call that merely holds such a call is marked too.
+        if one.verbatim && !inner.any_nested(&|token| token.verbatim && token.contents().is_some())
+        {
+            return (one != other).then_some(one.span);
+        }
+        first_shown_change(inner, other.contents()?)
+    })
 }
 
 impl Scanner<'_, '_> {
