@@ -8,7 +8,7 @@ use cargo_metadata::{
 };
 
 use super::check::Report;
-use super::{Crate, CrateId, Graph, Origin, Role, ScriptOutput};
+use super::{Crate, CrateId, DepInfo, Graph, Origin, Role, ScriptOutput};
 use crate::bundle::tokens::intern;
 use crate::bundle::verify::Toolchain;
 use crate::project::Binary;
@@ -192,25 +192,34 @@ impl<'a> Builder<'a> {
         Ok(CrateId(self.crates.len() as u32 - 1))
     }
 
-    /// The run of the package's build script. A package that is also built for the host has two,
-    /// and the one for `artifact` is the one whose folder the compiler read from, or else the one
-    /// that Cargo reported last before it.
+    /// The run of the package's build script. A package that is also built for the host has two:
+    /// either they are in different targets' folders, or they differ only in the files they made.
     fn script(&self, id: &PackageId, artifact: Option<&Artifact>) -> Option<&'a BuildScript> {
-        let runs: Vec<_> = self
+        let mut runs: Vec<_> = self
             .report
             .scripts
             .iter()
             .filter(|script| script.package_id == *id)
             .collect();
-        let out_dir = artifact.filter(|_| runs.len() > 1).and_then(|artifact| {
-            super::DepInfo::beside(artifact.filenames.first()?.as_std_path())
-                .env
-                .remove("OUT_DIR")
-        });
-        let read_from = runs
-            .iter()
-            .find(|script| Some(script.out_dir.as_str()) == out_dir.as_deref());
-        read_from.or(runs.last()).copied()
+        if let Some(file) = artifact
+            .and_then(|artifact| artifact.filenames.first())
+            .filter(|_| runs.len() > 1)
+        {
+            let read_from = DepInfo::beside(file.as_std_path()).env.remove("OUT_DIR");
+            runs.sort_by_key(|run| {
+                let shared_folders = run
+                    .out_dir
+                    .iter()
+                    .zip(file)
+                    .take_while(|(one, other)| one == other)
+                    .count();
+                (
+                    read_from.as_deref() == Some(run.out_dir.as_str()),
+                    shared_folders,
+                )
+            });
+        }
+        runs.pop()
     }
 }
 

@@ -24,6 +24,17 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether a build script ran twice with different results, for the program and for the host.
+    /// The messages do not say which run is which.
+    pub fn has_rival_scripts(&self) -> bool {
+        let differ = |one: &BuildScript, other: &BuildScript| {
+            one.package_id == other.package_id && (one.cfgs != other.cfgs || one.env != other.env)
+        };
+        self.scripts
+            .iter()
+            .any(|one| self.scripts.iter().any(|other| differ(one, other)))
+    }
+
     /// Why `binary` was not built.
     pub fn failure(&self, binary: &Binary) -> String {
         let concerns =
@@ -90,7 +101,8 @@ fn run(mut command: Command) -> Result<Output> {
         .context("cannot run Cargo")
 }
 
-pub fn check(workspace: &Workspace, binaries: &[&Binary]) -> Result<Report> {
+/// Naming a `target` makes Cargo keep what it builds for build scripts and macros in another folder.
+pub fn check(workspace: &Workspace, binaries: &[&Binary], target: Option<&str>) -> Result<Report> {
     let mut command = cargo(workspace, "check", binaries[0]);
     let format = if workspace.cargo.color {
         "json-diagnostic-rendered-ansi"
@@ -103,6 +115,7 @@ pub fn check(workspace: &Workspace, binaries: &[&Binary]) -> Result<Report> {
             .iter()
             .map(|binary| format!("--bin={}", binary.name)),
     );
+    command.args(target.map(|target| format!("--target={target}")));
     let output = run(command)?;
     let mut report = Report {
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),

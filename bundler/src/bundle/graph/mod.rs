@@ -103,11 +103,15 @@ impl Graph {
                     check::metadata(workspace, binaries[0], targets.into_iter().flatten())?;
                 anyhow::Ok((toolchain, metadata))
             });
-            (check::check(workspace, binaries), described.join())
+            (check::check(workspace, binaries, None), described.join())
         });
         let (toolchain, metadata) =
             described.map_err(|_| anyhow!("`cargo metadata` could not be read"))??;
-        let mut graph = assemble::assemble(&metadata, &report?, binaries, &toolchain)?;
+        let mut report = report?;
+        if report.has_rival_scripts() {
+            report = check::check(workspace, binaries, Some(&toolchain.host))?;
+        }
+        let mut graph = assemble::assemble(&metadata, &report, binaries, &toolchain)?;
         graph.judge_cfgs = ["ONLINE_JUDGE", "atcoder"].map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
