@@ -57,7 +57,6 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 
 fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
     let selection = Selection {
-        names: args.name.as_slice(),
         flags: Settings {
             generator: args.generator.clone(),
             reference: args.reference.clone(),
@@ -67,8 +66,8 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
             max_size: args.max_size,
             ..args.flags.settings()
         },
-        fixtures: args.flags.fixtures.as_deref(),
         only_one_for: Some("stress"),
+        ..args.flags.selection(args.name.as_slice())
     };
     let (problems, outcome) = selection.problems(workspace, watched)?;
     let [problem] = &problems[..] else {
@@ -106,7 +105,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         bench,
         plan,
     };
-    match hunt(search, problem, args.flags.json)? {
+    match hunt(search, problem, &args.flags)? {
         Some((trial, finding)) => present(problem, trial, finding, args.flags.json),
         None => Ok(Outcome::Yes),
     }
@@ -137,7 +136,7 @@ fn reference(
 }
 
 /// Runs the search under a progress bar, and says so if it finds nothing.
-fn hunt(search: Search, problem: &Problem, json: bool) -> Result<Option<(Trial, Finding)>> {
+fn hunt(search: Search, problem: &Problem, flags: &JudgeFlags) -> Result<Option<(Trial, Finding)>> {
     let (plan, label) = (search.plan, &problem.label);
     ui::status(
         "Stressing",
@@ -149,7 +148,7 @@ fn hunt(search: Search, problem: &Problem, json: bool) -> Result<Option<(Trial, 
     let started = Instant::now();
     let (mut passed, mut largest, mut next_draw) = (0, 0, started);
     let mut progress = Progress::new();
-    let found = search.run(problem.settings.jobs.map_or(1, usize::from), |trial| {
+    let found = search.run(|trial| {
         passed += 1;
         largest = largest.max(trial.size);
         if Instant::now() >= next_draw {
@@ -166,14 +165,10 @@ fn hunt(search: Search, problem: &Problem, json: bool) -> Result<Option<(Trial, 
     })?;
     drop(progress);
     if found.is_none() {
-        let (cases, seed) = (ui::grouped(passed), plan.seed);
-        let summary = format!(
-            "{label}: no counterexample in {cases} cases, from seed {seed} and of sizes up to {largest}"
-        );
-        match json {
-            true => ui::status("Finished", summary),
-            false => ui::result(summary)?,
-        }
+        let (cases, seed) = (ui::counted(passed, "case"), plan.seed);
+        flags.conclude(&format!(
+            "{label}: no counterexample in {cases}, from seed {seed} and of sizes up to {largest}"
+        ))?;
     }
     Ok(found)
 }

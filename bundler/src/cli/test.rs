@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use super::Outcome;
 use super::judging::report::{self, Details};
 use super::judging::{JudgeFlags, Preparation, Progress};
-use super::problems::Selection;
 use super::ui::{self, Verbosity};
 use super::watch::{self, Watched};
 use crate::bundle::Bundle;
@@ -47,12 +46,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 }
 
 fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
-    let selection = Selection {
-        names: &args.names,
-        flags: args.flags.settings(),
-        fixtures: args.flags.fixtures.as_deref(),
-        only_one_for: None,
-    };
+    let selection = args.flags.selection(&args.names);
     let (selected, mut outcome) = selection.problems(workspace, watched)?;
     let (mut problems, mut suites, mut not_ready) = (Vec::new(), Vec::new(), Vec::new());
     for problem in selected {
@@ -143,12 +137,10 @@ fn test(
         return Ok(Outcome::No);
     };
     let (flags, label, total) = (preparation.flags, &problem.label, cases.len());
-    let rules = preparation.rules(problem);
-    let plural = if total == 1 { "" } else { "s" };
-    let limits = format!("{:?}, {}", rules.time, ByteSize(rules.memory));
+    let limits = format!("{:?}, {}", bench.rules.time, ByteSize(bench.rules.memory));
     ui::status(
         "Testing",
-        format_args!("{label} ({total} case{plural}; {limits})"),
+        format_args!("{label} ({}; {limits})", ui::counted(total, "case")),
     );
 
     let name_width = cases
@@ -159,8 +151,7 @@ fn test(
     let (mut tally, mut outcome, mut done) = (Tally::default(), Outcome::Yes, 0);
     let mut progress = Progress::new();
     progress.show(0.0, format_args!("0/{total}"));
-    let jobs = problem.settings.jobs.map_or(1, usize::from);
-    bench.test(cases, jobs, |case, report| {
+    bench.test(cases, |case, report| {
         progress.clear();
         let shown = report.and_then(|report| {
             tally.add(&report);
@@ -181,11 +172,7 @@ fn test(
     })?;
     drop(progress);
 
-    let summary = format!("{label}: {}", tally.summary(total));
-    match flags.json {
-        true => ui::status("Judged", summary),
-        false => ui::result(summary)?,
-    }
+    flags.conclude(&format!("{label}: {}", tally.summary(total)))?;
     Ok(outcome)
 }
 

@@ -118,7 +118,8 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 case` or `2 cases`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", grouped(count as u64))
 }
 
 fn say(line: fmt::Arguments<'_>) {

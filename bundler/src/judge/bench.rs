@@ -31,12 +31,12 @@ pub(super) fn scratch_folder(workspace: &Workspace) -> Result<TempDir> {
 
 /// A solution and all that judges it, in a scratch folder that lasts for one run.
 pub struct Bench {
-    pub(super) rules: Rules,
+    pub rules: Rules,
     solution: PathBuf,
     profile: Profile,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
-    pub(super) scratch: TempDir,
+    scratch: TempDir,
 }
 
 /// What one thread needs to run programs.
@@ -69,12 +69,11 @@ impl Bench {
         Ok(path)
     }
 
-    /// Judges `cases`, `jobs` at a time, and hands each result to `judged` in their order. A case
-    /// that cannot be read is an error of its own; any other error ends the run.
+    /// Judges `cases`, and hands each result to `judged` in their order. A case that cannot be
+    /// read is an error of its own; any other error ends the run.
     pub fn test(
         self,
         cases: &[Case],
-        jobs: usize,
         mut judged: impl FnMut(&Case, Result<Report>) -> Result<()>,
     ) -> Result<()> {
         let work = |seat: &mut Seat, number| {
@@ -83,28 +82,25 @@ impl Bench {
         };
         let consume =
             |(case, report): (_, Result<_>)| judged(case, report?).map(ControlFlow::Continue);
-        parallel::in_order(
-            &mut self.seats(jobs.min(cases.len()))?,
-            cases.len() as u64,
-            work,
-            consume,
-        )
+        let count = cases.len() as u64;
+        parallel::in_order(&mut self.seats(count)?, count, work, consume)
     }
 
-    /// The scratch folder goes as soon as one of the seats does.
-    pub(super) fn seats(&self, count: usize) -> Result<Vec<Seat>> {
+    /// A seat for each job, but no more than `cases`. The scratch folder goes as soon as one of
+    /// them does.
+    pub(super) fn seats(&self, cases: u64) -> Result<Vec<Seat>> {
         let has_both = self.checker.is_some() && self.interactor.is_some();
         ensure!(
             !has_both || self.rules.protocol == Protocol::Testlib,
             "in the Kattis protocol the interactor alone decides, so there can be no checker"
         );
-        let seat = |number: usize| {
+        let seat = |number: u64| {
             let folder = self.scratch.path().join(number.to_string());
             fs::create_dir_all(folder.join("cwd"))?;
             let runner = Runner::start(self.scratch.path())?;
             Ok(Seat { runner, folder })
         };
-        (0..count).map(seat).collect()
+        (0..cases).take(self.rules.jobs).map(seat).collect()
     }
 
     fn judge_fixture(&self, seat: &mut Seat, case: &Case) -> Result<Result<Report>> {

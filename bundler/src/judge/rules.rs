@@ -1,5 +1,6 @@
 //! A problem's limits and comparison, with the defaults filled in.
 
+use std::thread;
 use std::time::Duration;
 
 use super::compare::Comparison;
@@ -12,6 +13,8 @@ const DEFAULT_MEMORY: u64 = 256 * MIB;
 const DEFAULT_OUTPUT: u64 = 256 * MIB;
 /// What Linux and macOS give any program.
 const DEFAULT_STACK: u64 = 8 * MIB;
+/// Each job has a process of its own, and more than these gain nothing.
+const MOST_JOBS_PER_CORE: usize = 4;
 
 /// Time for a program to start and to wait on its input, besides twice its CPU time.
 const WALL_SLACK: Duration = Duration::from_millis(500);
@@ -31,10 +34,13 @@ pub struct Rules {
     stack: u64,
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
+    /// How many cases run at once.
+    pub(super) jobs: usize,
 }
 
 impl Rules {
     pub fn new(settings: &Settings) -> Self {
+        let most_jobs = thread::available_parallelism().map_or(1, usize::from) * MOST_JOBS_PER_CORE;
         Self {
             time: settings.time_limit.map_or(DEFAULT_TIME, |span| span.0),
             memory: settings.memory_limit.map_or(DEFAULT_MEMORY, |size| size.0),
@@ -49,6 +55,7 @@ impl Rules {
                 ignore_case: settings.ignore_case == Some(true),
             },
             protocol: settings.protocol.unwrap_or_default(),
+            jobs: settings.jobs.map_or(1, usize::from).min(most_jobs),
         }
     }
 
@@ -93,5 +100,25 @@ impl Rules {
             output: self.output.max(DEFAULT_OUTPUT),
             stack: self.solution().stack.max(LEAST_TOOL_STACK),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroUsize;
+
+    use super::*;
+
+    #[test]
+    fn jobs_are_bounded_by_the_cores() {
+        let jobs = |jobs| {
+            let settings = Settings {
+                jobs: NonZeroUsize::new(jobs),
+                ..Settings::default()
+            };
+            Rules::new(&settings).jobs
+        };
+        let cores = thread::available_parallelism().unwrap().get();
+        assert_eq!([1, 3, 1_000_000].map(jobs), [1, 3, 4 * cores]);
     }
 }

@@ -99,11 +99,7 @@ pub struct Search {
 
 impl Search {
     /// Calls `passed` for each trial that passes, and returns the first that does not.
-    pub fn run(
-        self,
-        jobs: usize,
-        mut passed: impl FnMut(Trial),
-    ) -> Result<Option<(Trial, Finding)>> {
+    pub fn run(self, mut passed: impl FnMut(Trial)) -> Result<Option<(Trial, Finding)>> {
         let started = Instant::now();
         let mut first = None;
         let work = |seat: &mut Seat, number| {
@@ -125,7 +121,7 @@ impl Search {
             })
         };
         let count = self.plan.count.unwrap_or(u64::MAX);
-        parallel::in_order(&mut self.bench.seats(jobs)?, count, work, consume)?;
+        parallel::in_order(&mut self.bench.seats(count)?, count, work, consume)?;
         Ok(first)
     }
 

@@ -46,6 +46,10 @@ fn the_first_counterexample_is_small_and_becomes_a_fixture() {
         .solo("stress --reference cat --max-size 4 --duration 100ms")
         .exits(0))
     .prints("from seed 10");
+    (project
+        .solo("stress --reference cat --count 1 -j 100")
+        .exits(0))
+    .prints("no counterexample in 1 case,");
     assert!(saved(&project).is_empty());
 
     (project.solo("stress app --reference cat").exits(1)).prints("failed at seed 23, size 5");

@@ -3,7 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 use crate::cli::flags::BundleFlags;
+use crate::cli::problems::Selection;
+use crate::cli::ui;
 use crate::project::{
     ByteSize, Compare, MemorySize, Protocol, Settings, Stack, TimeSpan, Tolerance, Tool,
 };
@@ -13,7 +17,7 @@ use crate::project::{
 pub struct JudgeFlags {
     /// The folder of the problem's cases [default: tests/fixtures/NAME]
     #[arg(long, value_name = "DIR")]
-    pub fixtures: Option<PathBuf>,
+    fixtures: Option<PathBuf>,
     /// Run this many cases at once [default: 1]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -64,6 +68,25 @@ pub struct JudgeFlags {
 }
 
 impl JudgeFlags {
+    /// The problems called `names`, under these flags.
+    pub fn selection<'a>(&'a self, names: &'a [String]) -> Selection<'a> {
+        Selection {
+            names,
+            flags: self.settings(),
+            fixtures: self.fixtures.as_deref(),
+            only_one_for: None,
+        }
+    }
+
+    /// Prints a problem's last line: as a result or, beside JSON, as progress.
+    pub fn conclude(&self, summary: &str) -> Result<()> {
+        if self.json {
+            ui::status("Judged", summary);
+            return Ok(());
+        }
+        ui::result(summary)
+    }
+
     /// The flags as the top layer of settings.
     pub fn settings(&self) -> Settings {
         Settings {

@@ -37,7 +37,7 @@ impl Preparation<'_> {
         bundles.into_iter().map(|bundle| bundle.map(Some)).collect()
     }
 
-    pub fn rules(&self, problem: &Problem) -> Rules {
+    fn rules(&self, problem: &Problem) -> Rules {
         let rules = Rules::new(&problem.settings);
         match self.flags.debug {
             true => rules.for_dev_build(&self.flags.settings()),
