@@ -62,7 +62,7 @@ enum Outcome {
     Yes = 0,
     /// The answer is no: a failed case, a stale or oversized submission, a counterexample.
     No = 1,
-    /// The command could not do its job, and has said why.
+    /// The command could not do its job.
     Failed = 2,
 }
 
@@ -78,8 +78,12 @@ pub fn run() -> ExitCode {
         words.remove(1);
     }
     let cli = Cli::parse_from(words);
-    // What is left of an error after `settle` is a reader that has seen enough.
-    let outcome = ui::settle(dispatch(&cli)).unwrap_or(Outcome::Yes);
+    // What is left of an error after `settle` is a reader that has seen enough. Judging that
+    // is cut short must not pass for judging that found nothing.
+    let outcome = ui::settle(dispatch(&cli)).unwrap_or(match cli.command {
+        Command::Test(_) | Command::Stress(_) => Outcome::Failed,
+        _ => Outcome::Yes,
+    });
     ExitCode::from(outcome as u8)
 }
 

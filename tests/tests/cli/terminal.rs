@@ -59,17 +59,21 @@ fn quiet_leaves_results_alone() {
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     let project = hello("");
-    for arguments in [
-        "judges",
-        "completions zsh",
-        "bundle --stdout",
-        "explain app",
-        "--help",
+    project.write("tests/fixtures/app/1.in", "");
+    project.write("tests/fixtures/app/1.out", "goodbye");
+    for (arguments, code) in [
+        ("judges", 0),
+        ("completions zsh", 0),
+        ("bundle --stdout", 0),
+        ("explain app", 0),
+        ("--help", 0),
+        ("test", 2),
+        ("stress --generator app --reference app --count 1", 2),
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = Run::of(project.command(arguments).stdout(writer));
-        run.exits(0).omits("error").omits("panicked");
+        run.exits(code).omits("error").omits("panicked");
     }
 }
 
