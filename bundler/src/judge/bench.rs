@@ -2,6 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -209,9 +210,19 @@ impl Bench {
         Ok(())
     }
 
-    fn converse(&self, seat: &mut Seat, interactor: &Program, files: [&Path; 3]) -> Result<Report> {
+    fn converse(
+        &self,
+        seat: &mut Seat,
+        interactor: &Program,
+        [input, output, answer]: [&Path; 3],
+    ) -> Result<Report> {
         // A checker reads this file even if the interactor writes nothing to it.
-        File::create(files[1])?;
+        File::create(output)?;
+        // Kattis's protocol has the answer where testlib's has a file to write. An interactor
+        // that is run under the wrong one must not empty the user's own file.
+        let copy = seat.folder.join("answer-copy");
+        io::copy(&mut File::open(answer)?, &mut File::create(&copy)?)?;
+        let files = [input, output, &copy];
         let call = Call::new(self.rules.protocol, files, &seat.folder.join("feedback"))?;
         let (solution, limits) = (self.solution_task(seat), self.rules.tool());
         let task = interactor.task(&call.arguments, limits);

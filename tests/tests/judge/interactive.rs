@@ -54,6 +54,19 @@ fn limits_hold_in_a_dialogue() {
 }
 
 #[test]
+fn an_interactor_under_the_wrong_protocol_leaves_the_answer_alone() {
+    let project = scripted(&[("1", "echo say 7; read reply; grep -qx $reply $2 && : > $2")]);
+    project.write("tests/fixtures/app/1.ans", "7\n");
+    judge(
+        &project,
+        "--interactor 'sh talk.sh' --protocol kattis",
+        "1=FAIL",
+    )
+    .prints("code 0, not 42 or 43");
+    assert_eq!(project.read("tests/fixtures/app/1.ans"), "7\n");
+}
+
+#[test]
 fn kattis_interactors_and_testlib_checkers_after_one() {
     let project = scripted(&[
         ("1", "echo say 7; read reply; exit 42"),
