@@ -123,8 +123,11 @@ impl Program {
         if let Some(binary) = workspace.tool(word, problem)? {
             return Ok(Located::Binary(binary));
         }
-        let script = tool.arguments.first().map(|word| folder.join(word));
+        let operand = tool.arguments.iter().find(|word| !word.starts_with('-'));
+        let script = operand.map(|word| folder.join(word));
         if let Some(script) = script.filter(|path| !path.exists())
+            // After `-c` comes a whole command line, whatever it ends in.
+            && !tool.arguments.iter().any(|word| word == "-c")
             && SCRIPTS
                 .iter()
                 .any(|&known| script.extension() == Some(known.as_ref()))

@@ -9,6 +9,24 @@ use super::text::Preview;
 use super::verdict::{self, Verdict};
 use crate::project::Protocol;
 
+/// What interpreters say when a script itself is at fault. They then exit with 1 or 2, which are
+/// testlib's codes of a rejection.
+const SCRIPT_FAULTS: &[&str] = &[
+    // Python
+    "  File \"",
+    ": can't open file '",
+    ": No module named ",
+    // dash and bash
+    ": Syntax error: ",
+    ": syntax error near unexpected token",
+    ": syntax error: unexpected end of file",
+    // Java
+    "Exception in thread \"main\"",
+    "Could not find or load main class",
+    // Node
+    "\nNode.js v",
+];
+
 /// One call of a checker or an interactor.
 pub struct Call {
     protocol: Protocol,
@@ -61,13 +79,13 @@ impl Call {
             return (Verdict::Fail, phrase);
         }
         let ended = verdict::describe(tool.exit);
+        let is_script_fault = SCRIPT_FAULTS.iter().any(|text| tool.stderr.contains(text));
         match (self.protocol, tool.exit) {
             (_, exit) if exit == Exit::Code(self.accepting()) => {
                 (Verdict::Accepted, "accepted it".into())
             }
-            // An uncaught exception in Python exits with the code of a wrong answer.
-            (Protocol::Testlib, Exit::Code(1)) if tool.stderr.contains("  File \"") => {
-                (Verdict::Fail, "raised an exception".into())
+            (Protocol::Testlib, Exit::Code(1 | 2)) if is_script_fault => {
+                (Verdict::Fail, "stopped on an error of its own".into())
             }
             (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
                 (Verdict::WrongAnswer, "rejected it".into())

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use serde_json::Value;
 use toml::Spanned;
@@ -142,6 +142,12 @@ impl FromStr for Tool {
         let words = shlex::split(escaped);
         let mut words = words.with_context(|| format!("`{line}` has an unclosed quote"))?;
         ensure!(!words.is_empty(), "the command is empty");
+        let is_operator = |word: &&str| {
+            ["|", "<", ">", "&&", "||"].contains(word) && words.iter().any(|own| own == word)
+        };
+        if let Some(operator) = line.split_whitespace().find(is_operator) {
+            bail!("`{operator}` needs a shell, and a command runs without one; put it in a script");
+        }
         Ok(Self {
             program: words.remove(0),
             arguments: words,

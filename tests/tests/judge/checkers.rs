@@ -1,5 +1,8 @@
 //! Checkers in both protocols.
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
 use crate::{ACTOR, judge, project};
 
 #[test]
@@ -17,13 +20,14 @@ fn a_testlib_checkers_own_failure_is_no_wrong_answer() {
             "say 7",
             "echo '  File \"check.py\", line 1' >&2; exit 1",
         ),
+        ("7-syntax", "say 7", "if then"),
         ("8-hang", "say 7", "sleep 600"),
         ("9-crash", "exit 1", "exit 0"),
     ];
     let project = project(ACTOR, &cases);
     project.write("check.sh", ". $3");
     let verdicts = "1-accept=AC 2-reject=WA 3-format=WA 4-fail=FAIL 5-panic=FAIL 6-signal=FAIL \
-        7-python=FAIL 8-hang=FAIL 9-crash=RE";
+        7-python=FAIL 7-syntax=FAIL 8-hang=FAIL 9-crash=RE";
     (judge(
         &project,
         "--checker 'sh check.sh' --time-limit 500ms",
@@ -31,10 +35,27 @@ fn a_testlib_checkers_own_failure_is_no_wrong_answer() {
     ))
     .prints("too small")
     .exits(2);
-    (project.solo("test --checker 'sh chek.sh'").exits(2)).says("there is no file chek.sh");
-    (project.solo("test --checker no-such-checker").exits(2)).says("neither a binary or example");
-    let run = project.solo("test --checker ./check.sh").exits(2);
-    assert_eq!(run.stderr.matches("cannot run").count(), 1, "{run:?}");
+}
+
+#[test]
+fn a_checker_that_cannot_run_is_one_error_with_its_cause() {
+    let project = project(ACTOR, &[("1", "say 7", "7"), ("2", "say 7", "7")]);
+    project.write("check.sh", "exit 0");
+    project.write("crlf.sh", "#!/bin/sh\r\nexit 0\r\n");
+    fs::set_permissions(project.path("crlf.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    for (checker, cause) in [
+        ("sh chek.sh", "there is no file chek.sh"),
+        ("sh -e chek.sh", "there is no file chek.sh"),
+        ("no-such-checker", "neither a binary or example"),
+        ("./check.sh", "Put a script's interpreter before it"),
+        ("./crlf.sh", "ends in CRLF"),
+        ("sh check.sh > log", "`>` needs a shell"),
+    ] {
+        let run = judge(&project, &format!("--checker '{checker}'"), "").exits(2);
+        assert_eq!(run.stderr.matches(cause).count(), 1, "{run:?}");
+    }
+    let quoted = r#"--checker 'sh -c "true && . ./check.sh"'"#;
+    judge(&project, quoted, "1=AC 2=AC");
 }
 
 #[test]

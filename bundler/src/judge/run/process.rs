@@ -1,18 +1,19 @@
 //! One running program and its limits.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, anyhow};
 
 use super::background;
 use super::capture::Capture;
 use super::platform::Tree;
 use super::supervisor::{Event, Events};
 use super::{Exit, Limits, Outcome, Stop, Task, Usage};
+use crate::project::files;
 
 /// How long to wait for the end of a dead process's pipe, which an escaped child may hold open.
 pub const PIPE_PATIENCE: Duration = Duration::from_secs(2);
@@ -48,7 +49,7 @@ impl Process {
             command.env_remove(variable);
         }
         let mut tree = Tree::spawn(command, &task.limits)
-            .with_context(|| format!("cannot run `{}`", Path::new(&task.program).display()))?;
+            .map_err(|error| cannot_run(task.program.as_ref(), &error))?;
         let started = Instant::now();
 
         let mut pipe = tree.child.stderr.take().expect("it is piped");
@@ -135,6 +136,20 @@ impl Ended {
             stderr: stderr.unwrap_or_default().to_string(),
         }
     }
+}
+
+/// `program` is a file that exists.
+fn cannot_run(program: &Path, error: &io::Error) -> Error {
+    let advice = match error.kind() {
+        ErrorKind::PermissionDenied => {
+            "\nPut a script's interpreter before it, as in `python3 check.py`; compile a source file first"
+        }
+        ErrorKind::NotFound => {
+            "\nIf it is a script, its `#!` line names no program or ends in CRLF"
+        }
+        _ => "",
+    };
+    anyhow!("cannot run `{}`: {error}{advice}", files::shown(program))
 }
 
 fn exceeded(limits: &Limits, usage: Usage, written: u64) -> Option<Stop> {
