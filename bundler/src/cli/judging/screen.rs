@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_width::UnicodeWidthChar;
 
 const DEFAULT_WIDTH: usize = 100;
 const LEAST_WIDTH: usize = 40;
@@ -18,8 +18,9 @@ pub fn width() -> usize {
         .max(LEAST_WIDTH)
 }
 
+/// Counts each character alone, as a cut does. A sequence such as an emoji may be drawn wider.
 pub fn columns(text: &str) -> usize {
-    text.width()
+    text.chars().filter_map(UnicodeWidthChar::width).sum()
 }
 
 /// Spells out whatever a terminal would obey, hide or pass off as a space.
@@ -88,5 +89,12 @@ mod tests {
         assert_eq!(head("abcdef", 6), "abcdef");
         assert_eq!(head("日本語です", 8), "日本...");
         assert_eq!(tail("abcdefg", 6), "...efg");
+    }
+
+    #[test]
+    fn a_cut_never_counts_more_columns_than_it_was_given() {
+        let hearts = "\u{2764}\u{fe0f}".repeat(50);
+        let cuts = [head(&hearts, 20), tail(&hearts, 20)];
+        assert_eq!(cuts.map(|cut| columns(&cut)), [20, 20]);
     }
 }
