@@ -42,7 +42,7 @@ impl Rules {
     pub fn new(settings: &Settings) -> Self {
         let most_jobs = thread::available_parallelism().map_or(1, usize::from) * MOST_JOBS_PER_CORE;
         Self {
-            time: settings.time_limit.map_or(DEFAULT_TIME, |span| span.0),
+            time: settings.time_limit.map_or(DEFAULT_TIME, |limit| limit.0),
             memory: settings.memory_limit.map_or(DEFAULT_MEMORY, |size| size.0),
             output: settings.output_limit.map_or(DEFAULT_OUTPUT, |size| size.0),
             stack: settings.stack.map_or(DEFAULT_STACK, |stack| match stack {

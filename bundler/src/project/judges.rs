@@ -73,6 +73,12 @@ impl Judges {
                     .set(key, value)
                     .with_context(|| format!("judge `{id}`"))?;
             }
+            // A host picks one judge: the last that lays claim to it.
+            let claimed = std::mem::take(&mut judges[index].hosts);
+            for other in judges.iter_mut() {
+                other.hosts.retain(|host| !claimed.contains(host));
+            }
+            judges[index].hosts = claimed;
         }
         Ok(())
     }
@@ -85,10 +91,7 @@ impl Judges {
     pub fn get(&self, id: &str) -> Result<&Judge> {
         self.0.iter().find(|judge| judge.id == id).ok_or_else(|| {
             let ids: Vec<_> = self.0.iter().map(|judge| judge.id.as_str()).collect();
-            let meant = keys::nearest(id, ids.iter().copied());
-            let hint = meant
-                .map(|meant| format!("; did you mean `{meant}`?"))
-                .unwrap_or_default();
+            let hint = keys::suggestion(id, ids.iter().copied());
             anyhow!(
                 "unknown judge `{id}`{hint}\nThe judges are {}",
                 ids.join(", ")
@@ -101,14 +104,10 @@ impl Judges {
         let rest = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
         let authority = rest.split(['/', '?', '#']).next()?;
         let host = authority.rsplit('@').next()?.split(':').next()?;
+        let host = host.to_ascii_lowercase();
         let parents = host.match_indices('.').map(|(dot, _)| &host[dot + 1..]);
-        std::iter::once(host).chain(parents).find_map(|domain| {
-            let serves = |judge: &&Judge| {
-                judge
-                    .hosts
-                    .iter()
-                    .any(|own| own.eq_ignore_ascii_case(domain))
-            };
+        std::iter::once(&*host).chain(parents).find_map(|domain| {
+            let serves = |judge: &&Judge| judge.hosts.iter().any(|own| own == domain);
             self.0.iter().find(serves)
         })
     }
@@ -150,7 +149,16 @@ impl Judge {
 
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
         match key {
-            "hosts" => self.hosts = keys::list(key, value)?,
+            "hosts" => {
+                self.hosts = keys::list(key, value)?;
+                for host in &mut self.hosts {
+                    ensure!(
+                        !host.contains(['/', ':']),
+                        "`{host}` is not a bare domain such as judge.example.edu"
+                    );
+                    host.make_ascii_lowercase();
+                }
+            }
             "rustc" => {
                 // As a number, 1.90 would silently become 1.9.
                 let text = value
@@ -238,6 +246,16 @@ mod tests {
         assert_eq!(id("https://notcodeforces.com/"), None);
         assert_eq!(id("https://codeforces.com.example.org/atcoder.jp"), None);
         assert_eq!(id(""), None);
+    }
+
+    #[test]
+    fn an_added_judge_takes_over_its_hosts() {
+        let mut judges = Judges::built_in().unwrap();
+        let profile = |host| json!({"mine": {"hosts": [host]}});
+        judges.update(&profile("Codeforces.com")).unwrap();
+        assert_eq!(judges.for_url("codeforces.com/a").unwrap().id, "mine");
+        let error = judges.update(&profile("https://a.org/")).unwrap_err();
+        assert!(format!("{error:#}").contains("not a bare domain"));
     }
 
     #[test]

@@ -23,6 +23,11 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// The end of a message that offers the [`nearest`] candidate; empty if none is near.
+pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"))
+}
+
 /// The error for a key that is none of `known`.
 pub fn unknown(key: &str, known: &[&str]) -> Error {
     match nearest(key, known.iter().copied()) {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use glob::Pattern;
 use serde_json::Value;
 
-use super::{Judges, Settings, keys};
+use super::{Judges, Settings, files, keys};
 
 const PROJECT_KEYS: &[&str] = &["problems", "submissions", "fixtures", "template", "judges"];
 
@@ -29,8 +29,8 @@ impl Layout {
         Ok(Self {
             defaults: Vec::new(),
             problems: None,
-            submissions: Place::new(root, "submissions/{name}".into())?,
-            fixtures: Place::new(root, "tests/fixtures/{name}".into())?,
+            submissions: Place::standard(root, "submissions/{name}"),
+            fixtures: Place::standard(root, "tests/fixtures/{name}"),
             template: None,
             judges: Judges::built_in()?,
         })
@@ -38,6 +38,10 @@ impl Layout {
 
     /// This layout, changed by the `metadata` table of the manifest in `folder`.
     pub fn with(&self, metadata: &Value, folder: &Path) -> Result<Self> {
+        ensure!(
+            metadata.get("cargo-solo").is_none(),
+            "the table is called `solo`, not `cargo-solo`"
+        );
         let mut layout = self.clone();
         let Some(table) = metadata.get("solo") else {
             return Ok(layout);
@@ -68,9 +72,19 @@ impl Layout {
 pub struct Place {
     base: PathBuf,
     pattern: String,
+    /// Whether the manifest in `base` sets it.
+    is_set: bool,
 }
 
 impl Place {
+    fn standard(root: &Path, pattern: &str) -> Self {
+        Self {
+            base: root.to_owned(),
+            pattern: pattern.to_owned(),
+            is_set: false,
+        }
+    }
+
     fn new(base: &Path, pattern: String) -> Result<Self> {
         ensure!(!pattern.is_empty(), "a path cannot be empty");
         let rest = pattern.replace("{name}", "").replace("{package}", "");
@@ -80,6 +94,7 @@ impl Place {
         Ok(Self {
             base: base.to_owned(),
             pattern,
+            is_set: true,
         })
     }
 
@@ -91,8 +106,19 @@ impl Place {
         self.base.join(path).components().collect()
     }
 
-    /// A pattern like this one that gives every binary a place of its own.
-    pub fn unshared(&self) -> String {
+    /// Says how to give every binary a place of its own under the setting `key`.
+    pub fn advice(&self, key: &str) -> String {
+        let manifest = files::shown(&self.base.join("Cargo.toml"));
+        let line = format!("{key} = \"{}\"", self.unshared());
+        match self.is_set {
+            true => format!("change the setting in {manifest} to:\n\n    {line}"),
+            false => {
+                format!("put this in {manifest}:\n\n    [workspace.metadata.solo]\n    {line}")
+            }
+        }
+    }
+
+    fn unshared(&self) -> String {
         let pattern = &self.pattern;
         match (pattern.contains("{package}"), pattern.contains("{name}")) {
             (false, true) => pattern.replacen("{name}", "{package}/{name}", 1),

@@ -23,5 +23,5 @@ pub use page::{Page, Sample, one_line};
 pub use problem::Problem;
 pub use scaffold::Added;
 pub use settings::{Compare, Licenses, Protocol, Settings, Tolerance, Tool};
-pub use units::{ByteSize, MemorySize, Stack, TimeSpan};
+pub use units::{ByteSize, MemorySize, Stack, TimeLimit, TimeSpan};
 pub use workspace::{Binary, Package, Workspace};

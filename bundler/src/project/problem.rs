@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use super::layout::{Layout, Place};
 use super::select::qualified;
@@ -45,10 +45,17 @@ impl Workspace {
         {
             self.ensure_unshared(binary, "fixtures", |layout| &layout.fixtures)?;
         }
-        let (own, faults) = Settings::read(&home.join(SETTINGS_FILE));
+        let file = home.join(SETTINGS_FILE);
+        let (own, faults) = Settings::read(&file);
         if let Some(fault) = faults.into_iter().next() {
             return Err(fault);
         }
+
+        let label = self.label(binary);
+        let source_of_judge = match (&own.judge, &flags.judge) {
+            (Some(_), None) => files::shown(&file),
+            _ => format!("the settings of `{label}`"),
+        };
 
         let mut settings = Settings::default();
         for mut layer in layout.defaults.iter().cloned().chain([own, flags.clone()]) {
@@ -63,10 +70,11 @@ impl Workspace {
             .judge
             .as_deref()
             .map(|id| layout.judges.get(id))
-            .transpose()?;
+            .transpose()
+            .context(source_of_judge)?;
         settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
         Ok(Problem {
-            label: self.label(binary),
+            label,
             binary: binary.clone(),
             judge: judge.map(Judge::with_possible_editions),
             fixtures,
@@ -122,14 +130,11 @@ impl Workspace {
             };
             if let Some(other) = package.binaries.iter().find(shares) {
                 bail!(
-                    "`{}` and `{}` would share {}\n\
-                     To tell them apart, put this in {}:\n\n    \
-                     [workspace.metadata.solo]\n    {key} = \"{}\"",
+                    "`{}` and `{}` would share {}\nTo tell them apart, {}",
                     qualified(binary),
                     qualified(other),
                     files::shown(&path),
-                    files::shown(&self.root.join("Cargo.toml")),
-                    own.unshared(),
+                    own.advice(key),
                 );
             }
         }

@@ -85,9 +85,7 @@ impl Workspace {
     /// The package that a new problem called `name` goes to.
     pub fn home_for(&self, name: &str) -> Result<&Package> {
         let mut packages = self.chosen_packages()?;
-        let current = self
-            .current_package()
-            .filter(|_| self.cargo.packages.is_empty());
+        let current = self.implied_package();
         names::prefer(&mut packages, |package| package.admits(name));
         names::prefer(&mut packages, |package| {
             current.is_some_and(|current| current.name == package.name)

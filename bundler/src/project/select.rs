@@ -31,9 +31,7 @@ impl Workspace {
             .iter()
             .flat_map(|package| &package.binaries)
             .collect();
-        let current = self
-            .current_package()
-            .filter(|_| self.cargo.packages.is_empty());
+        let current = self.implied_package();
         match best_matches(name, &candidates, current.map(|package| &*package.name))[..] {
             [binary] => Ok(binary),
             [] => Err(self.unknown_name(name, &candidates)),
@@ -72,6 +70,12 @@ impl Workspace {
             0 | 1 => binary.name.clone(),
             _ => qualified(binary),
         }
+    }
+
+    /// The package of the current folder, unless `-p` chooses.
+    pub(super) fn implied_package(&self) -> Option<&Package> {
+        self.current_package()
+            .filter(|_| self.cargo.packages.is_empty())
     }
 
     /// The packages that `-p` names; without it, all.
@@ -114,13 +118,9 @@ impl Workspace {
             .filter(|binary| !tools.contains(binary))
             .collect();
         // Inside a member's folder Cargo takes that member alone.
-        let member = self
-            .current_package()
-            .filter(|package| package.folder() != self.root);
-        if let Some(member) = member.filter(|_| self.cargo.packages.is_empty())
-            && problems.iter().any(|binary| binary.package == member.name)
-        {
-            problems.retain(|binary| binary.package == member.name);
+        let member = self.implied_package();
+        if let Some(member) = member.filter(|package| package.folder() != self.root) {
+            prefer(&mut problems, |binary| binary.package == member.name);
         }
         if problems.is_empty() {
             let has_binaries = packages.iter().any(|package| !package.binaries.is_empty());
@@ -156,10 +156,11 @@ impl Workspace {
             );
         }
         let labels: Vec<_> = candidates.iter().map(|binary| self.label(binary)).collect();
-        let meant = keys::nearest(name, labels.iter().map(String::as_str));
-        let hint = meant
-            .map(|meant| format!("; did you mean `{meant}`?"))
-            .unwrap_or_default();
+        // A shell completes the path of a source, but not a NAME.
+        let stem = name
+            .strip_suffix(".rs")
+            .and_then(|path| path.rsplit(['/', '\\']).next());
+        let hint = keys::suggestion(stem.unwrap_or(name), labels.iter().map(String::as_str));
         anyhow!(
             "no binary named `{name}`{hint}\nThe binaries are {}",
             listing(labels.into_iter())

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 use toml::Spanned;
 
-use super::{ByteSize, Edition, MemorySize, Stack, TimeSpan, files, keys};
+use super::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
 
 /// Declares each setting once, for the struct, its keys, reading and layering.
 macro_rules! settings {
@@ -53,7 +53,7 @@ settings! {
     "no-verify" => no_verify: bool,
     "licenses" => licenses: Licenses,
     "jobs" => jobs: NonZeroUsize,
-    "time-limit" => time_limit: TimeSpan,
+    "time-limit" => time_limit: TimeLimit,
     "memory-limit" => memory_limit: MemorySize,
     "output-limit" => output_limit: ByteSize,
     "stack" => stack: Stack,
@@ -156,7 +156,8 @@ impl FromStr for Tool {
     }
 }
 
-/// The absolute or relative error allowed in a number: finite and not negative.
+/// The absolute or relative error allowed in a number: from 0 to below 1. With more, as from
+/// `1e6` for `1e-6`, nearly any output would pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance(pub f64);
 
@@ -164,11 +165,9 @@ impl FromStr for Tolerance {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let error = text
-            .parse()
-            .ok()
-            .filter(|error| (0.0..f64::INFINITY).contains(error));
-        (error.map(Self)).with_context(|| format!("`{text}` is not a tolerance such as 1e-6"))
+        let error = text.parse().ok().filter(|error| (0.0..1.0).contains(error));
+        (error.map(Self))
+            .with_context(|| format!("`{text}` is not a tolerance below 1, such as 1e-6"))
     }
 }
 

@@ -40,7 +40,13 @@ impl FromStr for ByteSize {
 
 impl fmt::Display for ByteSize {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let units = [(GIB, "GiB"), (MIB, "MiB"), (KIB, "KiB")];
+        let units = [
+            (GIB, "GiB"),
+            (1_000_000_000, "GB"),
+            (MIB, "MiB"),
+            (1_000_000, "MB"),
+            (KIB, "KiB"),
+        ];
         match units.iter().find(|(unit, _)| self.0.is_multiple_of(*unit)) {
             Some((unit, name)) => write!(out, "{}{name}", self.0 / unit),
             None => write!(out, "{}B", self.0),
@@ -130,6 +136,25 @@ impl fmt::Display for TimeSpan {
     }
 }
 
+/// The time for one case. Written as a [`TimeSpan`], but a bare `2000` is refused: it is more
+/// likely milliseconds than seconds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TimeLimit(pub Duration);
+
+impl FromStr for TimeLimit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        const MOST_BARE_SECONDS: f64 = 100.0;
+        let TimeSpan(duration) = text.parse()?;
+        ensure!(
+            !text.parse().is_ok_and(|bare: f64| bare > MOST_BARE_SECONDS),
+            "`{text}` needs a unit, as in {text}ms"
+        );
+        Ok(Self(duration))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -150,6 +175,22 @@ mod tests {
         }
         for text in ["", "0", "-1", "MiB", "nan", "inf", "2 pages", "1e30", "５"] {
             assert!(text.parse::<ByteSize>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_size_is_shown_in_the_unit_it_was_written_in() {
+        for text in ["256MB", "256MiB", "1GB", "64KiB", "65535B"] {
+            assert_eq!(text.parse::<ByteSize>().unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_long_time_limit_needs_a_unit() {
+        let error = "2000".parse::<TimeLimit>().unwrap_err();
+        assert_eq!(error.to_string(), "`2000` needs a unit, as in 2000ms");
+        for (text, seconds) in [("2000ms", 2), ("10", 10), ("2000s", 2000)] {
+            assert_eq!(text.parse::<TimeLimit>().unwrap().0.as_secs(), seconds);
         }
     }
 

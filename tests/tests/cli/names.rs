@@ -93,11 +93,27 @@ fn namesakes_never_share_a_file() {
 }
 
 #[test]
+fn a_shared_place_is_mended_where_it_is_set() {
+    let project = two_contests();
+    let table = "package.metadata.solo.submissions = 'out'\n";
+    project.write(
+        "abc301/Cargo.toml",
+        format!("package.name = 'abc301'\n{table}"),
+    );
+    (project.solo("bundle two-sum").exits(2))
+        .says("change the setting in abc301/Cargo.toml")
+        .says("submissions = \"out/{package}/{name}\"")
+        .omits("[workspace");
+}
+
+#[test]
 fn an_unknown_name_or_package_lists_the_known_ones() {
     let project = two_contests();
     let run = project.solo("bundle two-sun").exits(2);
     run.says("did you mean `two-sum`?")
         .says("`abc300/a`, `abc301/a`, `two-sum`");
+    let run = project.solo("bundle abc301/src/bin/two-sum.rs").exits(2);
+    run.says("did you mean `two-sum`?");
     project
         .solo("bundle -p abc")
         .exits(2)

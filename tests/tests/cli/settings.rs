@@ -65,9 +65,14 @@ fn a_bad_setting_is_named_with_its_place() {
             "`fuzzy` is not one of tokens, lines, exact",
         ),
         ("tolerance = -1", "`-1` is not a tolerance"),
+        ("tolerance = 1e6", "is not a tolerance below 1"),
+        ("time-limit = 2000", "`2000` needs a unit, as in 2000ms"),
         ("checker = 'a \"b'", "unclosed quote"),
         ("minify = [true]", "`minify` takes one value"),
-        ("judge = 'codeforce'", "did you mean `codeforces`?"),
+        (
+            "judge = 'codeforce'",
+            "problem.toml: unknown judge `codeforce`; did you mean `codeforces`?",
+        ),
         ("judge = ", "line 1"),
     ];
     for (text, message) in faults {
@@ -81,6 +86,10 @@ fn a_bad_setting_is_named_with_its_place() {
         .solo("bundle")
         .exits(2)
         .says("{name} and {package}");
+    let run = hello("judge = 'nowhere'").solo("bundle").exits(2);
+    run.says("the settings of `app`: unknown judge");
+    let run = hello("[package.metadata.cargo-solo]").solo("bundle");
+    run.exits(2).says("is called `solo`");
 }
 
 #[test]

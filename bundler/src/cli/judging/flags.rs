@@ -9,7 +9,7 @@ use crate::cli::flags::BundleFlags;
 use crate::cli::problems::Selection;
 use crate::cli::ui;
 use crate::project::{
-    ByteSize, Compare, MemorySize, Protocol, Settings, Stack, TimeSpan, Tolerance, Tool,
+    ByteSize, Compare, MemorySize, Protocol, Settings, Stack, TimeLimit, Tolerance, Tool,
 };
 
 #[derive(Debug, clap::Args)]
@@ -33,7 +33,7 @@ pub struct JudgeFlags {
 
     /// CPU time for one case [default: 2s]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
-    time_limit: Option<TimeSpan>,
+    time_limit: Option<TimeLimit>,
     /// Peak resident memory [default: 256MiB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     memory_limit: Option<MemorySize>,
