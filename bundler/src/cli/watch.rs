@@ -150,11 +150,8 @@ impl Scope {
         }
         for entry in fs::read_dir(path).into_iter().flatten().flatten() {
             let path = entry.path();
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let is_scratch = name.starts_with(['.', '#']) || name.ends_with('~');
-            let is_built = path == self.target_dir || path.join("CACHEDIR.TAG").exists();
             let may_loop = path.is_symlink() && path.is_dir();
-            if !(is_scratch || is_built || may_loop) {
+            if !(files::is_litter(&path) || path == self.target_dir || may_loop) {
                 self.record(&path, wanted, snapshot);
             }
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::project::files::shown;
+use crate::project::files::{is_litter, shown};
 
 /// The file that marks each kind of problem package, and the folders beside it whose inputs no
 /// judge would run: Library Checker's, Polygon's and Kattis's.
@@ -137,7 +137,7 @@ fn walk(
         let entry = entry.with_context(failed)?;
         let (name, path) = (entry.file_name(), entry.path());
         let name = name.to_string_lossy();
-        if name.starts_with(['.', '#']) || name.ends_with('~') {
+        if is_litter(&path) {
             continue;
         }
         if !path.is_dir() {
@@ -229,6 +229,9 @@ fn classify(relative: &str, has_polygon_answer: bool) -> Option<File> {
 
 /// The role that the first such word of `name` tells, and `name` with `*` for that word.
 fn role_word(name: &str) -> Option<(Role, String)> {
+    let name = name
+        .replace("expected_output", "expected")
+        .replace("expected-output", "expected");
     let same_kind =
         |left: &u8, right: &u8| left.is_ascii_alphabetic() == right.is_ascii_alphabetic();
     let mut end = 0;
@@ -330,6 +333,14 @@ mod tests {
             (
                 "1.in 1.in~ .1.in #1.in# input_validator.py notes.txt invalid/2.in",
                 "1=",
+            ),
+            (
+                "in/1.txt in/1.txt.bak in/Thumbs.db out/1.txt target/CACHEDIR.TAG target/out/x",
+                "1=out/1.txt",
+            ),
+            (
+                "input.txt output.txt expected_output.txt input2.txt expected-output2.txt",
+                "input=expected_output.txt input2=expected-output2.txt",
             ),
             ("gen/é1_in.txt gen/é1_out.txt", "gen/é1_in=gen/é1_out.txt"),
             ("1.in 2.out", "1= ?2.out"),

@@ -24,6 +24,17 @@ pub fn shown(path: &Path) -> String {
     path.display().to_string()
 }
 
+/// Whether an entry of a folder is hidden, a backup, or something that a system or a build leaves.
+pub fn is_litter(path: &Path) -> bool {
+    const ENDINGS: &[&str] = &["~", ".bak", ".orig", "Zone.Identifier"];
+    const NAMES: &[&str] = &["Thumbs.db", "desktop.ini"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(['.', '#'])
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || NAMES.contains(&&*name)
+        || path.join("CACHEDIR.TAG").exists()
+}
+
 /// The text of a file in UTF-8 or, behind a byte order mark, UTF-16; `None` if it is missing.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let failed = || format!("cannot read {}", shown(path));
