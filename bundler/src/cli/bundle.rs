@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::flags::BundleFlags;
 use super::problems::{self, Selection};
@@ -48,6 +48,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+    ensure!(
+        args.output != Some("-".into()),
+        "`-o` takes a file; to print the bundle, use `--stdout`"
+    );
     watch::run(cargo, args.watch, |workspace, watched| {
         round(args, workspace, watched)
     })

@@ -112,7 +112,9 @@ fn row(bundle: &Bundle, bytes: u64, label: &str, style: Style) -> Result<()> {
 fn explain_item(bundle: &Bundle, query: &str) -> Result<Outcome> {
     let items = &bundle.items;
     let named: Vec<_> = items.iter().filter(|item| is_called(item, query)).collect();
-    let mut inside: Vec<_> = items.iter().filter(|item| is_inside(item, query)).collect();
+    let inside: Vec<_> = problems::largest_first(items)
+        .filter(|item| is_inside(item, query))
+        .collect();
     if named.is_empty() && inside.is_empty() {
         let meant = nearest(query, items.iter().map(|item| item.name.as_str()));
         let hint = meant.map(|meant| format!("; the nearest name in it is `{meant}`"));
@@ -131,7 +133,6 @@ fn explain_item(bundle: &Bundle, query: &str) -> Result<Outcome> {
             named.len() - MOST_CHAINS
         ));
     }
-    inside.sort_by_key(|item| Reverse(item.bytes));
     for item in inside {
         row(bundle, item.bytes, &path_of(item), Style::new())?;
     }

@@ -28,8 +28,14 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         url: args.url.clone(),
         ..Page::default()
     };
-    let added = Workspace::load(cargo)?.add_problem(&args.name, &page)?;
+    let workspace = Workspace::load(cargo)?;
+    let added = workspace.add_problem(&args.name, &page)?;
     report(&added);
+    if let Some(url) = &args.url
+        && workspace.judges_for(&added.binary).for_url(url).is_none()
+    {
+        ui::note("that URL picks no judge; `cargo solo judges` lists those that `judge` can name");
+    }
     Ok(Outcome::Yes)
 }
 

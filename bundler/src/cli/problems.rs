@@ -1,5 +1,7 @@
 //! From NAMEs and flags to problems and their bundles, for every subcommand that bundles.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
@@ -92,23 +94,18 @@ pub fn bundle_all(
 ) -> Vec<Result<Bundle>> {
     let requests: Vec<_> = problems.iter().map(request).collect();
     let bundles = bundle::bundle_all(workspace, &requests);
-    let mut said = std::collections::HashSet::new();
-    for bundle in &bundles {
+    let mut said = HashSet::new();
+    let mut is_new = |text: &&String| said.insert(text.to_string());
+    for (bundle, problem) in bundles.iter().zip(problems) {
         let Ok(bundle) = bundle else {
             watched.add_every_source();
             continue;
         };
         bundle.inputs.iter().for_each(|input| watched.add(input));
-        bundle
-            .warnings
-            .iter()
-            .filter(|text| said.insert(*text))
-            .for_each(ui::warning);
-        bundle
-            .notes
-            .iter()
-            .filter(|text| said.insert(*text))
-            .for_each(ui::note);
+        let misfit = edition_misfit(problem, bundle);
+        let warnings = bundle.warnings.iter().chain(&misfit);
+        warnings.filter(&mut is_new).for_each(ui::warning);
+        bundle.notes.iter().filter(&mut is_new).for_each(ui::note);
     }
     let named = |(bundle, problem): (Result<Bundle>, &Problem)| {
         let name = format!("`{}`", problem.label);
@@ -118,6 +115,13 @@ pub fn bundle_all(
         })
     };
     bundles.into_iter().zip(problems).map(named).collect()
+}
+
+/// A warning if a setting has forced an edition on the bundle that its judge lacks.
+fn edition_misfit(problem: &Problem, bundle: &Bundle) -> Option<String> {
+    let (judge, edition) = (problem.judge.as_ref()?, bundle.edition);
+    (!judge.editions.is_empty() && !judge.editions.contains(&edition))
+        .then(|| format!("{} does not offer edition {edition}", judge.id))
 }
 
 /// Whether `bundle` meets its limit. If not, says so, with the largest items.
@@ -135,10 +139,8 @@ pub fn fits(problem: &Problem, bundle: &Bundle) -> bool {
     if !bundle.fitting.is_empty() {
         report += &format!(" ({})", bundle.fitting.join(", "));
     }
-    let mut items: Vec<_> = bundle.items.iter().collect();
-    items.sort_by_key(|item| std::cmp::Reverse(item.bytes));
     report += "\nThe largest items, in bytes:";
-    for item in items.iter().take(LARGEST_LISTED) {
+    for item in largest_first(&bundle.items).take(LARGEST_LISTED) {
         report += &format!("\n{:>9}  {}", ui::grouped(item.bytes), path_of(item));
     }
     report += &format!(
@@ -147,6 +149,13 @@ pub fn fits(problem: &Problem, bundle: &Bundle) -> bool {
     );
     ui::error(&anyhow!(report));
     false
+}
+
+/// The items that have any bytes of their own.
+pub fn largest_first(items: &[KeptItem]) -> impl Iterator<Item = &KeptItem> {
+    let mut items: Vec<_> = items.iter().filter(|item| item.bytes > 0).collect();
+    items.sort_by_key(|item| Reverse(item.bytes));
+    items.into_iter()
 }
 
 /// The item's name behind its crate and modules.

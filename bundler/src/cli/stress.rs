@@ -148,7 +148,9 @@ fn hunt(search: Search, problem: &Problem, flags: &JudgeFlags) -> Result<Option<
     let started = Instant::now();
     let (mut passed, mut largest, mut next_draw) = (0, 0, started);
     let mut progress = Progress::new();
-    let found = search.run(|trial| {
+    let (mut first_input, mut inputs_vary) = (None, false);
+    let found = search.run(|trial, input| {
+        inputs_vary |= *first_input.get_or_insert(input) != input;
         passed += 1;
         largest = largest.max(trial.size);
         if Instant::now() >= next_draw {
@@ -165,6 +167,9 @@ fn hunt(search: Search, problem: &Problem, flags: &JudgeFlags) -> Result<Option<
     })?;
     drop(progress);
     if found.is_none() {
+        if passed > 1 && !inputs_vary {
+            ui::warning("every input was the same; a generator is called as `CMD SEED SIZE`");
+        }
         let (cases, seed) = (ui::counted(passed, "case"), plan.seed);
         flags.conclude(&format!(
             "{label}: no counterexample in {cases}, from seed {seed} and of sizes up to {largest}"

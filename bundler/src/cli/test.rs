@@ -75,7 +75,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         watched,
     };
     let bundles = preparation.bundles(&problems);
-    let mut failed = Vec::new();
+    let (mut failed, some_were_not_judged) = (Vec::new(), outcome != Outcome::Yes);
     for ((problem, cases), bundle) in problems.iter().zip(&suites).zip(bundles) {
         let result =
             ui::settle(bundle.and_then(|bundle| test(&mut preparation, problem, bundle, cases)))?;
@@ -84,15 +84,10 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     }
     if problems.len() > 1 {
         let passed = problems.len() - failed.len();
-        let rest = if failed.is_empty() {
-            String::new()
-        } else {
-            format!("; not {}", failed.join(", "))
-        };
-        ui::status(
-            "Finished",
-            format_args!("{passed} of {} problems passed{rest}", problems.len()),
-        );
+        let mut parts = vec![format!("{passed} of {} problems passed", problems.len())];
+        parts.extend((!failed.is_empty()).then(|| format!("not {}", failed.join(", "))));
+        parts.extend(some_were_not_judged.then(|| "others could not be judged".into()));
+        ui::status("Finished", parts.join("; "));
     }
     Ok(outcome)
 }
@@ -124,6 +119,11 @@ fn choose(args: &Args, problem: &Problem, mut cases: Vec<Case>) -> Result<Vec<Ca
         !cases.is_empty(),
         "no case of `{label}` matches `--case`; those in {folder} have names such as {first:?}"
     );
+    for pattern in &args.cases {
+        if !cases.iter().any(|case| case.matches(pattern)) {
+            ui::warning(format_args!("no case of `{label}` matches `{pattern}`"));
+        }
+    }
     Ok(cases)
 }
 

@@ -1,7 +1,8 @@
 //! Searching generated inputs for one that the solution fails.
 
-use std::fs;
-use std::hash::{BuildHasher, RandomState};
+use std::fs::{self, File};
+use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
+use std::io::{self, BufRead, BufReader};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -89,6 +90,13 @@ pub struct Counterexample {
     answer: Option<Vec<u8>>,
 }
 
+/// How one trial ended.
+enum Attempt {
+    /// With a digest of the input.
+    Passed(u64),
+    Found(Finding),
+}
+
 /// A whole search.
 pub struct Search {
     pub bench: Bench,
@@ -98,18 +106,19 @@ pub struct Search {
 }
 
 impl Search {
-    /// Calls `passed` for each trial that passes, and returns the first that does not.
-    pub fn run(self, mut passed: impl FnMut(Trial)) -> Result<Option<(Trial, Finding)>> {
+    /// Calls `passed` for each trial that passes, with a digest of its input, and returns the
+    /// first that does not.
+    pub fn run(self, mut passed: impl FnMut(Trial, u64)) -> Result<Option<(Trial, Finding)>> {
         let started = Instant::now();
         let mut first = None;
         let work = |seat: &mut Seat, number| {
             let trial = self.plan.trial(number, started.elapsed());
             (trial, self.attempt(seat, trial))
         };
-        let consume = |(trial, finding): (Trial, Result<Option<Finding>>)| {
-            first = finding?.map(|finding| (trial, finding));
-            if first.is_none() {
-                passed(trial);
+        let consume = |(trial, attempt): (Trial, Result<Attempt>)| {
+            match attempt? {
+                Attempt::Passed(digest) => passed(trial, digest),
+                Attempt::Found(finding) => first = Some((trial, finding)),
             }
             let is_late = self
                 .plan
@@ -125,29 +134,36 @@ impl Search {
         Ok(first)
     }
 
-    fn attempt(&self, seat: &mut Seat, trial: Trial) -> Result<Option<Finding>> {
+    fn attempt(&self, seat: &mut Seat, trial: Trial) -> Result<Attempt> {
         let arguments = [trial.seed.to_string(), trial.size.to_string()];
         let input = match self.produce(seat, "generator", &self.generator, &arguments, None)? {
             Ok(input) => input,
-            Err(broken) => return Ok(Some(broken)),
+            Err(broken) => return Ok(Attempt::Found(broken)),
         };
+        Ok(match self.try_input(seat, &input)? {
+            Some(finding) => Attempt::Found(finding),
+            None => Attempt::Passed(digest(&input)?),
+        })
+    }
+
+    fn try_input(&self, seat: &mut Seat, input: &Path) -> Result<Option<Finding>> {
         let answer = match &self.reference {
             Reference::None => None,
             Reference::Program(program) => {
-                match self.produce(seat, "reference", program, &[], Some(&input))? {
+                match self.produce(seat, "reference", program, &[], Some(input))? {
                     Ok(answer) => Some(answer),
                     Err(broken) => return Ok(Some(broken)),
                 }
             }
             Reference::CargoBuild(program) => {
-                match self.produce(seat, "Cargo build", program, &[], Some(&input))? {
+                match self.produce(seat, "Cargo build", program, &[], Some(input))? {
                     Ok(answer) => Some(answer),
                     // If the bundle fails too, the two agree that this input is a counterexample.
-                    Err(broken) => return Ok(self.judge(seat, &input, None)?.or(Some(broken))),
+                    Err(broken) => return Ok(self.judge(seat, input, None)?.or(Some(broken))),
                 }
             }
         };
-        self.judge(seat, &input, answer.as_deref())
+        self.judge(seat, input, answer.as_deref())
     }
 
     fn judge(
@@ -188,6 +204,16 @@ impl Search {
             }),
         })
     }
+}
+
+fn digest(path: &Path) -> io::Result<u64> {
+    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), DefaultHasher::new());
+    while let block @ [_, ..] = file.fill_buf()? {
+        hasher.write(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Ok(hasher.finish())
 }
 
 impl Counterexample {

@@ -9,6 +9,7 @@ fn every_destination_gets_the_same_bytes() {
     let project = with_library();
     let printed = project.solo("bundle --stdout").exits(0).stdout;
     project.solo_in("src", "bundle -o ../out/one.rs").exits(0);
+    project.solo("bundle -o -").exits(2).says("use `--stdout`");
     assert!(!project.exists("submissions"));
     let run = project.solo("solo bundle").exits(0);
     assert_eq!(
@@ -79,7 +80,9 @@ fn a_broken_problem_keeps_its_submission_and_stops_no_other() {
 fn a_bundle_is_fitted_to_its_limit_or_not_written() {
     let project = with_library();
     let run = project.solo("bundle --max-bytes 100").exits(1);
-    run.says("over the limit of 100").says("algo::math::gcd");
+    run.says("over the limit of 100")
+        .says("algo::math::gcd")
+        .omits(" 0  ");
     project
         .solo("bundle --max-bytes 100 --stdout")
         .exits(1)
@@ -111,7 +114,10 @@ fn the_judge_decides_the_edition_unless_a_flag_does() {
     project
         .solo("bundle --judge cses --edition 2018")
         .exits(0)
-        .says("edition 2018");
+        .says("edition 2018")
+        .omits("warning");
+    (project.solo("bundle --judge cses --edition 2024").exits(0))
+        .says("warning: cses does not offer edition 2024");
 }
 
 #[test]

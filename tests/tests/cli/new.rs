@@ -74,7 +74,10 @@ fn nothing_is_overwritten() {
 
     let settings = "# Mine.\nurl = 'https://example.org/old'\n";
     project.write("tests/fixtures/b/problem.toml", settings);
-    project.solo("new b --url https://example.org/new").exits(0);
+    project
+        .solo("new b --url https://example.org/new")
+        .exits(0)
+        .says("picks no judge");
     assert_eq!(project.read("tests/fixtures/b/problem.toml"), settings);
 }
 

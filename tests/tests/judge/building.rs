@@ -78,4 +78,6 @@ fn a_broken_or_unstarted_problem_stops_no_other() {
     judge(&project, "", "1=AC")
         .exits(2)
         .says("src/bin/abc.rs:3");
+    judge(&project, "app abc unstarted", "1=AC")
+        .says("1 of 2 problems passed; not abc; others could not be judged");
 }

@@ -55,7 +55,8 @@ fn a_checker_that_cannot_run_is_one_error_with_its_cause() {
         assert_eq!(run.stderr.matches(cause).count(), 1, "{run:?}");
     }
     let quoted = r#"--checker 'sh -c "true && . ./check.sh"'"#;
-    judge(&project, quoted, "1=AC 2=AC");
+    judge(&project, quoted, "1=AC 2=AC").omits("warning");
+    judge(&project, "--checker true --ignore-case", "1=AC 2=AC").says("have no effect");
 }
 
 #[test]

@@ -57,6 +57,7 @@ fn an_input_without_an_answer_is_shown_and_no_input_is_an_error() {
         .prints("1 unchecked")
         .says("2.out is an answer without an input");
     judge(&project, "", "1=none");
+    judge(&project, "--case 1 --case 7", "1=none").says("warning: no case of `app` matches `7`");
     project
         .solo("test --case 7")
         .exits(2)

@@ -72,6 +72,15 @@ fn the_first_counterexample_is_small_and_becomes_a_fixture() {
 }
 
 #[test]
+fn a_generator_that_ignores_its_arguments_is_pointed_out() {
+    let project = faulty();
+    let (stress, warning) = ("stress --reference cat --max-size 4", "input was the same");
+    project.solo(stress).exits(0).omits(warning);
+    project.write("size.sh", "echo 3");
+    project.solo(stress).exits(0).says(warning);
+}
+
+#[test]
 fn a_checker_or_an_interactor_can_decide_alone() {
     let project = faulty();
     project.write("check.sh", "cmp -s $1 $2");

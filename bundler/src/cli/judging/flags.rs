@@ -78,6 +78,11 @@ impl JudgeFlags {
         }
     }
 
+    /// Whether a flag says how to compare an output with its answer.
+    pub fn compares(&self) -> bool {
+        self.compare.is_some() || self.tolerance.is_some() || self.ignore_case
+    }
+
     /// Prints a problem's last line: as a result or, beside JSON, as progress.
     pub fn conclude(&self, summary: &str) -> Result<()> {
         if self.json {

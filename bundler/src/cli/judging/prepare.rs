@@ -62,6 +62,13 @@ impl Preparation<'_> {
         }
         let mut bench = Bench::new(self.workspace, rules, &solution)?;
         let settings = &problem.settings;
+        if self.flags.compares() && (settings.checker.is_some() || settings.interactor.is_some()) {
+            ui::warning(format_args!(
+                "a checker or an interactor judges `{}`, so `--compare`, `--tolerance` and \
+                 `--ignore-case` have no effect",
+                problem.label
+            ));
+        }
         if let Some(checker) = &settings.checker {
             bench.checker = Some(self.tool("checker", checker, problem, &bench)?);
         }
