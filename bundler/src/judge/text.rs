@@ -17,6 +17,8 @@ const BLOCK: usize = 1 << 16;
 /// Returns `path` if that file is clean, and otherwise `spare`, after writing a clean copy there.
 pub fn clean(path: &Path, spare: PathBuf) -> Result<PathBuf> {
     let cleaned = || {
+        // Opening a named pipe would wait for a writer, under no limit.
+        ensure!(fs::metadata(path)?.is_file(), "it is not a regular file");
         let mut file = BufReader::with_capacity(BLOCK, File::open(path)?);
         if is_clean(&mut file)? {
             return Ok(path.to_owned());

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
 
 /// `path` for a message: relative to the current folder when it is nearby.
@@ -51,8 +51,17 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
     Ok(Some(match bytes.as_slice() {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).with_context(failed)?.into(),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => utf8(rest).with_context(failed)?.into(),
     }))
+}
+
+fn utf8(bytes: &[u8]) -> Result<&str> {
+    str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()]
+            .split(|&byte| byte == b'\n')
+            .count();
+        anyhow!("line {line} is not UTF-8; save the file as UTF-8")
+    })
 }
 
 /// Creates or replaces a file, and any missing folders. A reader sees the old or the new

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::{Judges, Settings, files, keys};
 
-const PROJECT_KEYS: &[&str] = &["problems", "submissions", "fixtures", "template", "judges"];
+pub(super) const PROJECT_KEYS: &[&str] =
+    &["problems", "submissions", "fixtures", "template", "judges"];
 
 /// What the manifests say for one package, or for the workspace.
 #[derive(Clone, Debug)]

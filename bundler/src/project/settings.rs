@@ -10,6 +10,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 use toml::Spanned;
 
+use super::layout::PROJECT_KEYS;
 use super::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
 
 /// Declares each setting once, for the struct, its keys, reading and layering.
@@ -90,7 +91,12 @@ impl Settings {
         let mut faults = Vec::new();
         for (key, value) in &table {
             let line = text[..key.span().start].matches('\n').count() + 1;
-            let set = settings.set(key.get_ref(), value);
+            let set = match key.get_ref().as_str() {
+                key if PROJECT_KEYS.contains(&key) => Err(anyhow!(
+                    "`{key}` belongs in Cargo.toml, under [package.metadata.solo] or the workspace's"
+                )),
+                key => settings.set(key, value),
+            };
             faults.extend(set.with_context(|| format!("{place}:{line}")).err());
         }
         settings.anchor(path.parent().unwrap_or(path));

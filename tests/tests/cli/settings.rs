@@ -74,11 +74,14 @@ fn a_bad_setting_is_named_with_its_place() {
             "problem.toml: unknown judge `codeforce`; did you mean `codeforces`?",
         ),
         ("judge = ", "line 1"),
+        ("fixtures = 'cases'", "`fixtures` belongs in Cargo.toml"),
     ];
     for (text, message) in faults {
         project.write(PROBLEM, text);
         project.solo("bundle").exits(2).says(message);
     }
+    project.write(PROBLEM, b"jobs = 1\n# caf\xe9\n");
+    (project.solo("bundle").exits(2)).says("problem.toml: line 2 is not UTF-8");
     let run = hello("submission = 'out'").solo("bundle").exits(2);
     run.says("Cargo.toml, [package.metadata.solo]")
         .says("did you mean `submissions`?");

@@ -65,6 +65,13 @@ fn an_input_without_an_answer_is_shown_and_no_input_is_an_error() {
 }
 
 #[test]
+fn a_named_pipe_is_refused_and_not_waited_for() {
+    let project = project(ACTOR, &[("1", "say 1", "1")]);
+    Run::of(&mut project.program("mkfifo", "tests/fixtures/app/0.in")).exits(0);
+    (judge(&project, "", "1=AC").exits(2)).says("0.in: it is not a regular file");
+}
+
+#[test]
 fn flags_and_settings_choose_the_comparison() {
     let cases = [
         ("case", "say Yes", "YES"),
