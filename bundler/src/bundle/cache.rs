@@ -4,8 +4,9 @@
 //! one is a miss. Entries are replaced by renaming, so concurrent runs see whole ones.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::path::{Path, PathBuf};
+
+use crate::project::files;
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -39,15 +40,8 @@ impl Cache {
 
     /// A failure to store only costs time later, so it is not reported.
     pub fn put(&self, kind: &str, slot: &str, key: &str, value: &str) {
-        let store = || -> std::io::Result<()> {
-            let folder = self.folder.join(kind);
-            std::fs::create_dir_all(&folder)?;
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(format!("{}\n{key}{value}", checksum_of(key, value)).as_bytes())?;
-            file.persist(self.path(kind, slot))?;
-            Ok(())
-        };
-        let _ = store();
+        let entry = format!("{}\n{key}{value}", checksum_of(key, value));
+        let _ = files::write_atomically(&self.path(kind, slot), entry.as_bytes());
     }
 }
 

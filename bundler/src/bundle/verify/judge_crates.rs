@@ -23,6 +23,9 @@ path = "lib.rs"
 [dependencies]
 "#;
 
+const STOOD_IN: &str =
+    "the judge's versions of its crates cannot be built here, so the project's stood in";
+
 #[derive(Debug)]
 pub struct JudgeCrates {
     wanted: Vec<Wanted>,
@@ -92,10 +95,14 @@ impl JudgeCrates {
         if self.wanted.is_empty() {
             return Ok(Built::default());
         }
-        self.build_versions(|wanted| &wanted.on_judge.version).map(|arguments| Built { arguments, note: None }).or_else(|_| {
-            let note = "the judge's versions of its crates cannot be built here, so the project's stood in";
-            Ok(Built { arguments: self.build_versions(|wanted| &wanted.in_project)?, note: Some(note.to_owned()) })
-        })
+        let (arguments, note) = match self.build_versions(|wanted| &wanted.on_judge.version) {
+            Ok(arguments) => (arguments, None),
+            Err(_) => (
+                self.build_versions(|wanted| &wanted.in_project)?,
+                Some(STOOD_IN.to_owned()),
+            ),
+        };
+        Ok(Built { arguments, note })
     }
 
     fn build_versions(&self, version: fn(&Wanted) -> &Version) -> Result<Vec<String>> {
