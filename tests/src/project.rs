@@ -82,6 +82,15 @@ impl Project {
         self.write(relative, self.read(relative) + text);
     }
 
+    /// Writes an executable `sh` script.
+    #[cfg(unix)]
+    pub fn write_script(&self, relative: &str, body: &str) {
+        use std::os::unix::fs::PermissionsExt;
+
+        self.write(relative, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(relative), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     /// `cargo-solo` in the project's root, unaffected by this repository's own build settings.
     /// `arguments` is split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {

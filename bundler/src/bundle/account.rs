@@ -131,11 +131,11 @@ pub fn kept_items(
 fn name(program: &Program<'_>, id: ItemId) -> String {
     let item = &program[id];
     let own = match item.kind {
-        ItemKind::Use | ItemKind::Export(_) => "use".to_owned(),
-        ItemKind::Module(_) => format!("mod {}", item.name),
+        ItemKind::Use | ItemKind::Export(_) => "{use}".to_owned(),
+        ItemKind::Module(_) => "{mod}".to_owned(),
         ItemKind::Macro(_) => format!("{}!", item.name),
         ItemKind::Call(_) | ItemKind::Opaque => format!("{}!(..)", item.name),
-        ItemKind::Plain(Form::Foreign) => "extern".to_owned(),
+        ItemKind::Plain(Form::Foreign) => "{extern}".to_owned(),
         ItemKind::Plain(Form::Impl) => return format!("impl {}", impl_name(program, id, false)),
         _ => item.name.to_owned(),
     };

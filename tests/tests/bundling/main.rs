@@ -1,6 +1,8 @@
 //! What a case file cannot state: runs that follow one another, huge inputs and git dependencies.
 
 mod caches;
+#[cfg(unix)]
+mod compilers;
 mod credits;
 mod limits;
 mod repeatable;

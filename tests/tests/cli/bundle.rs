@@ -163,7 +163,6 @@ fn switches_work_as_settings_and_flags_win() {
 #[cfg(target_os = "linux")]
 #[test]
 fn copy_feeds_a_clipboard_program_or_says_why_it_cannot() {
-    use std::os::unix::fs::PermissionsExt;
     use tests::Run;
 
     let project = hello("");
@@ -180,19 +179,15 @@ fn copy_feeds_a_clipboard_program_or_says_why_it_cannot() {
             .env_remove("WSL_DISTRO_NAME");
         command
     };
-    let install = |name: &str, script: &str| {
-        project.write(name, format!("#!/bin/sh\n{script}\n"));
-        std::fs::set_permissions(project.path(name), PermissionsExt::from_mode(0o755)).unwrap();
-    };
-    install("bin/xclip", "echo 'no such display' >&2; exit 1");
-    install("bin/xsel", "exit 1");
+    project.write_script("bin/xclip", "echo 'no such display' >&2; exit 1");
+    project.write_script("bin/xsel", "exit 1");
     Run::of(copy().env_remove("DISPLAY"))
         .exits(2)
         .says("neither DISPLAY nor");
     Run::of(copy().env("DISPLAY", "mock"))
         .exits(2)
         .says("xclip: no such display");
-    install("bin/xsel", "cat > clipboard");
+    project.write_script("bin/xsel", "cat > clipboard");
     Run::of(copy().env("DISPLAY", "mock"))
         .exits(0)
         .says("Copied");

@@ -69,7 +69,9 @@ impl Compiler {
         let judge = options.judge.as_ref();
         let wanted = judge.and_then(|judge| judge.rustc.as_deref());
         let toolchain = match (&options.rustc, wanted) {
-            (Some(rustc), _) => Toolchain::at(rustc)?,
+            (Some(rustc), _) => {
+                Toolchain::at(rustc).context("`rustc` must be the path of a compiler")?
+            }
             (None, Some(version)) if !project.is(version) => {
                 Toolchain::installed(version).unwrap_or_else(|| project.clone())
             }
