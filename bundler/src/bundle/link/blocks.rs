@@ -216,7 +216,8 @@ impl Scanner<'_, '_> {
                 let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
                 let header = &tokens[at + 1..end];
                 if !header.any_nested(&|token| self.local_types.contains(&(token.text(), false))) {
-                    self.impls.push(self.linker.read_header(self.place, header));
+                    let parts = outline::impl_header(header);
+                    self.impls.push(self.linker.read_header(self.place, &parts));
                 }
                 self.self_type = Base::Unknown;
                 None

@@ -7,19 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::need::Target;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part};
-use super::{Alias, Linker, Need, Node, Part, Selection, Unit, names, use_tree};
+use super::{Alias, Linker, Need, Node, Part, Selection, Unit, crate_attributes, names, use_tree};
 use crate::bundle::edition;
 use crate::bundle::graph::CrateId;
 use crate::bundle::load::{
-    Cfg, Extern, Import, ItemId, ItemKind, Meta, Namespace, conditional, meta_name, metas,
-    with_attributes,
+    Cfg, Extern, Import, ItemId, ItemKind, Namespace, conditional, meta_name, with_attributes,
 };
 use crate::bundle::macros::rule_tokens;
 use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Symbol, Token, snippet, string_value};
-
-/// Attributes that work only on a whole crate and take the greatest value that any crate asks for.
-const LIMITS: &[&str] = &["recursion_limit", "type_length_limit"];
+use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Symbol, Token, snippet};
 
 pub fn emit(linker: &mut Linker<'_>, binary: CrateId, selection: &Selection) -> Result<Unit> {
     let program = &mut linker.program;
@@ -79,7 +75,7 @@ pub fn emit(linker: &mut Linker<'_>, binary: CrateId, selection: &Selection) -> 
     };
     let mut solution: Vec<_> = extern_crates.into_iter().map(declare).collect();
     solution.extend(emitter.module_body(root, 0)?);
-    let attributes = emitter.crate_attributes(&libraries);
+    let attributes = crate_attributes::of_bundle(&mut emitter.linker.program, root, &libraries);
     let libraries: Vec<_> = libraries
         .into_iter()
         .map(|library| Ok((library, emitter.library(library)?)))
@@ -119,55 +115,9 @@ struct Emitter<'e, 'a> {
 }
 
 impl Emitter<'_, '_> {
-    fn crate_attributes(&mut self, libraries: &[CrateId]) -> Vec<Meta> {
-        let program = &mut self.linker.program;
-        let is_own =
-            |meta: &Meta| !matches!(meta_name(conditional(meta).1), "crate_name" | "crate_type");
-        let own = with_attributes(
-            &program[self.root]
-                .attributes
-                .iter()
-                .filter(|meta| is_own(meta))
-                .cloned()
-                .collect::<Vec<_>>(),
-            &[],
-        );
-        let own = rewrite_attributes(&own, &|meta| useful_part(meta, false));
-        let mut attributes: Vec<Meta> = metas(&own).collect();
-        for &library in libraries {
-            let root = program.root(library);
-            for meta in &program[root].attributes {
-                let name = meta_name(conditional(meta).1);
-                let value = |meta: &Meta| string_value(meta.get(2)?)?.parse::<u64>().ok();
-                if LIMITS.contains(&name)
-                    && !attributes
-                        .iter()
-                        .any(|known| meta_name(known) == name && value(known) >= value(meta))
-                {
-                    attributes.retain(|known| meta_name(known) != name);
-                    attributes.push(meta.clone());
-                } else if name == "feature" && !attributes.contains(meta) {
-                    attributes.push(meta.clone());
-                }
-            }
-        }
-        attributes
-    }
-
     fn library(&mut self, library: CrateId) -> Result<Node> {
         let root = self.linker.program.root(library);
-        let applies = |meta: &&Meta| {
-            matches!(
-                meta_name(conditional(meta).1),
-                "cfg" | "allow" | "expect" | "no_implicit_prelude"
-            )
-        };
-        let attributes: Vec<_> = self.linker.program[root]
-            .attributes
-            .iter()
-            .filter(applies)
-            .cloned()
-            .collect();
+        let attributes = crate_attributes::of_module(&self.linker.program[root].attributes);
         let name = [
             Token::keyword("pub"),
             Token::keyword("mod"),

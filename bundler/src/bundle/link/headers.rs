@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Linker;
 use crate::bundle::graph::Role;
 use crate::bundle::load::{Def, Found, ItemId, Mode, Namespace, Path, Place, starts_path};
-use crate::bundle::outline::{self, Form};
+use crate::bundle::outline::{self, Form, ImplHeader};
 use crate::bundle::tokens::{Delimiter, Look, Symbol, Token};
 
 /// How many type aliases are followed; an open cfg can hide a cycle from rustc.
@@ -89,11 +89,7 @@ impl Linker<'_> {
             return known.clone();
         }
         let (place, tokens) = self.settled(item);
-        let keyword = tokens
-            .iter()
-            .position(|token| token.is("impl"))
-            .unwrap_or(0);
-        let header = Rc::new(self.read_header(place, &tokens[keyword + 1..]));
+        let header = Rc::new(self.read_header(place, &outline::header_of(&tokens)));
         self.headers.insert(item, header.clone());
         header
     }
@@ -108,9 +104,7 @@ impl Linker<'_> {
         )
     }
 
-    /// Reads what stands between `impl` and the body.
-    pub(super) fn read_header(&mut self, place: Place, tokens: &[Token]) -> Header {
-        let parts = outline::impl_header(tokens);
+    pub(super) fn read_header(&mut self, place: Place, parts: &ImplHeader<'_>) -> Header {
         let generics = outline::generic_names(parts.generics);
         let mut types = Vec::new();
         self.add_types(place, parts.self_type, &generics, 0, &mut types);

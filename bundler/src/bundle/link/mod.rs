@@ -2,6 +2,7 @@
 
 mod blocks;
 mod calls;
+mod crate_attributes;
 mod emit;
 mod headers;
 mod names;
