@@ -165,7 +165,7 @@ impl Migration {
         for span in &fix.spans {
             let new = span.suggested_replacement.as_ref()?;
             let new = if span.line_start == span.line_end {
-                new.replace('\n', " ")
+                on_one_line(new)
             } else {
                 new.clone()
             };
@@ -189,6 +189,14 @@ impl Migration {
         };
         (!edits.iter().any(overlaps)).then(|| changes.edits.extend(edits))
     }
+}
+
+/// A fix without its line breaks. Its comments go too, or they would swallow the code after them.
+fn on_one_line(fix: &str) -> String {
+    let code = fix
+        .split('\n')
+        .filter(|line| !line.trim_start().starts_with("//"));
+    code.collect::<Vec<_>>().join(" ")
 }
 
 fn lint(
