@@ -5,23 +5,37 @@
 //! if a && let P = e { T } else F     'l: { if a { if let P = e { break 'l T } } F }
 //! while a && let P = e { T }         loop { if a { if let P = e { T; continue } } break }
 //! ```
+//!
+//! The second form also drops the temporaries of `e` before `F` runs, as edition 2024 does.
 
 use crate::bundle::outline::body_of;
-use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Token, intern, snippet};
+use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Span, Token, intern, snippet};
 
-/// `tokens` without `let` chains at any depth.
-pub fn without_let_chains(tokens: &[Token]) -> Vec<Token> {
-    Lowering { labels: 0 }.lower(tokens)
+/// `tokens` without `let` chains at any depth. A `let` among `lone` counts as a chain by itself.
+pub fn without_let_chains(tokens: &[Token], lone: &[Span]) -> Vec<Token> {
+    let mut lowering = Lowering {
+        whole: tokens,
+        lone,
+        labels: 0,
+    };
+    lowering.lower(tokens)
 }
 
-struct Lowering {
+struct Lowering<'t> {
+    whole: &'t [Token],
+    lone: &'t [Span],
     labels: usize,
 }
 
-impl Lowering {
+impl Lowering<'_> {
     fn label(&mut self) -> Token {
-        self.labels += 1;
-        Token::new(Kind::Lifetime(intern(&format!("'chain{}", self.labels))))
+        loop {
+            self.labels += 1;
+            let label = Token::new(Kind::Lifetime(intern(&format!("'chain{}", self.labels))));
+            if !self.whole.any_nested(&|token| *token == label) {
+                return label;
+            }
+        }
     }
 
     fn lower(&mut self, tokens: &[Token]) -> Vec<Token> {
@@ -34,7 +48,7 @@ impl Lowering {
                 .flatten();
             let lowered = match body {
                 Some(body) if token.is("if") => self.lower_if(tokens, at, body),
-                Some(body) if has_chain(&tokens[at..=body]) => {
+                Some(body) if has_chain(&tokens[at..=body], self.lone) => {
                     Some((self.lower_loop(&tokens[at..=body], &mut output), body + 1))
                 }
                 _ => None,
@@ -68,7 +82,7 @@ impl Lowering {
         keyword: usize,
         body: usize,
     ) -> Option<(Vec<Token>, usize)> {
-        let conditions = chain(&tokens[keyword + 1..body])?;
+        let conditions = chain(&tokens[keyword + 1..body], self.lone)?;
         let then = self.lower(&tokens[body..=body]);
         let mut end = body + 1;
         while tokens.is(end, "else") {
@@ -113,7 +127,7 @@ impl Lowering {
         };
         let (head, body) = tokens.split_at(tokens.len() - 1);
         let body = self.lower(&with_label(body, &label));
-        match chain(&head[1..]).filter(|_| head.is(0, "while")) {
+        match chain(&head[1..], self.lone).filter(|_| head.is(0, "while")) {
             Some(conditions) => {
                 let round = self.nested(&conditions, [body, snippet("; continue;")].concat());
                 vec![
@@ -150,7 +164,7 @@ fn block(tokens: Vec<Token>) -> Token {
 }
 
 /// The parts of a condition, if it is a chain with a `let` in it.
-fn chain(condition: &[Token]) -> Option<Vec<&[Token]>> {
+fn chain<'t>(condition: &'t [Token], lone: &[Span]) -> Option<Vec<&'t [Token]>> {
     let mut parts = Vec::new();
     let (mut start, mut in_pattern) = (0, false);
     for (at, token) in condition.iter().enumerate() {
@@ -164,14 +178,17 @@ fn chain(condition: &[Token]) -> Option<Vec<&[Token]>> {
         }
     }
     parts.push(&condition[start..]);
-    (parts.len() > 1 && parts.iter().any(|part| part.is(0, "let"))).then_some(parts)
+    let is_lone = condition
+        .first()
+        .is_some_and(|first| lone.contains(&first.span));
+    ((parts.len() > 1 || is_lone) && parts.iter().any(|part| part.is(0, "let"))).then_some(parts)
 }
 
-fn has_chain(tokens: &[Token]) -> bool {
+fn has_chain(tokens: &[Token], lone: &[Span]) -> bool {
     tokens.iter().enumerate().any(|(at, token)| {
         let starts_chain = token.is_any(&["if", "while"])
-            && body_of(tokens, at).is_some_and(|body| chain(&tokens[at + 1..body]).is_some());
-        starts_chain || token.contents().is_some_and(|inner| has_chain(inner))
+            && body_of(tokens, at).is_some_and(|body| chain(&tokens[at + 1..body], lone).is_some());
+        starts_chain || token.contents().is_some_and(|inner| has_chain(inner, lone))
     })
 }
 

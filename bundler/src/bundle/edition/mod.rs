@@ -1,13 +1,21 @@
 //! Carries code from its crate's edition to the bundle's.
 //!
 //! What depends only on spelling is rewritten token by token, in macro bodies too. What depends on
-//! types is left to rustc's migration lints, as `cargo fix --edition` would apply them.
+//! types is left to rustc's migration lints, as `cargo fix --edition` would apply them. What is left
+//! shows as an error in the bundle, and is mended from that.
 
+mod by_value;
+mod captures;
+mod insertions;
 mod let_chains;
 mod lints;
 mod migrate;
 mod tokens;
 
+pub use by_value::{ByValue, RECEIVERS};
+pub use captures::Captures;
+pub use insertions::Insertions;
+pub use let_chains::without_let_chains;
 pub use lints::LINTS;
 pub use migrate::Migrator;
 pub use tokens::adapt;

@@ -3,7 +3,8 @@
 use super::let_chains::without_let_chains;
 use crate::bundle::macros::rule_tokens;
 use crate::bundle::tokens::{
-    Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, is_keyword, snippet, string_value,
+    Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, intern, is_keyword, snippet,
+    string_value,
 };
 use crate::project::Edition::{self, E2021, E2024};
 
@@ -13,7 +14,7 @@ pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Tok
     let adapted = adapter.code(tokens);
     let may_chain = adapted.any_nested(&|token| token.is("&&") && adapter.postdates(token, E2024));
     if may_chain {
-        without_let_chains(&adapted)
+        without_let_chains(&adapted, &[])
     } else {
         adapted
     }
@@ -56,6 +57,18 @@ impl Adapter<'_> {
                     verbatim: true,
                     ..token.clone()
                 }),
+                Kind::Lifetime(name)
+                    if is_keyword(&name[1..], self.edition)
+                        && !matches!(*name, "'static" | "'_") =>
+                {
+                    output.push(token.with_kind(Kind::Lifetime(intern(&format!("{name}__")))))
+                }
+                Kind::Literal(text)
+                    if self.postdates(token, E2021)
+                        && let Some(call) = c_string(text) =>
+                {
+                    output.push(token.with_kind(Kind::Group(Delimiter::Paren, call.into())))
+                }
                 // The migration lints do not see a macro that its own crate never calls.
                 Kind::Ident("into_iter")
                     if self.predates(token, E2021) && follows_array(tokens, at) =>
@@ -206,6 +219,17 @@ impl Adapter<'_> {
             None => with_message(formatted(&self.code(message))),
         }
     }
+}
+
+/// An expression for a C string literal, which editions before 2021 lack.
+fn c_string(literal: &str) -> Option<Vec<Token>> {
+    let literal = literal
+        .starts_with('c')
+        .then(|| syn::parse_str::<syn::LitCStr>(literal))?;
+    let bytes = proc_macro2::Literal::byte_string(literal.ok()?.value().as_bytes_with_nul());
+    Some(snippet(&format!(
+        "unsafe {{ ::std::ffi::CStr::from_bytes_with_nul_unchecked({bytes}) }}"
+    )))
 }
 
 /// Whether the method at `at` is called on an array expression.

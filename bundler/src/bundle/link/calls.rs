@@ -197,11 +197,7 @@ impl Scanner<'_, '_> {
                 self.read_as(Reading::Unknown, &arguments);
                 continue;
             };
-            self.changes += expansion
-                .roots
-                .iter()
-                .filter(|&&krate| self.linker.program.is_library(krate))
-                .count();
+            self.changes += usize::from(self.linker.program.matches_otherwise(&expansion));
             is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
             let (tokens, may_be_shadowed) = self.with_captures(definition, expansion.tokens);
             is_shadowed |= may_be_shadowed;

@@ -14,6 +14,7 @@ use crate::bundle::graph::CrateId;
 use crate::bundle::macros::{Expansion, Rules};
 use crate::bundle::outline::macro_name;
 use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens, flatten};
+use crate::project::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
 pub const EXPANSION_LIMIT: usize = 2048;
@@ -248,11 +249,11 @@ impl Program<'_> {
             let Some(expansion) = self.expand_rules(definition, &mut arguments) else {
                 return Ok(None);
             };
-            expansions.push((inside, expansion.tokens));
-            rules.push((definition, expansion.rules));
-            if expansion.roots.iter().any(|&krate| self.is_library(krate)) {
+            if self.matches_otherwise(&expansion) {
                 self.must_expand(Some(call));
             }
+            expansions.push((inside, expansion.tokens));
+            rules.push((definition, expansion.rules));
         }
         self[call].tokens[input] = self[call].tokens[input].with_contents(arguments);
         if let ItemKind::Call(state) = &mut self[call].kind {
@@ -264,6 +265,12 @@ impl Program<'_> {
             }));
         }
         Ok(Some(expansions).filter(|expansions| !expansions.is_empty()))
+    }
+
+    /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.
+    pub fn matches_otherwise(&self, expansion: &Expansion) -> bool {
+        expansion.roots.iter().any(|&krate| self.is_library(krate))
+            || (expansion.needs_2024 && self.edition < Edition::E2024)
     }
 
     /// The condition under which each of a macro's definitions is the one that a call gets,

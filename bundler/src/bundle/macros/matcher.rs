@@ -43,6 +43,7 @@ pub enum Outcome<'a> {
     Matched {
         bindings: Vec<(Symbol, Binding<'a>)>,
         roots: Vec<CrateId>,
+        needs_2024: bool,
     },
     Rejected {
         by_parser: bool,
@@ -135,6 +136,7 @@ impl Matcher {
             used_parser: false,
             split: None,
             roots: Vec::new(),
+            needs_2024: false,
         };
         let Some(is_match) = run.matches(&self.steps, input) else {
             return run.split;
@@ -167,6 +169,7 @@ impl Matcher {
         Some(Outcome::Matched {
             bindings,
             roots: run.roots,
+            needs_2024: run.needs_2024,
         })
     }
 }
@@ -198,6 +201,7 @@ struct Run<'m, 'a> {
     used_parser: bool,
     split: Option<Outcome<'a>>,
     roots: Vec<CrateId>,
+    needs_2024: bool,
 }
 
 impl<'a> Run<'_, 'a> {
@@ -267,6 +271,7 @@ impl<'a> Run<'_, 'a> {
             return None;
         };
         self.used_parser |= length > 1;
+        self.needs_2024 |= fragment == Fragment::Expr && input.is_any(0, &["_", "const"]);
         if let (Kind::Root(krate, _), Fragment::Tt | Fragment::Ident, 0) =
             (&input[0].kind, fragment, depth)
         {

@@ -27,6 +27,8 @@ pub struct Expansion {
     pub rules: Vec<usize>,
     /// The crates whose root was matched as one token, which a library's root is not once printed.
     pub roots: Vec<CrateId>,
+    /// An `expr` took `_` or a `const` block, which it does only since edition 2024.
+    pub needs_2024: bool,
 }
 
 /// The `matcher => transcriber` triples of a macro's body.
@@ -60,7 +62,11 @@ impl Rules {
                 Outcome::Split(operator, at) => {
                     return self.expand(&split(arguments, operator, at), context);
                 }
-                Outcome::Matched { bindings, roots } => {
+                Outcome::Matched {
+                    bindings,
+                    roots,
+                    needs_2024,
+                } => {
                     rules.push(index);
                     let tokens = flatten(
                         &transcribe::transcribe(transcriber, &bindings, context)?,
@@ -70,6 +76,7 @@ impl Rules {
                         tokens,
                         rules,
                         roots,
+                        needs_2024,
                     });
                 }
             }

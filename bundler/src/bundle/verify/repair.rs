@@ -7,18 +7,12 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 use super::{Compiler, Verdict, code};
-use crate::bundle::edition::LINTS;
-use crate::bundle::link::{Node, Unit};
+use crate::bundle::edition::{ByValue, Captures, Insertions, LINTS, RECEIVERS, without_let_chains};
+use crate::bundle::link::Unit;
 use crate::bundle::load::Program;
 use crate::bundle::outline::starts_statement;
 use crate::bundle::render::Located;
 use crate::bundle::tokens::{Look, Span, Token, snippet};
-
-/// A bound that only mentions a lifetime. Unlike `use<..>`, it works on every judge's compiler.
-const CAPTURES: [&str; 2] = [
-    "pub trait __Captures<'a> {}",
-    "impl<T: ?Sized> __Captures<'_> for T {}",
-];
 
 /// How many errors a refusal shows.
 const ERRORS_SHOWN: usize = 5;
@@ -39,10 +33,15 @@ impl std::error::Error for Rejected {}
 pub struct Repairs {
     /// Lints that are errors by default, but that Cargo caps in dependencies or a manifest allows.
     allowed: BTreeSet<String>,
-    /// The lifetimes that an `impl Trait` of edition 2024 captures without saying so.
-    captures: Vec<(Span, String)>,
+    captures: Captures,
+    insertions: Insertions,
+    by_value: Vec<ByValue>,
     /// The starts of blocks' last expressions, whose temporaries edition 2024 drops in time.
     tails: Vec<Span>,
+    /// The `let` of each `if let` whose temporaries edition 2024 drops before the `else`.
+    rescoped: Vec<Span>,
+    /// Rewriting those made the bundle fail, so they get a warning instead.
+    cannot_rescope: bool,
     /// Places where newer code may behave differently in the bundle's edition.
     pub warnings: Vec<(Span, String)>,
 }
@@ -55,33 +54,29 @@ impl Repairs {
                 .iter()
                 .map(|lint| snippet(&format!("allow({lint})"))),
         );
-        if !self.captures.is_empty() {
-            unit.solution
-                .extend(CAPTURES.map(|item| Node::leaf(None, snippet(item))));
+        self.captures.apply(&mut unit);
+        self.insertions.apply(&mut unit);
+        self.by_value
+            .iter()
+            .for_each(|by_value| by_value.apply(&mut unit));
+        if !self.rescoped.is_empty() {
+            unit.nodes_mut().for_each(|node| {
+                node.rewrite(&mut |tokens| without_let_chains(tokens, &self.rescoped))
+            });
         }
-        if !self.captures.is_empty() || !self.tails.is_empty() {
+        if !self.tails.is_empty() {
             unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.mended(tokens)));
+                .for_each(|node| node.rewrite(&mut |tokens| self.with_early_tails(tokens)));
         }
         unit
     }
 
-    fn mended(&self, tokens: &[Token]) -> Vec<Token> {
-        let mut output = Vec::with_capacity(tokens.len());
-        for token in tokens {
-            output.push(token.contents().map_or_else(
-                || token.clone(),
-                |inner| token.with_contents(self.mended(inner)),
-            ));
-            let lifetimes = self
-                .captures
-                .iter()
-                .filter(|(span, _)| *span == token.span && token.is("impl"));
-            output
-                .extend(lifetimes.flat_map(|(_, lifetime)| {
-                    snippet(&format!("crate::__Captures<{lifetime}> +"))
-                }));
-        }
+    fn with_early_tails(&self, tokens: &[Token]) -> Vec<Token> {
+        let mend = |token: &Token| match token.contents() {
+            Some(inner) => token.with_contents(self.with_early_tails(inner)),
+            None => token.clone(),
+        };
+        let mut output: Vec<_> = tokens.iter().map(mend).collect();
         let is_tail = |&at: &usize| {
             self.tails.contains(&output[at].span)
                 && starts_statement(&output, at)
@@ -92,10 +87,6 @@ impl Repairs {
             output.extend(snippet("; __value"));
         }
         output
-    }
-
-    fn count(&self) -> usize {
-        self.allowed.len() + self.captures.len() + self.tails.len()
     }
 
     /// Compiles `unit` with `flags` until it passes, learning repairs on the way; returns whether
@@ -129,26 +120,30 @@ impl Repairs {
         loop {
             let located = Located::new(&self.applied(unit));
             let verdict = compiler.examine(&located.text, &flags)?;
-            if verdict.is_accepted {
+            let mut is_mended = false;
+            for error in verdict.errors() {
+                is_mended |= self.learn_from(program, &located, error);
+            }
+            if is_mended
+                || self.learn_rescoped(program, &located, &verdict)
+                || self.learn_by_value(program, unit, &located, &verdict)
+            {
+                has_learned = true;
+            } else if verdict.is_accepted {
                 self.warnings = verdict
                     .diagnostics
                     .iter()
                     .filter_map(|lint| edition_warning(program, &located, lint))
                     .collect();
                 return Ok(has_learned);
-            }
-            let known = self.count();
-            verdict
-                .errors()
-                .for_each(|error| self.learn_from(&located, error));
-            if known == self.count() {
+            } else {
                 return Err(Rejected(refusal(program, compiler, &located, &verdict)).into());
             }
-            has_learned = true;
         }
     }
 
-    fn learn_from(&mut self, located: &Located, error: &Diagnostic) {
+    /// Returns whether the error gave a new repair.
+    fn learn_from(&mut self, program: &Program<'_>, located: &Located, error: &Diagnostic) -> bool {
         // A few lints have an error number for their code, and give their name only in a note.
         let noted = error
             .children
@@ -158,16 +153,56 @@ impl Repairs {
             .filter(|code| code.starts_with(char::is_lowercase))
             .or(noted)
         {
-            self.allowed.insert(lint.to_owned());
-        } else if let Some(capture) =
-            missing_capture(located, error).filter(|capture| !self.captures.contains(capture))
-        {
-            self.captures.push(capture);
-        } else if let Some(tail) =
-            late_tail(located, error).filter(|tail| !self.tails.contains(tail))
-        {
-            self.tails.push(tail);
+            return self.allowed.insert(lint.to_owned());
         }
+        if let Some(tail) = late_tail(located, error).filter(|tail| !self.tails.contains(tail)) {
+            self.tails.push(tail);
+            return true;
+        }
+        self.captures.learn(located, error) || self.insertions.learn(program, located, error)
+    }
+
+    fn learn_rescoped(
+        &mut self,
+        program: &Program<'_>,
+        located: &Located,
+        verdict: &Verdict,
+    ) -> bool {
+        let known = self.rescoped.len();
+        if !verdict.is_accepted && known > 0 {
+            (self.rescoped, self.cannot_rescope) = (Vec::new(), true);
+        }
+        let lints = verdict
+            .diagnostics
+            .iter()
+            .filter(|lint| code(lint) == "if_let_rescope");
+        for (span, _) in lints.filter_map(|lint| edition_warning(program, located, lint)) {
+            if verdict.is_accepted && !self.cannot_rescope && !self.rescoped.contains(&span) {
+                self.rescoped.push(span);
+            }
+        }
+        self.rescoped.len() != known
+    }
+
+    /// rustc lints only code that compiles, so any error may come from an `into_iter` too.
+    fn learn_by_value(
+        &mut self,
+        program: &Program<'_>,
+        unit: &Unit,
+        located: &Located,
+        verdict: &Verdict,
+    ) -> bool {
+        let known = self.by_value.len();
+        for receiver in RECEIVERS {
+            let is_linted = verdict.diagnostics.iter().any(|lint| {
+                code(lint) == receiver.lint && edition_warning(program, located, lint).is_some()
+            });
+            let is_known = (self.by_value.iter()).any(|own| own.receiver.lint == receiver.lint);
+            if (is_linted || !verdict.is_accepted) && !is_known {
+                self.by_value.extend(ByValue::new(receiver, program, unit));
+            }
+        }
+        self.by_value.len() > known
     }
 }
 
@@ -186,26 +221,6 @@ fn late_tail(located: &Located, error: &Diagnostic) -> Option<Span> {
     Some(located.span_at(start.byte_start as usize))
 }
 
-/// The `impl` and the lifetime of an error about a hidden type that captures too much.
-fn missing_capture(located: &Located, error: &Diagnostic) -> Option<(Span, String)> {
-    let labelled = || {
-        error
-            .spans
-            .iter()
-            .filter(|_| code(error) == "E0700")
-            .filter_map(|span| Some((span, span.label.as_deref()?)))
-    };
-    let (opaque, _) = labelled().find(|(_, label)| label.starts_with("opaque type"))?;
-    let mut texts = labelled()
-        .map(|(_, label)| label)
-        .chain(error.children.iter().map(|note| note.message.as_str()));
-    let lifetime = texts.find_map(|text| text.rsplit_once("lifetime `")?.1.split('`').next());
-    Some((
-        located.span_at(opaque.byte_start as usize),
-        lifetime.unwrap_or("'_").to_owned(),
-    ))
-}
-
 /// The origin of a message: the innermost place in the bundle that it points at.
 fn origin(located: &Located, diagnostic: &Diagnostic) -> Option<Span> {
     let primary = diagnostic.spans.iter().find(|span| span.is_primary);
@@ -221,6 +236,10 @@ fn edition_warning(
     diagnostic: &Diagnostic,
 ) -> Option<(Span, String)> {
     let lint = LINTS.iter().find(|lint| lint.name == code(diagnostic))?;
+    // A call that reaches `ByValue` is linted too, for what the later edition would make of it.
+    if diagnostic.message.contains("will become ambiguous") {
+        return None;
+    }
     let span = origin(located, diagnostic)?;
     let own = program
         .sources
