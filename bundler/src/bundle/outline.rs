@@ -231,6 +231,32 @@ pub fn parameters(function: &[Token]) -> Option<&[Token]> {
     function[at].contents().map(|tokens| &tokens[..])
 }
 
+/// The visibility of each field of a tuple struct, but for those that a `cfg` may remove.
+pub fn tuple_visibilities(item: &[Token]) -> Vec<&[Token]> {
+    let name = item
+        .iter()
+        .position(|token| token.is("struct"))
+        .map_or(0, |keyword| keyword + 1);
+    let list = if item.is(name + 1, "<") {
+        item.after_angles(name + 1)
+    } else {
+        name + 1
+    };
+    let mut fields = item
+        .inside(list, Delimiter::Paren)
+        .map_or(&[][..], |fields| fields);
+    let mut visibilities = Vec::new();
+    while !fields.is_empty() {
+        let start = attributes_end(fields, 0);
+        if !fields[..start].any_nested(&|token| token.text().starts_with("cfg")) {
+            visibilities.push(&fields[start..visibility_end(fields, start)]);
+        }
+        let comma = fields.find_outside_angles(start, |token| token.is(","));
+        fields = comma.map_or(&[], |comma| &fields[comma + 1..]);
+    }
+    visibilities
+}
+
 pub fn takes_self(function: &[Token]) -> bool {
     parameters(function).is_some_and(|list| {
         let mut first = list

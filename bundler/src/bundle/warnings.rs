@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use super::graph::{CrateId, Origin};
 use super::link::{Need, Selection, Unit};
 use super::load::{Cfg, ItemId, ItemKind, Program};
+use super::macros::standard;
 use super::outline::Form;
 use super::tokens::{Look, Span, Token};
 use super::verify::Toolchain;
@@ -91,6 +92,41 @@ fn visit_tokens(unit: &Unit, mut visit: impl FnMut(Option<ItemId>, &[Token], usi
     unit.visit(|node| walk(&node.head, &mut |tokens, at| visit(node.item, tokens, at)));
 }
 
+/// The positions of the tokens whose values go nowhere but into a message on standard error.
+fn only_for_standard_error(program: &Program<'_>, unit: &Unit) -> BTreeSet<u32> {
+    fn add(tokens: &[Token], positions: &mut BTreeSet<u32>) {
+        for token in tokens {
+            positions.insert(token.span.position);
+            token
+                .contents()
+                .iter()
+                .for_each(|inner| add(inner, positions));
+        }
+    }
+    let mut reads_panics = false;
+    let mut redefined = Vec::new();
+    visit_tokens(unit, |item, tokens, at| {
+        reads_panics |= matches!(tokens[at].text(), "downcast" | "downcast_ref" | "set_hook");
+        if tokens.macro_rules(at).is_some() {
+            redefined.push(tokens[at + 2].text());
+            redefined.extend(item.map(|item| program[item].name));
+        }
+    });
+    let mut positions = BTreeSet::new();
+    visit_tokens(unit, |_, tokens, at| {
+        if let Some((name, arguments)) = tokens.macro_call(at)
+            && (!reads_panics || name.starts_with("eprint"))
+            && !redefined.contains(&name)
+        {
+            add(
+                standard::error_message(name, arguments).unwrap_or_default(),
+                &mut positions,
+            );
+        }
+    });
+    positions
+}
+
 /// Warnings about constructs that are in the bundle, in source order.
 pub fn about_code(
     program: &Program<'_>,
@@ -98,11 +134,15 @@ pub fn about_code(
     unit: &Unit,
     from_compiler: &[(Span, String)],
 ) -> Vec<String> {
+    let unjudged = only_for_standard_error(program, unit);
     let mut found: Vec<_> = selection
         .needs
         .iter()
         .filter_map(|(need, &item)| match need {
             Need::Warning(span, message) => Some((*span, message.to_string())),
+            Need::SelfAware(span, message) if !unjudged.contains(&span.position) => {
+                Some((*span, message.to_string()))
+            }
             Need::Error(span, message) if program[item].condition != Cfg::TRUE => Some((
                 *span,
                 format!("code under an open cfg is left out: {message}"),

@@ -27,6 +27,8 @@ pub enum Need {
     /// Part of the code is compiled only under this open condition.
     Branch(Cfg),
     Warning(Span, Symbol),
+    /// A warning about a value that describes the bundle and not the original files.
+    SelfAware(Span, Symbol),
     Error(Span, Symbol),
 }
 

@@ -51,10 +51,13 @@ impl Scanner<'_, '_> {
         };
         match self.linker.program.builtin(caller, name, &arguments) {
             Ok(Some(builtin)) => {
-                builtin
-                    .warning
-                    .iter()
-                    .for_each(|message| self.warn(token.span, message));
+                match builtin.warning {
+                    Some(message) if matches!(name, "file" | "line" | "column") => {
+                        self.need(Need::SelfAware(token.span, intern(&message)))
+                    }
+                    Some(message) => self.warn(token.span, &message),
+                    None => {}
+                }
                 let open = builtin
                     .value
                     .as_ref()

@@ -163,7 +163,7 @@ impl Scanner<'_, '_> {
             self.need(Need::ExternCrate(root, false));
         } else if matches!(root, "std" | "core") {
             let messages = SELF_AWARE.iter().filter(|(names, _)| names.contains(&name));
-            messages.for_each(|(_, message)| self.warn(span, message));
+            messages.for_each(|(_, message)| self.need(Need::SelfAware(span, message)));
         } else if graph[self.place.krate].absent.contains(&root) && span.position != 0 {
             self.warn(span, &format!("`{root}` is a dependency for other targets only and is left out, so the bundle does not compile where this code is on"));
         }

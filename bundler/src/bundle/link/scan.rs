@@ -15,7 +15,8 @@ use crate::bundle::load::{
 use crate::bundle::macros::separate_contexts;
 use crate::bundle::outline::{self, Form};
 use crate::bundle::tokens::{
-    Delimiter, Kind, Look, Span, Symbol, Token, flatten, format_captures, intern, snippet,
+    Delimiter, Kind, Look, Span, Symbol, Token, flatten, format_captures, format_text, intern,
+    snippet,
 };
 
 pub struct Scanner<'l, 'a> {
@@ -216,7 +217,7 @@ impl Scanner<'_, '_> {
                 self.need_trigger(operator)
             }
             Kind::Literal(text) if self.reading > Reading::Code => {
-                triggers::format_kinds(text).for_each(|kind| self.need_trigger(kind))
+                triggers::format_kinds(format_text(text)).for_each(|kind| self.need_trigger(kind))
             }
             _ => {}
         }
@@ -232,7 +233,7 @@ impl Scanner<'_, '_> {
                 return at + 1;
             }
             Kind::Literal(text) if self.reading > Reading::Code => {
-                for (_, name) in format_captures(text) {
+                for (_, name) in format_captures(format_text(text)) {
                     self.need_name(
                         &token.with_kind(Kind::Ident(intern(name))),
                         &[Namespace::Value],

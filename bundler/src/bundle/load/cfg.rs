@@ -240,6 +240,8 @@ fn is_exotic(graph: &Graph, name: &str, value: &str) -> bool {
         "target_os" => &["linux", "windows", "macos", OS],
         "target_env" => &["", "gnu", "msvc", "musl"],
         "target_family" => &["unix", "windows"],
+        "target_endian" => &["little"],
+        "target_pointer_width" => &["32", "64"],
         "target_feature" => &["fxsr", "sse", "sse2", "neon", "crt-static"],
         _ => return false,
     };
@@ -266,6 +268,11 @@ pub fn option_value(
     if krate.origin == Origin::Registry && value.is_some_and(|value| is_exotic(graph, name, value))
     {
         return Some(false);
+    }
+    let is_common_atomic =
+        name == "target_has_atomic" && matches!(value, Some("8" | "16" | "32" | "64" | "ptr"));
+    if krate.origin == Origin::Registry && is_common_atomic {
+        return Some(true);
     }
     if Cfg::is_builtin(name) || graph.judge_cfgs.iter().any(|cfg| cfg == name) {
         return None;

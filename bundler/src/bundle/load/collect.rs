@@ -177,7 +177,7 @@ impl Program<'_> {
         }
     }
 
-    fn visible_in(&mut self, place: Place, visibility: &[Token]) -> Option<ScopeId> {
+    pub(super) fn visible_in(&mut self, place: Place, visibility: &[Token]) -> Option<ScopeId> {
         let Some(restriction) = visibility.inside(1, Delimiter::Paren) else {
             return visibility.is_empty().then_some(place.scope);
         };

@@ -9,6 +9,7 @@ mod calls;
 mod cfg;
 mod cfg_select;
 mod collect;
+mod docs;
 mod files;
 mod imports;
 mod item;
@@ -68,6 +69,7 @@ pub struct Program<'a> {
     last_context: u32,
     /// Calls whose expansion has no end.
     runaways: Vec<ItemId>,
+    docs: docs::Docs,
 }
 
 #[derive(Debug)]
@@ -103,6 +105,7 @@ impl<'a> Program<'a> {
             server: None,
             last_context: 0,
             runaways: Vec::new(),
+            docs: docs::Docs::default(),
         }
     }
 

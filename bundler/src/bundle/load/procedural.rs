@@ -73,6 +73,10 @@ impl Program<'_> {
                 ..span
             },
         ];
+        let input = match proc_macro.kind {
+            ProcMacroKind::Bang => input,
+            _ => &self.docs.restore(&self.sources, input),
+        };
         let caller = &self.graph[place.krate];
         let expanded = self
             .server()

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cfg, ItemId, ItemKind, MacroScope, Program, ScopeId};
 use crate::bundle::graph::CrateId;
-use crate::bundle::outline::{Form, attributes_end};
+use crate::bundle::outline::{Form, attributes_end, tuple_visibilities};
 use crate::bundle::tokens::{Look, Symbol, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,12 +155,18 @@ impl Program<'_> {
             let item = &self[binding];
             let is_unconditional =
                 item.condition == self[self[scope].module].condition || self[scope].is_block;
-            let is_visible = self.can_see(viewer, binding);
+            let mut is_visible = self.can_see(viewer, binding);
             let meaning = match item.kind {
                 ItemKind::Import(_) if !is_visible => continue,
                 ItemKind::Import(_) => self.import_target(binding, namespace),
                 ItemKind::Export(definition) if namespace == Namespace::Macro => {
                     Rc::new(Found::of(definition))
+                }
+                ItemKind::Plain(Form::Struct)
+                    if namespace == Namespace::Value && item.defines(namespace) =>
+                {
+                    is_visible &= self.can_construct(viewer, binding);
+                    Rc::new(Found::of(binding))
                 }
                 _ if item.defines(namespace) => Rc::new(Found::of(binding)),
                 _ => continue,
@@ -341,8 +347,21 @@ impl Program<'_> {
     }
 
     pub fn can_see(&self, viewer: Viewer, item: ItemId) -> bool {
-        self[item].visible_in.is_none_or(|limit| {
+        self.is_within(viewer, self[item].visible_in)
+    }
+
+    fn is_within(&self, viewer: Viewer, limit: Option<ScopeId>) -> bool {
+        limit.is_none_or(|limit| {
             viewer.is_some_and(|viewer| self.ancestors(viewer).any(|scope| scope == limit))
+        })
+    }
+
+    /// A tuple struct's constructor is as private as its most private field.
+    fn can_construct(&mut self, viewer: Viewer, item: ItemId) -> bool {
+        let (place, tokens) = (self[item].place, self[item].tokens.clone());
+        tuple_visibilities(&tokens).into_iter().all(|visibility| {
+            let limit = self.visible_in(place, visibility);
+            self.is_within(viewer, limit)
         })
     }
 

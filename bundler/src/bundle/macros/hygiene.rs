@@ -6,7 +6,7 @@ use syn::visit::{self, Visit};
 
 use crate::bundle::render::plain_text;
 use crate::bundle::tokens::{
-    Delimiter, Kind, Look, Span, Symbol, Token, format_captures, intern, snippet,
+    Delimiter, Kind, Look, Span, Symbol, Token, format_captures, format_text, intern, snippet,
 };
 
 /// A name as hygiene sees it: its spelling and the expansion that wrote it.
@@ -201,13 +201,14 @@ fn rename(
                         |token| !matches!(token.kind, Kind::Literal(text) if text.ends_with('"')),
                     ) =>
             {
+                let text = format_text(text);
                 let mut renamed = text.to_string();
                 for (offset, name) in format_captures(text).into_iter().rev() {
                     if let Some(new) = new_name((intern(name), context)) {
                         renamed.replace_range(offset..offset + name.len(), new);
                     }
                 }
-                Some(Kind::Literal(intern(&renamed)))
+                (renamed != text).then(|| Kind::Literal(intern(&renamed)))
             }
             Kind::Ident(name) => {
                 let is_other = tokens.is_any(before, &[".", "::", "fn", "@"])

@@ -1,5 +1,7 @@
 //! The macros of std whose arguments are ordinary code.
 
+use crate::bundle::tokens::{Syntax, Token, extent};
+
 /// Those that take a list of expressions, which prettyplease formats as such.
 #[rustfmt::skip]
 const LIKE_FUNCTIONS: &[&str] = &[
@@ -20,4 +22,18 @@ pub fn is_like_function(name: &str) -> bool {
 
 pub fn takes_code(name: &str) -> bool {
     is_like_function(name) || OTHERS.contains(&name)
+}
+
+/// Those of a call's arguments that make a message for a panic or for standard error.
+pub fn error_message<'t>(name: &str, mut arguments: &'t [Token]) -> Option<&'t [Token]> {
+    let operands = match name.strip_prefix("debug_").unwrap_or(name) {
+        "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
+        "assert" => 1,
+        "assert_eq" | "assert_ne" => 2,
+        _ => return None,
+    };
+    for _ in 0..operands {
+        arguments = arguments.get(extent(Syntax::Expr, arguments)? + 1..)?;
+    }
+    Some(arguments)
 }

@@ -50,12 +50,27 @@ pub fn snippet(code: &str) -> Vec<Token> {
 /// Splits `text`, whose first byte has position `start` (0 gives tokens no position). Doc comments
 /// are dropped, except in a macro's input, where they are tokens that a rule may ask for.
 pub fn lex(text: &str, start: u32, edition: Edition) -> Result<Vec<Token>, LexError> {
+    split(text, start, edition, false)
+}
+
+/// Like [`lex`], with every doc comment as an attribute.
+pub fn lex_with_docs(text: &str, start: u32, edition: Edition) -> Result<Vec<Token>, LexError> {
+    split(text, start, edition, true)
+}
+
+fn split(
+    text: &str,
+    start: u32,
+    edition: Edition,
+    keeps_docs: bool,
+) -> Result<Vec<Token>, LexError> {
     let mut lexer = Lexer {
         text,
         at: shebang_length(text),
         start,
         // `gen` has no use as a keyword yet, so it is escaped on printing instead.
         edition: edition.min(Edition::E2021),
+        keeps_docs,
         gap: Gap::None,
         tokens: Vec::new(),
         open: Vec::new(),
@@ -102,6 +117,7 @@ struct Lexer<'a> {
     at: usize,
     start: u32,
     edition: Edition,
+    keeps_docs: bool,
     gap: Gap,
     /// The finished tokens of all open groups, outermost first.
     tokens: Vec<Token>,
@@ -191,7 +207,8 @@ impl Lexer<'_> {
         let is_inner = body.starts_with('!');
         let is_outer = matches!(body.as_bytes(), [first, second, ..] if *first == doc_marker && *second != doc_marker)
             || (doc_marker == b'/' && body == "/");
-        if (is_inner || is_outer) && self.open.last().is_some_and(|open| open.in_macro) {
+        let is_kept = self.keeps_docs || self.open.last().is_some_and(|open| open.in_macro);
+        if (is_inner || is_outer) && is_kept {
             let meta = [
                 Token::ident_named("doc"),
                 Token::punct("="),

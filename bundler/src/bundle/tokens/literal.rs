@@ -1,6 +1,6 @@
 //! What string literals hold.
 
-use super::{Kind, Token};
+use super::{Kind, Symbol, Token};
 
 /// The value of a string literal.
 pub fn string_value(token: &Token) -> Option<String> {
@@ -10,6 +10,17 @@ pub fn string_value(token: &Token) -> Option<String> {
             .map(|literal| literal.value()),
         _ => None,
     }
+}
+
+/// A literal spelled so that no escape hides a part of what it says to `format!`.
+pub fn format_text(literal: Symbol) -> Symbol {
+    let may_hide = ["\\x", "\\u", "\\\n"]
+        .iter()
+        .any(|escape| literal.contains(escape));
+    let value = may_hide.then(|| string_value(&Token::new(Kind::Literal(literal))));
+    value
+        .flatten()
+        .map_or(literal, |value| Token::string(&value).text())
 }
 
 /// The names that a format string may capture, as in `{name}` and `{:name$}`, with their offsets.

@@ -16,8 +16,8 @@ use std::rc::Rc;
 
 pub use flatten::{flatten, has_fragments};
 pub use grammar::{Syntax, exact_extent, extent};
-pub use lex::{OPERATORS, is_keyword, lex, snippet};
-pub use literal::{format_captures, string_value};
+pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs, snippet};
+pub use literal::{format_captures, format_text, string_value};
 pub use source::SourceMap;
 pub use symbol::{Symbol, intern};
 
