@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Shaker;
 use crate::bundle::graph::{CrateId, DepInfo};
 use crate::bundle::link::is_impl_item;
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
+use crate::bundle::macros::standard;
 use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Look, Symbol, Token};
+use crate::bundle::tokens::{Delimiter, Look, Symbol, Token};
 
 #[derive(Default)]
 pub struct Index {
@@ -113,22 +114,10 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     let root = program.root(krate);
     let mut unnamed = Unnamed::default();
     let items = program.descendants(root);
-    let writes_impl = |item: &&Item| {
-        matches!(item.kind, ItemKind::Macro(_)) && item.tokens.any_nested(&|token| token.is("impl"))
-    };
-    let impl_macros: FxHashSet<_> = items
-        .iter()
-        .map(|&id| &program[id])
-        .filter(writes_impl)
-        .map(|item| item.name)
-        .collect();
+    let macros = ImplMacros::among(items.iter().map(|&id| &program[id]));
     for id in items {
         let item = &program[id];
-        let mut hidden = Hidden {
-            impl_macros: &impl_macros,
-            has_impl: false,
-            has_symbol: false,
-        };
+        let mut hidden = Hidden::new(&macros);
         if item.form().is_some() {
             item.tokens
                 .iter()
@@ -154,15 +143,56 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     unnamed
 }
 
+/// Whether each of a crate's macros may write an impl, by name.
+struct ImplMacros(FxHashMap<Symbol, bool>);
+
+impl ImplMacros {
+    fn among<'i>(items: impl Iterator<Item = &'i Item>) -> Self {
+        let mut waiting: Vec<_> = items
+            .filter(|item| matches!(item.kind, ItemKind::Macro(_)))
+            .collect();
+        let mut macros = Self(waiting.iter().map(|item| (item.name, false)).collect());
+        loop {
+            let writes_impl = |item: &mut &Item| {
+                let mut hidden = Hidden::new(&macros);
+                hidden.search(&item.tokens);
+                hidden.has_impl || item.tokens.any_nested(&|token| token.is("impl"))
+            };
+            let found: Vec<_> = waiting.extract_if(.., writes_impl).collect();
+            if found.is_empty() {
+                return macros;
+            }
+            macros.0.extend(found.iter().map(|item| (item.name, true)));
+        }
+    }
+
+    /// Whether the call at `at` may write one. Any statement may that calls another crate's macro.
+    fn may_write(&self, tokens: &[Token], at: usize) -> bool {
+        tokens.macro_call(at).is_some_and(|(name, _)| {
+            let is_statement =
+                tokens.is(at + 3, ";") || tokens.inside(at + 2, Delimiter::Brace).is_some();
+            let own = self.0.get(name).copied();
+            own.unwrap_or_else(|| is_statement && !standard::takes_code(name))
+        })
+    }
+}
+
 /// What a body holds that reaches beyond it.
 struct Hidden<'m> {
-    /// The crate's macros that may write an impl.
-    impl_macros: &'m FxHashSet<Symbol>,
+    macros: &'m ImplMacros,
     has_impl: bool,
     has_symbol: bool,
 }
 
-impl Hidden<'_> {
+impl<'m> Hidden<'m> {
+    fn new(macros: &'m ImplMacros) -> Self {
+        Self {
+            macros,
+            has_impl: false,
+            has_symbol: false,
+        }
+    }
+
     fn search(&mut self, tokens: &[Token]) {
         for (at, token) in tokens.iter().enumerate() {
             if let Some(inner) = token.contents() {
@@ -170,9 +200,7 @@ impl Hidden<'_> {
                     && LINKER_ATTRIBUTES.contains(&meta_name(inner));
                 self.search(inner);
             } else if token.is("!") {
-                self.has_impl |= tokens
-                    .ident(at.wrapping_sub(1))
-                    .is_some_and(|name| self.impl_macros.contains(name));
+                self.has_impl |= self.macros.may_write(tokens, at.wrapping_sub(1));
             } else if token.is("impl") {
                 self.has_impl |= is_impl_item(tokens, at);
             }
