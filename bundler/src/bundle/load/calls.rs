@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::attributes::condition_of;
 use super::collect::Site;
+use super::docs::without_docs;
 use super::{
     Call, Caller, Cfg, Found, Item, ItemId, ItemKind, MacroScope, Meta, Mode, Namespace, Path,
     Place, Program, conditional, meta_name,
@@ -13,7 +14,7 @@ use super::{
 use crate::bundle::graph::CrateId;
 use crate::bundle::macros::{Expansion, Rules};
 use crate::bundle::outline::macro_name;
-use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens, flatten};
+use crate::bundle::tokens::{Delimiter, Gap, Look, Token, Tokens};
 use crate::project::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -36,15 +37,16 @@ type Expansions = Vec<(Site, Vec<Token>)>;
 /// Work that waits until the names it needs are known.
 #[derive(Debug)]
 pub struct Deferred {
-    pub site: Site,
-    pub call: ItemId,
-    pub task: Task,
+    site: Site,
+    call: ItemId,
+    /// The link in the textual scope that takes the macros it defines.
+    link: MacroScope,
+    task: Task,
 }
 
 #[derive(Debug)]
 pub enum Task {
-    /// A macro call, and the link in the textual scope that takes the macros it defines.
-    Call(MacroScope),
+    Call,
     /// An item with attributes that may be procedural macros.
     Attributes(Vec<Meta>),
 }
@@ -64,17 +66,23 @@ impl Program<'_> {
         if is_bare && !self.textual_macro(site.place.macros, name).defs.is_empty() {
             site.place.macros = self.expand_item_call(site, call);
         } else {
-            let link = self.extend_macros(site.place.macros, None);
-            self.defer(Deferred {
-                site: site.clone(),
-                call,
-                task: Task::Call(link),
-            });
-            site.place.macros = link;
+            self.defer(site, call, Task::Call);
         }
     }
 
-    pub(super) fn defer(&mut self, deferred: Deferred) {
+    /// Puts `call` aside, and leaves room in `site`'s textual scope for the macros that it defines.
+    pub(super) fn defer(&mut self, site: &mut Site, call: ItemId, task: Task) {
+        let link = self.extend_macros(site.place.macros, None);
+        self.enqueue(Deferred {
+            site: site.clone(),
+            call,
+            link,
+            task,
+        });
+        site.place.macros = link;
+    }
+
+    fn enqueue(&mut self, deferred: Deferred) {
         if let Some(loaded) = self.crates.get_mut(&deferred.site.place.krate) {
             loaded.deferred.push(deferred);
         }
@@ -92,9 +100,11 @@ impl Program<'_> {
             if waiting.is_empty() {
                 return self.memo.forget(krate);
             }
-            // What nothing defines is a built-in macro; two of them may still bring the others.
+            // What nothing defines is built in. Two such macros may still bring the others, and so
+            // may an item whose attributes are no macros.
             let brings_items = |program: &Self, deferred: &Deferred| {
                 matches!(program[deferred.call].name, "include" | "cfg_select")
+                    || matches!(deferred.task, Task::Attributes(_))
             };
             let has_include = waiting.iter().any(|deferred| brings_items(self, deferred));
             let gives_up = std::mem::replace(&mut is_stuck, true);
@@ -106,7 +116,7 @@ impl Program<'_> {
                     self.run(deferred);
                     self.memo.forget(krate);
                 } else {
-                    self.defer(deferred);
+                    self.enqueue(deferred);
                 }
             }
         }
@@ -114,18 +124,23 @@ impl Program<'_> {
 
     fn is_resolvable(&mut self, deferred: &Deferred) -> bool {
         match &deferred.task {
-            Task::Call(_) => self.called_macro(deferred.call).items().next().is_some(),
+            Task::Call => self.called_macro(deferred.call).items().next().is_some(),
             Task::Attributes(attributes) => self.has_procedural(deferred.site.place, attributes),
         }
     }
 
-    fn run(&mut self, Deferred { site, call, task }: Deferred) {
-        match task {
-            Task::Call(link) => {
-                self.macro_scopes[link.0].0 = Some(self.expand_item_call(&site, call))
-            }
+    fn run(&mut self, deferred: Deferred) {
+        let Deferred {
+            site,
+            call,
+            link,
+            task,
+        } = deferred;
+        let after = match task {
+            Task::Call => self.expand_item_call(&site, call),
             Task::Attributes(attributes) => self.collect_procedural(&site, call, attributes),
-        }
+        };
+        self.macro_scopes[link.0].0 = Some(after);
     }
 
     fn called_macro(&mut self, call: ItemId) -> Found {
@@ -380,24 +395,4 @@ impl Program<'_> {
         }
         Some(expansion)
     }
-}
-
-fn without_docs(tokens: &[Token]) -> Vec<Token> {
-    let mut kept = Vec::new();
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        if tokens
-            .attribute(at)
-            .is_some_and(|meta| meta_name(&flatten(meta, true)) == "doc")
-        {
-            at += 2;
-        } else {
-            kept.push(token.contents().map_or_else(
-                || token.clone(),
-                |inner| token.with_contents(without_docs(inner)),
-            ));
-            at += 1;
-        }
-    }
-    kept
 }

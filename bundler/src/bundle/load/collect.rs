@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use super::attributes::{condition_of, inner_attributes_end};
+use super::attributes::{condition_of, inner_attributes_end, is_builtin};
 use super::modules::Folder;
 use super::{
     Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Path, Place, Program, ScopeId, conditional,
     meta_name, use_tree,
 };
+use crate::bundle::graph::Role;
 use crate::bundle::outline::{self, Form, Outline};
 use crate::bundle::tokens::{Delimiter, Kind, Look, Span, Token};
 
@@ -120,8 +121,10 @@ impl Program<'_> {
     pub(super) fn new_item(&self, site: &Site, kind: ItemKind, mut attributes: Vec<Meta>) -> Item {
         attributes.extend(site.inherited.meta());
         let has_effect = |meta: &Meta| {
-            let meta = conditional(meta).1;
-            LINKER_ATTRIBUTES.contains(&meta_name(meta)) || !super::attributes::is_builtin(meta)
+            let (condition, meta) = conditional(meta);
+            // Under an open cfg, an attribute that no crate supplies is meant for some other build.
+            let may_exist = || condition == Cfg::TRUE || self.graph.has_role(Role::Preinstalled);
+            LINKER_ATTRIBUTES.contains(&meta_name(meta)) || (!is_builtin(meta) && may_exist())
         };
         Item {
             parent: Some(site.parent),

@@ -48,6 +48,24 @@ impl Docs {
     }
 }
 
+/// `tokens` without `doc` attributes at any depth.
+pub fn without_docs(tokens: &[Token]) -> Vec<Token> {
+    let mut kept = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        if is_doc(&tokens[at..]) {
+            at += 2;
+        } else {
+            kept.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(without_docs(inner)),
+            ));
+            at += 1;
+        }
+    }
+    kept
+}
+
 fn is_doc(attribute: &[Token]) -> bool {
     let meta = attribute.attribute(0);
     meta.is_some_and(|meta| meta_name(&flatten(meta, true)) == "doc")

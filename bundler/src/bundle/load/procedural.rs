@@ -3,11 +3,12 @@
 use anyhow::{Context, Result, bail};
 
 use super::attributes::{condition_of, is_builtin, under};
-use super::calls::{Deferred, EXPANSION_LIMIT, TOO_DEEP, Task};
+use super::calls::{EXPANSION_LIMIT, TOO_DEEP, Task};
 use super::collect::Site;
+use super::docs::without_docs;
 use super::{
-    Call, Cfg, Found, Item, ItemId, ItemKind, Meta, Mode, Namespace, Path, Place, Program,
-    conditional, meta_name, with_attributes,
+    Call, Cfg, Found, Item, ItemId, ItemKind, MacroScope, Meta, Mode, Namespace, Path, Place,
+    Program, conditional, meta_name, with_attributes,
 };
 use crate::bundle::graph::Role;
 use crate::bundle::macros::{ProcMacro, ProcMacroKind, ProcMacroServer};
@@ -116,7 +117,7 @@ impl Program<'_> {
     /// Puts an item aside if its attributes may turn out to be procedural macros.
     pub(super) fn defer_procedural(
         &mut self,
-        site: &Site,
+        site: &mut Site,
         attributes: &[Meta],
         tokens: &[Token],
     ) -> bool {
@@ -143,20 +144,23 @@ impl Program<'_> {
             .filter(|meta| meta_name(meta) != "cfg")
             .cloned()
             .collect();
-        self.defer(Deferred {
-            site: site.clone(),
-            call,
-            task: Task::Attributes(others),
-        });
+        self.defer(site, call, Task::Attributes(others));
         true
     }
 
-    pub(super) fn collect_procedural(&mut self, site: &Site, call: ItemId, attributes: Vec<Meta>) {
+    /// Gives `call` its children, and returns the textual scope after it.
+    pub(super) fn collect_procedural(
+        &mut self,
+        site: &Site,
+        call: ItemId,
+        attributes: Vec<Meta>,
+    ) -> MacroScope {
         let tokens = std::mem::take(&mut self[call].tokens);
         let mut inside = self.inside_call(site, call, Cfg::TRUE);
         if !self.has_procedural(site.place, &attributes) {
             inside.origin = site.origin;
-            return self.collect_item(&mut inside, attributes, &tokens);
+            self.collect_item(&mut inside, attributes, &tokens);
+            return inside.place.macros;
         }
         self.must_expand(site.origin);
         let expanded = if site.depth < EXPANSION_LIMIT {
@@ -173,6 +177,7 @@ impl Program<'_> {
                 format!("{}: {error:#}", self.place(self[call].span)),
             ),
         }
+        inside.place.macros
     }
 
     /// Runs the first attribute macro of an item, or else all its derive macros.
@@ -202,6 +207,10 @@ impl Program<'_> {
             let plain = with_attributes(&attributes, item);
             let expanded =
                 self.run_procedural(&proc_macro, place, span, &plain, Some(&arguments))?;
+            // A macro that only marks its item needs no copy for each side of its condition.
+            if condition != Cfg::TRUE && without_docs(&expanded) == without_docs(&plain) {
+                return Ok(plain);
+            }
             return Ok([
                 only_if(&condition, &expanded)?,
                 only_if(&condition.negated(), &plain)?,
