@@ -2,6 +2,7 @@
 //! All of it is kept, so it matters only for what it lets the rest of the block reach.
 
 use super::scan::{Reading, Scanner};
+use super::variables::LocalMacro;
 use super::{Base, Need, use_tree};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Mode, Namespace, Path, Place,
@@ -208,7 +209,11 @@ impl Scanner<'_, '_> {
                 };
                 let definition = program.add_item(item);
                 self.place.macros = program.extend_macros(self.place.macros, Some(definition));
-                self.local_macros.push((definition, self.variables.len()));
+                self.local_macros.push(LocalMacro {
+                    definition,
+                    variables: self.variables.len(),
+                    bound: self.bound.len(),
+                });
                 output.extend_from_slice(&tokens[at..at + 4]);
                 Some(at + 4)
             }

@@ -128,10 +128,10 @@ impl Scanner<'_, '_> {
     /// A macro in a block can use the variables around its definition. This gives those names the
     /// context that they have there, and says whether one of them has been declared again since.
     fn with_captures(&self, definition: ItemId, expansion: Vec<Token>) -> (Vec<Token>, bool) {
-        let Some(&(_, known)) = self
+        let Some(local) = self
             .local_macros
             .iter()
-            .find(|&&(local, _)| local == definition)
+            .find(|local| local.definition == definition)
         else {
             return (expansion, false);
         };
@@ -140,9 +140,18 @@ impl Scanner<'_, '_> {
             self.linker.program[definition].tokens[0].span.context,
         );
         let (tokens, captured) = free_names_to(&expansion, fresh, own);
-        let (before, since) = self.variables.split_at(known.min(self.variables.len()));
-        let is_shadowed =
-            |&name: &Symbol| before.contains(&(name, own)) && since.contains(&(name, own));
+        let lists = [
+            (&self.variables, local.variables),
+            (&self.bound, local.bound),
+        ]
+        .map(|(list, known)| list.split_at(known.min(list.len())));
+        let is_shadowed = |&name: &Symbol| {
+            !name.starts_with(char::is_uppercase)
+                && lists
+                    .iter()
+                    .any(|(before, _)| before.contains(&(name, own)))
+                && lists.iter().any(|(_, since)| since.contains(&(name, own)))
+        };
         (tokens, captured.iter().any(is_shadowed))
     }
 

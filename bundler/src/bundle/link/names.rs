@@ -44,7 +44,16 @@ pub fn module_names(
                             .iter()
                             .any(|file| file.krate == binary && file.text.contains(name))
                     };
-                    found.defs.iter().any(|&def| def != Def::Item(root))
+                    // Only an import of the crate's own name can give way to its module.
+                    let mut bindings = program[scope].names.get(name).into_iter().flatten();
+                    let is_imported_from_afar = program[scope].parent.is_none()
+                        && bindings.any(|&item| {
+                            program[item]
+                                .import()
+                                .is_some_and(|import| import.path.segments.len() > 1)
+                        });
+                    is_imported_from_afar
+                        || found.defs.iter().any(|&def| def != Def::Item(root))
                         || (found.unseen_glob.is_some() && direct.is_none() && is_mentioned())
                 })
             };

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::triggers;
-use super::variables::{Binding, Variable, binding_at, variables_in};
+use super::variables::{Binding, LocalMacro, Variable, binding_at, variables_in};
 use super::{Base, Header, Linked, Linker, Need, Part};
 use crate::bundle::load::{
     Cfg, Import, ItemId, ItemKind, Mode, Namespace, Path, Place, opening_angle, starts_path,
@@ -31,8 +31,7 @@ pub struct Scanner<'l, 'a> {
     pub variables: Vec<Variable>,
     /// Likewise those of the patterns, loops and closures around the current token.
     pub bound: Vec<Variable>,
-    /// Each macro defined in a block, with the number of `variables` before it.
-    pub local_macros: Vec<(ItemId, usize)>,
+    pub local_macros: Vec<LocalMacro>,
     /// Types and traits declared in blocks, and whether each is only an alias.
     pub local_types: Vec<(Symbol, bool)>,
     /// Imports in blocks that bring nothing but a procedural macro.

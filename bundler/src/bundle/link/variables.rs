@@ -4,11 +4,22 @@
 use std::ops::Range;
 
 use super::triggers::is_binary;
+use crate::bundle::load::ItemId;
 use crate::bundle::outline::{body_of, starts_statement};
-use crate::bundle::tokens::{Look, Symbol, Token};
+use crate::bundle::tokens::{Kind, Look, Symbol, Token};
 
 /// A variable's name and hygiene context.
 pub type Variable = (Symbol, u32);
+
+/// A macro defined in a block, and the variables that it can use.
+#[derive(Debug)]
+pub struct LocalMacro {
+    pub definition: ItemId,
+    /// How many of the scanner's `variables` come before it.
+    pub variables: usize,
+    /// Likewise of its `bound`.
+    pub bound: usize,
+}
 
 /// The variables of one pattern, and the tokens among which their names mean them.
 #[derive(Debug)]
@@ -18,8 +29,11 @@ pub struct Binding {
     pub scope: Range<usize>,
 }
 
-/// The `let`, `for` or closure that starts at `at`.
+/// The match arm, `let`, `for` or closure that starts at `at`.
 pub fn binding_at(tokens: &[Token], at: usize) -> Option<Binding> {
+    if let Some(arm) = arm_at(tokens, at) {
+        return Some(arm);
+    }
     let next = |from: usize, texts: &[&str]| {
         (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
     };
@@ -47,6 +61,31 @@ pub fn binding_at(tokens: &[Token], at: usize) -> Option<Binding> {
     })
 }
 
+fn arm_at(tokens: &[Token], at: usize) -> Option<Binding> {
+    let next = |from: usize, texts: &[&str]| {
+        (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
+    };
+    let is_operator = matches!(tokens[at].kind, Kind::Punct(_)) && !tokens[at].is("&");
+    if is_operator || !(starts_statement(tokens, at) || tokens.is(at - 1, ",")) {
+        return None;
+    }
+    let stop = next(at, &["=>", "if", ",", ";", "else"])?;
+    let arrow = next(stop, &["=>", ",", ";", "else"])
+        .filter(|&arrow| stop > at && tokens.is(arrow, "=>"))?;
+    // An arm that ends in a block needs no comma.
+    let end = match next(arrow + 1, &[",", "=>"]) {
+        Some(later) if tokens.is(later, "=>") => {
+            (arrow..later).find(|&index| starts_statement(tokens, index + 1))? + 1
+        }
+        comma => comma.unwrap_or(tokens.len()),
+    };
+    Some(Binding {
+        variables: variables_in(&tokens[at..stop]),
+        pattern: at..stop,
+        scope: stop..end,
+    })
+}
+
 /// The variables in a list of patterns, each of which may have a type.
 pub fn variables_in(patterns: &[Token]) -> Vec<Variable> {
     let mut variables = Vec::new();
@@ -64,11 +103,14 @@ pub fn variables_in(patterns: &[Token]) -> Vec<Variable> {
                     .get(at + 1)
                     .is_none_or(|next| next.is_any(&[":", "@"]));
             match token.contents() {
-                // `field: pattern` binds no `field`.
-                Some(inner) if inner.iter().all(|token| !token.is(":")) => {
-                    variables.extend(variables_in(inner))
+                Some(inner) => {
+                    for element in inner.comma_separated() {
+                        // `field: pattern` binds no `field`.
+                        let start = if element.is(1, ":") { 2 } else { 0 };
+                        variables.extend(variables_in(&element[start..]));
+                    }
                 }
-                _ => variables.extend(
+                None => variables.extend(
                     token
                         .ident()
                         .filter(|_| is_alone)

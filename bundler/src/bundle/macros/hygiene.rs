@@ -157,6 +157,8 @@ enum Inside {
     Fields,
     /// A macro's input, where a string may capture variables.
     Arguments,
+    /// The rules of a macro.
+    Rules,
 }
 
 /// Offers `new_name` everything that may be a variable or a label.
@@ -179,8 +181,11 @@ fn rename(
             {
                 None
             }
+            // What a rule matches is spelled by its callers.
+            Kind::Group(..) if inside == Inside::Rules && tokens.is(at + 1, "=>") => None,
             Kind::Group(delimiter, inner) => {
                 let inside = match delimiter {
+                    _ if tokens.macro_rules(at.wrapping_sub(3)).is_some() => Inside::Rules,
                     _ if tokens.is_macro_input(at) => Inside::Arguments,
                     Delimiter::Brace if holds_fields(tokens, at) => Inside::Fields,
                     _ => Inside::Code,
@@ -211,7 +216,8 @@ fn rename(
                 (renamed != text).then(|| Kind::Literal(intern(&renamed)))
             }
             Kind::Ident(name) => {
-                let is_other = tokens.is_any(before, &[".", "::", "fn", "@"])
+                let is_other = tokens.is_any(before, &[".", "::", "fn", "@", "$"])
+                    || tokens.macro_rules(at.wrapping_sub(2)).is_some()
                     || tokens.is_any(at + 1, &["::", "!"])
                     || (starts_field
                         && tokens.is(at + 1, ":")
