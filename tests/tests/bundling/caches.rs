@@ -60,15 +60,16 @@ fn an_unverified_bundle_is_not_remembered_as_verified() {
 
 #[test]
 fn a_text_that_passed_in_one_edition_is_verified_again_in_another() {
+    // Before 2021 the closure borrows the whole pair.
     let project = Project::new(
         "//- /Cargo.toml
-         package = { name = \"app\", edition = \"2024\" }
+         package = { name = \"app\", edition = \"2021\" }
          //- /src/main.rs
-         fn main() { for n in Box::<[u8]>::from([1]).into_iter() { println!(\"{}\", u8::min(n, 2)); } }",
+         fn main() { let mut p = (0, 0); let mut f = || p.0 += 1; p.1 += 2; f(); println!(\"{}\", p.0 + p.1); }",
     );
-    assert_eq!(output(&project, "2024"), "1\n");
+    assert_eq!(output(&project, "2021"), "3\n");
     project
-        .solo("bundle --stdout --edition 2021")
+        .solo("bundle --stdout --edition 2018")
         .exits(2)
         .says("main.rs:1");
 }
