@@ -1,5 +1,6 @@
 //! Where one file cannot do what the Cargo build does: what is refused, and what gets a warning.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
@@ -134,7 +135,7 @@ pub fn about_code(
     unit: &Unit,
     from_compiler: &[(Span, String)],
 ) -> Vec<String> {
-    let unjudged = only_for_standard_error(program, unit);
+    let unjudged = LazyCell::new(|| only_for_standard_error(program, unit));
     let mut found: Vec<_> = selection
         .needs
         .iter()

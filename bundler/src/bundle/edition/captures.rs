@@ -73,8 +73,7 @@ impl Captures {
 
     pub fn apply(&self, unit: &mut Unit) {
         if !self.bounds.is_empty() {
-            unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.spelled(tokens)));
+            unit.rewrite(|tokens| self.spelled(tokens));
             unit.solution
                 .extend(BOUND.map(|item| Node::leaf(None, snippet(item))));
         }

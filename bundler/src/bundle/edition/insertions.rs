@@ -46,8 +46,7 @@ impl Insertions {
 
     pub fn apply(&self, unit: &mut Unit) {
         if !self.edits.is_empty() {
-            unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.inserted(tokens)));
+            unit.rewrite(|tokens| self.inserted(tokens));
         }
     }
 

@@ -74,10 +74,12 @@ impl Unit {
             .chain(self.libraries.iter().map(|(_, node)| node))
     }
 
-    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
+    /// Replaces the tokens of every node.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&[Token]) -> Vec<Token>) {
         self.solution
             .iter_mut()
             .chain(self.libraries.iter_mut().map(|(_, node)| node))
+            .for_each(|node| node.rewrite(&mut rewrite));
     }
 
     /// Calls `visit` on every node.

@@ -34,22 +34,26 @@ pub fn binding_at(tokens: &[Token], at: usize) -> Option<Binding> {
     if let Some(arm) = arm_at(tokens, at) {
         return Some(arm);
     }
-    let next = |from: usize, texts: &[&str]| {
-        (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
-    };
     let block = |keyword| body_of(tokens, keyword).map(|body| body..body + 1);
     let (end, scope) = match tokens[at].text() {
-        "let" if starts_statement(tokens, at) => {
-            (next(at, &["=", ":", ";"])?, next(at, &[";"])?..tokens.len())
+        "let" if starts_statement(tokens, at) => (
+            next(tokens, at, &["=", ":", ";"])?,
+            next(tokens, at, &[";"])?..tokens.len(),
+        ),
+        "let" if tokens.is_any(at - 1, &["if", "while"]) => {
+            (next(tokens, at, &["="])?, block(at - 1)?)
         }
-        "let" if tokens.is_any(at - 1, &["if", "while"]) => (next(at, &["="])?, block(at - 1)?),
-        "for" if tokens[at].is("for") => block(at)
-            .and_then(|body| Some((next(at, &["in"]).filter(|&end| end < body.start)?, body)))?,
+        "for" if tokens[at].is("for") => block(at).and_then(|body| {
+            Some((
+                next(tokens, at, &["in"]).filter(|&end| end < body.start)?,
+                body,
+            ))
+        })?,
         "|" if !is_binary(tokens, at) && !tokens.is_any(at.wrapping_sub(1), &["..", "|"]) => {
-            let end = next(at + 1, &["|", "=>", ";"]).filter(|&end| tokens.is(end, "|"))?;
+            let end = next(tokens, at + 1, &["|", "=>", ";"]).filter(|&end| tokens.is(end, "|"))?;
             (
                 end,
-                end..next(end, &[",", ";", "=>"]).unwrap_or(tokens.len()),
+                end..next(tokens, end, &[",", ";", "=>"]).unwrap_or(tokens.len()),
             )
         }
         _ => return None,
@@ -62,18 +66,15 @@ pub fn binding_at(tokens: &[Token], at: usize) -> Option<Binding> {
 }
 
 fn arm_at(tokens: &[Token], at: usize) -> Option<Binding> {
-    let next = |from: usize, texts: &[&str]| {
-        (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
-    };
     let is_operator = matches!(tokens[at].kind, Kind::Punct(_)) && !tokens[at].is("&");
     if is_operator || !(starts_statement(tokens, at) || tokens.is(at - 1, ",")) {
         return None;
     }
-    let stop = next(at, &["=>", "if", ",", ";", "else"])?;
-    let arrow = next(stop, &["=>", ",", ";", "else"])
+    let stop = next(tokens, at, &["=>", "if", ",", ";", "else"])?;
+    let arrow = next(tokens, stop, &["=>", ",", ";", "else"])
         .filter(|&arrow| stop > at && tokens.is(arrow, "=>"))?;
     // An arm that ends in a block needs no comma.
-    let end = match next(arrow + 1, &[",", "=>"]) {
+    let end = match next(tokens, arrow + 1, &[",", "=>"]) {
         Some(later) if tokens.is(later, "=>") => {
             (arrow..later).find(|&index| starts_statement(tokens, index + 1))? + 1
         }
@@ -84,6 +85,11 @@ fn arm_at(tokens: &[Token], at: usize) -> Option<Binding> {
         pattern: at..stop,
         scope: stop..end,
     })
+}
+
+/// The first of `texts` at or after `from`.
+fn next(tokens: &[Token], from: usize, texts: &[&str]) -> Option<usize> {
+    (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
 }
 
 /// The variables in a list of patterns, each of which may have a type.

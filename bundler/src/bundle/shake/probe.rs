@@ -125,8 +125,7 @@ impl Scenario {
     pub fn compile(&self, unit: &Unit) -> Result<Probe> {
         let mut unit = unit.clone();
         if self.is_foreign {
-            unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.pretend(tokens)));
+            unit.rewrite(|tokens| self.pretend(tokens));
         }
         let located = Located::new(&unit);
         let flags: Vec<_> = FLAGS

@@ -60,13 +60,10 @@ impl Repairs {
             .iter()
             .for_each(|by_value| by_value.apply(&mut unit));
         if !self.rescoped.is_empty() {
-            unit.nodes_mut().for_each(|node| {
-                node.rewrite(&mut |tokens| without_let_chains(tokens, &self.rescoped))
-            });
+            unit.rewrite(|tokens| without_let_chains(tokens, &self.rescoped));
         }
         if !self.tails.is_empty() {
-            unit.nodes_mut()
-                .for_each(|node| node.rewrite(&mut |tokens| self.with_early_tails(tokens)));
+            unit.rewrite(|tokens| self.with_early_tails(tokens));
         }
         unit
     }
