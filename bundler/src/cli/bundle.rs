@@ -65,6 +65,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     ];
     let selection = Selection {
         names: &args.names,
+        last: false,
         flags: Settings {
             no_verify: args.no_verify.then_some(true),
             ..args.flags.settings()

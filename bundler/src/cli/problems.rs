@@ -18,6 +18,8 @@ const LARGEST_LISTED: usize = 10;
 #[derive(Debug, Default)]
 pub struct Selection<'a> {
     pub names: &'a [String],
+    /// Without names, take the problem that was edited last and not all.
+    pub last: bool,
     pub flags: Settings,
     /// `--fixtures`, which needs exactly one problem.
     pub fixtures: Option<&'a Path>,
@@ -32,7 +34,10 @@ impl Selection<'_> {
         workspace: &Workspace,
         watched: &mut Watched,
     ) -> Result<(Vec<Problem>, Outcome)> {
-        let binaries = workspace.select(self.names)?;
+        let binaries = match self.names {
+            [] if self.last => vec![workspace.last_edited()?],
+            names => workspace.select(names)?,
+        };
         if let Some(flag) = self.only_one_for.or(self.fixtures.map(|_| "--fixtures")) {
             ensure!(
                 binaries.len() == 1,

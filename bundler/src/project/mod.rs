@@ -13,6 +13,7 @@ mod scaffold;
 mod select;
 mod settings;
 mod units;
+mod values;
 mod workspace;
 
 pub use cargo::CargoOptions;
@@ -22,6 +23,7 @@ pub use keys::nearest;
 pub use page::{Page, Sample, one_line};
 pub use problem::Problem;
 pub use scaffold::Added;
-pub use settings::{Compare, Licenses, Protocol, Settings, Tolerance, Tool};
+pub use settings::Settings;
 pub use units::{ByteSize, MemorySize, Stack, TimeLimit, TimeSpan};
+pub use values::{Compare, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
 pub use workspace::{Binary, Package, Workspace};

@@ -4,17 +4,8 @@ use anyhow::{Result, ensure};
 
 const LONGEST_NAME: usize = 100;
 const LONGEST_FROM_TITLE: usize = 40;
-/// Folders that Cargo keeps beside the executables, and devices on Windows.
-const RESERVED: &[&str] = &[
-    "build",
-    "deps",
-    "examples",
-    "incremental",
-    "aux",
-    "con",
-    "nul",
-    "prn",
-];
+/// Folders that Cargo keeps beside the executables.
+const RESERVED: &[&str] = &["build", "deps", "examples", "incremental"];
 
 /// Whether two names are equal but for `-` and `_`.
 pub fn same_name(left: &str, right: &str) -> bool {
@@ -34,6 +25,19 @@ pub fn prefer<T>(candidates: &mut Vec<T>, wanted: impl Fn(&T) -> bool) {
     }
 }
 
+/// Whether Windows takes a file of this name for a device.
+pub fn is_device(name: &str) -> bool {
+    matches!(
+        name.to_lowercase().as_bytes(),
+        b"aux"
+            | b"con"
+            | b"nul"
+            | b"prn"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
 /// Checks that `name` can be a binary's and a folder's on every system.
 pub fn validate(name: &str) -> Result<()> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '-';
@@ -45,13 +49,8 @@ pub fn validate(name: &str) -> Result<()> {
         name.len() <= LONGEST_NAME,
         "a name may have at most {LONGEST_NAME} bytes"
     );
-    let lower = name.to_lowercase();
-    let is_port = matches!(
-        lower.as_bytes(),
-        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    );
     ensure!(
-        !is_port && !RESERVED.contains(&&*lower),
+        !is_device(name) && !RESERVED.contains(&&*name.to_lowercase()),
         "the name `{name}` is reserved by Cargo or by Windows"
     );
     Ok(())

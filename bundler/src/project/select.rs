@@ -24,6 +24,19 @@ impl Workspace {
         Ok(chosen)
     }
 
+    /// The problem whose source was edited last.
+    pub fn last_edited(&self) -> Result<&Binary> {
+        let edited = |binary: &&Binary| {
+            binary
+                .source
+                .metadata()
+                .and_then(|file| file.modified())
+                .ok()
+        };
+        let problems = self.every_problem()?.into_iter();
+        problems.max_by_key(edited).context("there is no problem")
+    }
+
     /// The binary that `NAME` or `PACKAGE/NAME` means.
     pub fn binary(&self, name: &str) -> Result<&Binary> {
         let packages = self.chosen_packages()?;

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use anyhow::{Context, Error, Result, anyhow, bail, ensure};
-use clap::ValueEnum;
+use anyhow::{Context, Error, Result, anyhow};
 use serde_json::Value;
 use toml::Spanned;
 
 use super::layout::PROJECT_KEYS;
+use super::values::{Compare, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
 use super::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
 
 /// Declares each setting once, for the struct, its keys, reading and layering.
@@ -58,6 +57,8 @@ settings! {
     "memory-limit" => memory_limit: MemorySize,
     "output-limit" => output_limit: ByteSize,
     "stack" => stack: Stack,
+    "input-file" => input_file: FileName,
+    "output-file" => output_file: FileName,
     "compare" => compare: Compare,
     "tolerance" => tolerance: Tolerance,
     "ignore-case" => ignore_case: bool,
@@ -66,6 +67,10 @@ settings! {
     "interactive" => interactive: bool,
     "interactor" => interactor: Tool,
     "protocol" => protocol: Protocol,
+    /// How many times a validator may have the solution run on one case.
+    "passes" => passes: NonZeroUsize,
+    "scorer" => scorer: Tool,
+    "score" => score: Goal,
     "generator" => generator: Tool,
     "reference" => reference: Tool,
     "seed" => seed: u64,
@@ -118,107 +123,10 @@ impl Settings {
         let tools = [
             &mut self.checker,
             &mut self.interactor,
+            &mut self.scorer,
             &mut self.generator,
             &mut self.reference,
         ];
         tools.into_iter().flatten()
     }
-}
-
-/// A CMD: the name of one of the project's binaries or examples, or else a command line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tool {
-    /// The first word, split off as a shell would.
-    pub program: String,
-    pub arguments: Vec<String>,
-    /// The folder of the settings file that names it; `None` for a flag.
-    pub folder: Option<PathBuf>,
-}
-
-impl FromStr for Tool {
-    type Err = Error;
-
-    fn from_str(line: &str) -> Result<Self> {
-        // On Windows a backslash separates folders and escapes nothing.
-        let escaped = if cfg!(windows) {
-            &line.replace('\\', r"\\")
-        } else {
-            line
-        };
-        let words = shlex::split(escaped);
-        let mut words = words.with_context(|| format!("`{line}` has an unclosed quote"))?;
-        ensure!(!words.is_empty(), "the command is empty");
-        let is_operator = |word: &&str| {
-            ["|", "<", ">", "&&", "||"].contains(word) && words.iter().any(|own| own == word)
-        };
-        if let Some(operator) = line.split_whitespace().find(is_operator) {
-            bail!("`{operator}` needs a shell, and a command runs without one; put it in a script");
-        }
-        Ok(Self {
-            program: words.remove(0),
-            arguments: words,
-            folder: None,
-        })
-    }
-}
-
-/// The absolute or relative error allowed in a number: from 0 to below 1. With more, as from
-/// `1e6` for `1e-6`, nearly any output would pass.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tolerance(pub f64);
-
-impl FromStr for Tolerance {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let error = text.parse().ok().filter(|error| (0.0..1.0).contains(error));
-        (error.map(Self))
-            .with_context(|| format!("`{text}` is not a tolerance below 1, such as 1e-6"))
-    }
-}
-
-/// How an output is held against the answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Compare {
-    #[default]
-    Tokens,
-    Lines,
-    Exact,
-}
-
-/// How a checker or an interactor is called.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Protocol {
-    #[default]
-    Testlib,
-    Kattis,
-}
-
-/// How third-party crates are credited in a bundle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Licenses {
-    Short,
-    Full,
-}
-
-macro_rules! parse_by_variant_name {
-    ($($type:ty),*) => {$(
-        impl FromStr for $type {
-            type Err = Error;
-
-            fn from_str(word: &str) -> Result<Self> {
-                variant(word)
-            }
-        }
-    )*};
-}
-
-parse_by_variant_name!(Compare, Protocol, Licenses);
-
-fn variant<T: ValueEnum>(word: &str) -> Result<T> {
-    T::from_str(word, false).map_err(|_| {
-        let values = T::value_variants().iter().filter_map(T::to_possible_value);
-        let names: Vec<_> = values.map(|value| value.get_name().to_owned()).collect();
-        anyhow!("`{word}` is not one of {}", names.join(", "))
-    })
 }

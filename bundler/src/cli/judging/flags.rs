@@ -72,6 +72,7 @@ impl JudgeFlags {
     pub fn selection<'a>(&'a self, names: &'a [String]) -> Selection<'a> {
         Selection {
             names,
+            last: false,
             flags: self.settings(),
             fixtures: self.fixtures.as_deref(),
             only_one_for: None,
