@@ -96,7 +96,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         watched,
     };
     let bundle = preparation.bundles(&problems).remove(0)?;
-    let Some(bench) = preparation.bench(problem, bundle)? else {
+    let Some(bench) = preparation.bench(problem, bundle.as_ref())? else {
         return Ok(Outcome::No);
     };
     let search = Search {

@@ -67,6 +67,11 @@ pub struct JudgeFlags {
     bundling: BundleFlags,
 }
 
+/// What to do with the results of a problem's cases.
+#[derive(Debug, Default, clap::Args)]
+#[command(about = None)]
+pub struct SuiteFlags {}
+
 impl JudgeFlags {
     /// The problems called `names`, under these flags.
     pub fn selection<'a>(&'a self, names: &'a [String]) -> Selection<'a> {

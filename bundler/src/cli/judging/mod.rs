@@ -5,7 +5,8 @@ mod prepare;
 mod progress;
 pub mod report;
 mod screen;
+pub mod suite;
 
-pub use flags::JudgeFlags;
+pub use flags::{JudgeFlags, SuiteFlags};
 pub use prepare::Preparation;
 pub use progress::Progress;

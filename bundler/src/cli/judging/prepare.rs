@@ -46,10 +46,10 @@ impl Preparation<'_> {
     }
 
     /// Returns `None`, having said why, if the judge would refuse the bundle for its size.
-    pub fn bench(&mut self, problem: &Problem, bundle: Option<Bundle>) -> Result<Option<Bench>> {
+    pub fn bench(&mut self, problem: &Problem, bundle: Option<&Bundle>) -> Result<Option<Bench>> {
         let solution = match bundle {
             None => self.build(&problem.binary, problem, Profile::Dev)?,
-            Some(bundle) if problems::fits(problem, &bundle) => self.compile(problem, &bundle)?,
+            Some(bundle) if problems::fits(problem, bundle) => self.compile(problem, bundle)?,
             Some(_) => return Ok(None),
         };
         let rules = self.rules(problem);
