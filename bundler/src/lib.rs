@@ -6,6 +6,7 @@ mod cli;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod judge;
+mod pool;
 mod project;
 
 pub use cli::run;

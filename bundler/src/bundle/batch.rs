@@ -1,35 +1,21 @@
 //! Bundles many binaries, checking each package once and reading each library once a thread.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
 use anyhow::{Result, anyhow};
 
-use super::cache::Cache;
-use super::edition::Migrator;
-use super::graph::Graph;
-use super::job::Job;
-use super::link::Linker;
-use super::load::Program;
-use super::shake::Shaker;
-use super::verify::Compiler;
-use super::{Bundle, Request};
+use super::graph::{Graph, left_to};
+use super::load::{Machine, Program};
+use super::refine::{Bundle, Job, Request, Stages};
+use super::rustc::{Cache, Compiler, Wish};
+use crate::pool;
 use crate::project::{Edition, Workspace};
-
-/// Room for the deepest nesting of brackets and macro calls that `load` lets through.
-const STACK_BYTES: usize = 512 << 20;
 
 /// Bundles each request, sharing work between them. One failure does not stop the others.
 pub fn bundle_all(workspace: &Workspace, requests: &[Request]) -> Vec<Result<Bundle>> {
-    let mut results: Vec<_> = requests
-        .iter()
-        .map(|_| {
-            Err(anyhow!(
-                "cargo-solo failed on this binary; please report it"
-            ))
-        })
-        .collect();
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (number, request) in requests.iter().enumerate() {
         match groups
@@ -40,18 +26,15 @@ pub fn bundle_all(workspace: &Workspace, requests: &[Request]) -> Vec<Result<Bun
             None => groups.push(vec![number]),
         }
     }
+    let mut results = Vec::new();
     for group in groups {
         let members: Vec<_> = group.iter().map(|&number| &requests[number]).collect();
-        match bundle_group(workspace, &members) {
-            Ok(bundles) => bundles
-                .into_iter()
-                .for_each(|(member, bundle)| results[group[member]] = bundle),
-            Err(error) => group
-                .iter()
-                .for_each(|&number| results[number] = Err(anyhow!("{error:#}"))),
-        }
+        let bundles = bundle_group(workspace, &members)
+            .unwrap_or_else(|error| members.iter().map(|_| Err(anyhow!("{error:#}"))).collect());
+        results.extend(group.into_iter().zip(bundles));
     }
-    results
+    results.sort_by_key(|&(number, _)| number);
+    results.into_iter().map(|(_, bundle)| bundle).collect()
 }
 
 fn can_share(one: &Request, other: &Request) -> bool {
@@ -88,53 +71,86 @@ fn edition(Request { binary, options }: &Request) -> Edition {
         .max(Edition::E2018)
 }
 
-fn bundle_group(
-    workspace: &Workspace,
-    requests: &[&Request],
-) -> Result<Vec<(usize, Result<Bundle>)>> {
+fn bundle_group(workspace: &Workspace, requests: &[&Request]) -> Result<Vec<Result<Bundle>>> {
     let (options, edition) = (&requests[0].options, edition(requests[0]));
+    let judge = options.judge.as_ref();
     let binaries: Vec<_> = requests.iter().map(|request| &request.binary).collect();
-    let (graph, toolchain) = Graph::load(workspace, &binaries, options.judge.as_ref())?;
-    let compiler = Compiler::select(workspace, &graph, &toolchain, options, edition)?;
-    let migrator = Migrator::new(Cache::new(&workspace.target_dir));
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mut shaker = Shaker::new(Linker::new(Program::new(
-            &graph, edition, &toolchain, &migrator,
-        )));
-        let mut done = Vec::new();
-        loop {
-            let number = next.fetch_add(1, Ordering::Relaxed);
-            let Some(request) = requests.get(number) else {
-                return done;
-            };
-            let job = |binary| {
-                Job {
-                    workspace,
-                    request,
-                    shaker: &mut shaker,
-                    compiler: &compiler,
-                    binary,
-                }
-                .run()
-            };
-            done.push((number, graph.binary(&request.binary.name).and_then(job)));
+    let (graph, toolchain) = Graph::load(workspace, &binaries, judge)?;
+    let wish = Wish {
+        judge,
+        rustc: options.rustc.as_deref(),
+        edition,
+        crates: judge.map_or_else(Vec::new, |judge| left_to(&graph, judge)),
+    };
+    let compiler = Compiler::select(workspace, &toolchain, wish)?;
+    let machine = Machine::new(&toolchain, Cache::new(&workspace.target_dir));
+    each_by_itself(
+        requests,
+        || Stages::new(Program::new(&graph, &machine, edition)),
+        |stages, request| {
+            let binary = graph.binary(&request.binary.name)?;
+            Job {
+                workspace,
+                request,
+                stages,
+                compiler: &compiler,
+                binary,
+            }
+            .run()
+        },
+    )
+}
+
+/// Does `work` on each of `tasks`, with a state from `start` for each thread. A panic fails its own
+/// task alone, and the next one gets a new state.
+fn each_by_itself<Task: Sync, State, Done: Send>(
+    tasks: &[Task],
+    start: impl Fn() -> State + Sync,
+    work: impl Fn(&mut State, &Task) -> Result<Done> + Sync,
+) -> Result<Vec<Result<Done>>> {
+    let (start, work) = (&start, &work);
+    let hire = |_| {
+        let mut state = start();
+        move |job| {
+            let attempt = AssertUnwindSafe(|| work(&mut state, &tasks[job as usize]));
+            catch_unwind(attempt).unwrap_or_else(|_| {
+                state = start();
+                Err(anyhow!(
+                    "cargo-solo failed on this binary; please report it"
+                ))
+            })
         }
     };
-    thread::scope(|threads| {
-        let count = thread::available_parallelism()
-            .map_or(1, NonZero::get)
-            .min(requests.len());
-        let workers = (0..count).map(|_| {
-            thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(threads, work)
-        });
-        let workers = workers.collect::<Result<Vec<_>, _>>()?;
-        Ok(workers
-            .into_iter()
-            .filter_map(|worker| worker.join().ok())
-            .flatten()
-            .collect())
-    })
+    let threads = thread::available_parallelism().map_or(1, NonZero::get);
+    let mut results = Vec::new();
+    pool::on_threads(
+        0..threads.min(tasks.len()),
+        tasks.len() as u64,
+        hire,
+        |done| {
+            results.push(done);
+            Ok(ControlFlow::Continue(()))
+        },
+    )?;
+    Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::each_by_itself;
+
+    #[test]
+    fn a_panic_costs_only_its_own_task_and_leaves_no_state_behind() {
+        let tasks: Vec<u32> = (0..40).collect();
+        let work = |is_spoiled: &mut bool, &task: &u32| {
+            assert!(!*is_spoiled);
+            *is_spoiled = task % 10 == 5;
+            assert!(!*is_spoiled);
+            Ok(task)
+        };
+        let done = each_by_itself(&tasks, || false, work).unwrap();
+        let done: Vec<_> = done.into_iter().map(Result::ok).collect();
+        let expected = tasks.iter().map(|&task| (task % 10 != 5).then_some(task));
+        assert_eq!(done, expected.collect::<Vec<_>>());
+    }
 }

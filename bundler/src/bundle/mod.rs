@@ -1,83 +1,19 @@
-//! Turns a Cargo binary into one file: load, link, shake, render, verify.
+//! Turns a Cargo binary into one file. Each folder uses only those before it in this order:
+//! `syntax`, `rustc`, `graph`, `load`, `needs`, `shake`, `emit`, `refine`.
 
-mod account;
 mod batch;
-mod cache;
-mod edition;
+mod emit;
 mod graph;
-mod job;
-mod link;
 mod load;
-mod macros;
-mod outline;
-mod render;
+mod needs;
+mod refine;
+mod rustc;
 mod shake;
-mod tokens;
-mod verify;
-mod warnings;
-
-use std::path::PathBuf;
+mod syntax;
 
 pub use batch::bundle_all;
-pub use verify::Compiler;
+pub use emit::BANNER;
+pub use refine::{Bundle, KeptItem, Options, Request};
+pub use rustc::Cache;
 #[cfg(fuzzing)]
-pub use {macros::Rules, tokens::SourceMap, tokens::flatten, tokens::lex};
-
-use crate::project::{Binary, Edition, Judge};
-
-/// How to bundle one binary.
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub judge: Option<Judge>,
-    pub edition: Option<Edition>,
-    /// Overrides the judge's source limit.
-    pub max_bytes: Option<u64>,
-    pub rustc: Option<PathBuf>,
-    pub shake: bool,
-    /// `None` squeezes only to meet the limit.
-    pub squeeze: Option<bool>,
-    /// `None` minifies only to meet the limit.
-    pub minify: Option<bool>,
-    pub verify: bool,
-    /// Credits third-party crates with their whole licence texts rather than a line each.
-    pub full_licenses: bool,
-}
-
-/// One binary to bundle.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub binary: Binary,
-    pub options: Options,
-}
-
-/// A finished submission. It may exceed `limit`: the caller decides what that means.
-#[derive(Debug)]
-pub struct Bundle {
-    pub source: String,
-    pub edition: Edition,
-    pub limit: Option<u64>,
-    /// What was done to meet the limit, such as "squeezed".
-    pub fitting: Vec<&'static str>,
-    pub warnings: Vec<String>,
-    /// Facts worth a status line, such as which compiler stood in for the judge's.
-    pub notes: Vec<String>,
-    /// Every file that went into the bundle, manifests included.
-    pub inputs: Vec<PathBuf>,
-    pub items: Vec<KeptItem>,
-    pub compiler: Compiler,
-}
-
-/// An item in the bundle, and what keeps it there.
-#[derive(Debug)]
-pub struct KeptItem {
-    /// The crate's name, then the modules around the item.
-    pub module: Vec<String>,
-    /// Such as `gcd`, `Dsu::merge` or `<Dsu as Clone>::clone`.
-    pub name: String,
-    /// `FILE:LINE` in the original source.
-    pub place: String,
-    /// Its own share of the source; the shares of all items add up to about the whole.
-    pub bytes: u64,
-    /// The index of the item that first needed it; `None` for `main` and other roots.
-    pub kept_by: Option<usize>,
-}
+pub use syntax::{SourceMap, flatten, lex, macros::Rules};

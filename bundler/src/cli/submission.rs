@@ -7,11 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use similar::TextDiff;
 
 use super::{Outcome, ui};
-use crate::bundle::Bundle;
+use crate::bundle::{BANNER, Bundle};
 use crate::project::files::{self, shown};
-
-/// How every bundle starts. A file that starts otherwise is the user's own.
-const MARK: &str = "// Bundled by cargo-solo";
 
 /// Minified lines are as long as a whole library; a diff shows only their start.
 const WIDEST_DIFF_LINE: usize = 200;
@@ -24,11 +21,11 @@ pub fn write(path: &Path, bundle: &Bundle) -> Result<()> {
             return Ok(());
         }
         let is_ours = files::read_text(path).is_ok_and(|text| {
-            text.is_none_or(|text| text.trim().is_empty() || text.starts_with(MARK))
+            text.is_none_or(|text| text.trim().is_empty() || text.starts_with(BANNER))
         });
         ensure!(
             is_ours,
-            "{} is not a bundle (it does not start with `{MARK}`), so it was left alone; \
+            "{} is not a bundle (it does not start with `{BANNER}`), so it was left alone; \
              move or delete it first",
             shown(path)
         );

@@ -27,7 +27,8 @@ fn the_cache_spares_work_but_is_never_stale() {
     }
     judge(&project, "", "1=AC").omits("Compiling");
 
-    let entry = project.path("target/solo/compiled/app/app");
+    let mut entries = fs::read_dir(project.path("target/solo/executables")).unwrap();
+    let entry = entries.next().unwrap().unwrap().path();
     let sound = fs::read(&entry).unwrap();
     let mut flipped = sound.clone();
     flipped[sound.len() / 2] ^= 1;

@@ -9,8 +9,8 @@ use cargo_metadata::{
 
 use super::check::Report;
 use super::{Crate, CrateId, DepInfo, Graph, Origin, Role, ScriptOutput};
-use crate::bundle::tokens::intern;
-use crate::bundle::verify::Toolchain;
+use crate::bundle::rustc::Toolchain;
+use crate::bundle::syntax::intern;
 use crate::project::Binary;
 
 pub fn assemble(

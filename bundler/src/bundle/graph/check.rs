@@ -10,8 +10,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Metadata};
 
-use crate::bundle::load::read_source;
-use crate::bundle::tokens::lex;
+use crate::bundle::syntax::lex;
 use crate::project::{Binary, Edition, Workspace, files};
 
 #[derive(Debug, Default)]
@@ -61,12 +60,8 @@ fn past_limits(path: &Path, edition: Edition) -> Option<String> {
             .flatten()
             .find_map(|entry| past_limits(&entry.path(), edition));
     }
-    let text = read_source(
-        path.extension()
-            .filter(|&extension| extension == "rs")
-            .and(Some(path))?,
-    )
-    .ok()?;
+    path.extension().filter(|&extension| extension == "rs")?;
+    let text = files::read_text(path).ok()??;
     let error = lex(&text, 0, edition)
         .err()
         .filter(|error| error.is_past_limit)?;

@@ -11,16 +11,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::Package;
-
 pub use dep_info::DepInfo;
-pub use preinstalled::judge_version;
+pub use preinstalled::left_to;
 
-use super::tokens::Symbol;
-use super::verify::Toolchain;
+use crate::bundle::rustc::Toolchain;
+use crate::bundle::syntax::{CrateId, Symbol};
 use crate::project::{Binary, Edition, Judge, Workspace};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CrateId(pub u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use cargo_metadata::{Dependency, DependencyKind, Package};
 
 use super::{Crate, CrateId, Graph, Role};
+use crate::bundle::rustc::Wanted;
 use crate::project::{Judge, Preinstalled};
 
 /// The judge's copy of a crate, whatever its version.
-pub fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinstalled> {
+fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinstalled> {
     let is_public = krate
         .package
         .source
@@ -18,6 +19,22 @@ pub fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinsta
         .crates
         .iter()
         .find(|copy| is_public && copy.name == *krate.package.name)
+}
+
+/// The crates that the judge's copies stand in for.
+pub fn left_to(graph: &Graph, judge: &Judge) -> Vec<Wanted> {
+    let preinstalled = graph
+        .crates
+        .iter()
+        .filter(|krate| krate.role == Role::Preinstalled);
+    let wanted = preinstalled.filter_map(|krate| {
+        Some(Wanted {
+            on_judge: judge_version(judge, krate)?.clone(),
+            library: krate.name,
+            in_project: krate.package.version.clone(),
+        })
+    });
+    wanted.collect()
 }
 
 pub fn mark(graph: &mut Graph, judge: &Judge) {

@@ -1,7 +1,7 @@
 //! Attributes, with `cfg` and `cfg_attr` settled as far as they can be.
 
 use super::Cfg;
-use crate::bundle::tokens::{
+use crate::bundle::syntax::{
     Delimiter, Look, Symbol, Token, attribute, call, flatten, with_commas,
 };
 

@@ -3,14 +3,12 @@
 use std::path::{Path as FilePath, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use quote::quote;
 
-use super::files::{read_bytes, read_text};
 use super::{Cfg, Mode, Namespace, Path, Place, Program};
-use crate::bundle::graph::DepInfo;
-use crate::bundle::outline::macro_name;
-use crate::bundle::render::plain_text;
-use crate::bundle::tokens::{
-    Delimiter, Kind, Look, Span, Token, flatten, intern, snippet, string_value,
+use crate::bundle::syntax::outline::macro_name;
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Span, Token, flatten, generated, intern, plain_text, string_value,
 };
 
 /// Where a built-in macro is called: its scope, and the outermost macro call around it.
@@ -37,26 +35,31 @@ impl Builtin {
     }
 }
 
-impl Program<'_> {
+/// The built-in macros, as one caller sees them.
+pub struct Builtins<'p, 'a> {
+    program: &'p mut Program<'a>,
+    caller: Caller,
+}
+
+impl<'p, 'a> Builtins<'p, 'a> {
+    pub fn new(program: &'p mut Program<'a>, caller: Caller) -> Self {
+        Self { program, caller }
+    }
+
     /// `None` for a macro that means the same everywhere.
-    pub fn builtin(
-        &mut self,
-        caller: Caller,
-        name: &str,
-        arguments: &[Token],
-    ) -> Result<Option<Builtin>> {
-        let krate = caller.place.krate;
+    pub fn expand(&mut self, name: &str, arguments: &[Token]) -> Result<Option<Builtin>> {
+        let krate = self.caller.place.krate;
         Ok(Some(match name {
             "cfg" => {
                 let Some(predicate) = Cfg::parse(arguments) else {
                     return Ok(None);
                 };
-                let value = match self.settler(krate).reduce(&predicate) {
-                    Cfg::Known(value) => Some(snippet(&value.to_string())),
+                let value = match self.program.settler(krate).reduce(&predicate) {
+                    Cfg::Known(value) => Some(generated(quote!(#value))),
                     open if open == predicate => None,
                     open => Some(
                         [
-                            snippet("cfg!"),
+                            generated(quote!(cfg!)),
                             vec![Token::delimited(Delimiter::Paren, open.tokens())],
                         ]
                         .concat(),
@@ -68,30 +71,33 @@ impl Program<'_> {
                 }
             }
             "env" | "option_env" => {
-                let variable = self.string_argument(caller, arguments)?;
-                self.variable(caller, &variable, name == "option_env")?
+                let variable = self.string_argument(arguments)?;
+                self.variable(&variable, name == "option_env")?
             }
             "include" => {
-                let file = self.included_path(caller, arguments)?;
-                let tokens = self.read_tokens(krate, &file)?;
+                let file = self.included_path(arguments)?;
+                let tokens = self.program.sources.read_tokens(krate, &file)?;
                 Builtin {
-                    value: Some(self.settler(krate).settle(&tokens, Mode::Code)),
+                    value: Some(self.program.settler(krate).settle(&tokens, Mode::Code)),
                     warning: None,
                 }
             }
-            "include_str" => Builtin::of(Token::string(&read_text(
-                &self.data_file(caller, arguments)?,
-            )?)),
+            "include_str" => {
+                let file = self.data_file(arguments)?;
+                Builtin::of(Token::string(&self.program.sources.read_text(&file)?))
+            }
             "include_bytes" => {
-                let literal = proc_macro2::Literal::byte_string(&read_bytes(
-                    &self.data_file(caller, arguments)?,
-                )?);
+                let file = self.data_file(arguments)?;
+                let literal = proc_macro2::Literal::byte_string(&self.program.host.read(&file)?);
                 Builtin::of(Token::new(Kind::Literal(intern(&literal.to_string()))))
             }
             "module_path" => {
-                let modules = self.module_path(self[caller.place.scope].module);
+                let modules = self
+                    .program
+                    .tree
+                    .module_path(self.program[self.caller.place.scope].module);
                 Builtin::of(Token::string(
-                    &[&[self.graph[krate].name], &modules[..]]
+                    &[&[self.program.graph[krate].name], &modules[..]]
                         .concat()
                         .join("::"),
                 ))
@@ -106,11 +112,11 @@ impl Program<'_> {
         }))
     }
 
-    fn variable(&self, caller: Caller, name: &str, is_optional: bool) -> Result<Builtin> {
-        let krate = &self.graph[caller.place.krate];
+    fn variable(&self, name: &str, is_optional: bool) -> Result<Builtin> {
+        let krate = &self.program.graph[self.caller.place.krate];
         let from_cargo = krate.env.get(name).cloned();
         let is_cargos = from_cargo.is_some() || name.starts_with("CARGO_") || name == "OUT_DIR";
-        let value = from_cargo.or_else(|| DepInfo::of(krate).env.remove(name));
+        let value = from_cargo.or_else(|| self.program.host.dep_info(krate).env.remove(name));
         if is_optional && !is_cargos {
             let warning = value.map(|_| {
                 format!("`option_env!` finds `{name}` set here, but will read it on the judge")
@@ -123,7 +129,8 @@ impl Program<'_> {
         let Some(value) = value else {
             // Outside `option_env!`, Cargo's check got by only because an open cfg is off here.
             return Ok(Builtin {
-                value: is_optional.then(|| snippet("::std::option::Option::None::<&'static str>")),
+                value: is_optional
+                    .then(|| generated(quote!(::std::option::Option::None::<&'static str>))),
                 warning: None,
             });
         };
@@ -132,7 +139,7 @@ impl Program<'_> {
         let mut tokens = vec![Token::string(&value)];
         if is_optional {
             tokens = [
-                snippet("::std::option::Option::Some"),
+                generated(quote!(::std::option::Option::Some)),
                 vec![Token::delimited(Delimiter::Paren, tokens)],
             ]
             .concat();
@@ -143,30 +150,31 @@ impl Program<'_> {
         })
     }
 
-    fn data_file(&mut self, caller: Caller, arguments: &[Token]) -> Result<PathBuf> {
-        let file = self.included_path(caller, arguments)?;
-        self.data_files.push((caller.place.krate, file.clone()));
+    fn data_file(&mut self, arguments: &[Token]) -> Result<PathBuf> {
+        let file = self.included_path(arguments)?;
+        self.program
+            .sources
+            .data_files
+            .push((self.caller.place.krate, file.clone()));
         Ok(file)
     }
 
-    pub(super) fn included_path(&mut self, caller: Caller, arguments: &[Token]) -> Result<PathBuf> {
-        let path = self.string_argument(caller, arguments)?;
+    pub(super) fn included_path(&mut self, arguments: &[Token]) -> Result<PathBuf> {
+        let path = self.string_argument(arguments)?;
         let file = self
+            .program
             .sources
-            .file(caller.span)
+            .file(self.caller.span)
             .context("a generated call cannot include a file")?;
         Ok(file.path.with_file_name("").join(path))
     }
 
-    fn string_argument(&mut self, caller: Caller, arguments: &[Token]) -> Result<String> {
-        self.text_of(
-            caller,
-            arguments.comma_separated().next().unwrap_or_default(),
-        )
+    fn string_argument(&mut self, arguments: &[Token]) -> Result<String> {
+        self.text_of(arguments.comma_separated().next().unwrap_or_default())
     }
 
     /// The text of an expression that the compiler evaluates while expanding.
-    fn text_of(&mut self, caller: Caller, expression: &[Token]) -> Result<String> {
+    fn text_of(&mut self, expression: &[Token]) -> Result<String> {
         let expression = flatten(expression, false);
         let Some(last) = macro_name(&expression, 0) else {
             return match &expression[..] {
@@ -180,32 +188,31 @@ impl Program<'_> {
             expression[last + 2].contents().cloned().unwrap_or_default(),
         );
         let found = self
+            .program
             .resolve(
-                caller.place,
+                self.caller.place,
                 &Path::from_tokens(&expression[..=last]),
                 Namespace::Macro,
             )
             .found;
         let value = match found.items().next() {
             Some(definition) => self
+                .program
                 .expand_rules(definition, &mut arguments)
                 .map(|expansion| expansion.tokens),
             None if name == "concat" => {
                 return arguments
                     .comma_separated()
-                    .map(|piece| self.text_of(caller, piece))
+                    .map(|piece| self.text_of(piece))
                     .collect();
             }
             None if name == "stringify" => {
                 return Ok(plain_text(&flatten(&arguments, true)));
             }
             None => self
-                .builtin(caller, name, &arguments)?
+                .expand(name, &arguments)?
                 .and_then(|builtin| builtin.value),
         };
-        self.text_of(
-            caller,
-            &value.with_context(|| format!("cannot evaluate `{name}!` as a string"))?,
-        )
+        self.text_of(&value.with_context(|| format!("cannot evaluate `{name}!` as a string"))?)
     }
 }

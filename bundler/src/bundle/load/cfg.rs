@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::bundle::graph::{CrateId, Graph, Origin};
-use crate::bundle::tokens::{
-    Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, string_value, with_commas,
+use crate::bundle::graph::{Graph, Origin};
+use crate::bundle::syntax::{
+    CrateId, Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, string_value, with_commas,
 };
 
 /// Cfgs that only tools other than a judge's compiler set.

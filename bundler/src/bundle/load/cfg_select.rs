@@ -1,8 +1,7 @@
 //! std's `cfg_select!`, which the bundle spells with `#[cfg]` so that older compilers read it too.
 
 use super::{Cfg, Program};
-use crate::bundle::graph::CrateId;
-use crate::bundle::tokens::{Delimiter, Look, Syntax, Token, extent};
+use crate::bundle::syntax::{CrateId, Delimiter, Look, Syntax, Token, extent};
 
 impl Program<'_> {
     /// The arms that can still be chosen, each with the condition under which it is.

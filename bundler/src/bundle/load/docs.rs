@@ -6,8 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::meta_name;
-use crate::bundle::outline::starts_statement;
-use crate::bundle::tokens::{Look, SourceMap, Token, flatten, lex_with_docs};
+use crate::bundle::syntax::{Look, SourceMap, Token, flatten, lex_with_docs, starts_statement};
 
 /// The `doc` attributes of one file, by the position of the token that they describe.
 type FileDocs = FxHashMap<u32, Vec<Token>>;

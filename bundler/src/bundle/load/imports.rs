@@ -1,7 +1,7 @@
 //! The names that a `use` or an `extern crate` brings.
 
-use super::{Extern, Item, ItemId, ItemKind, Path, Place, Program};
-use crate::bundle::tokens::{Delimiter, Kind, Look, Symbol, Token};
+use super::{Extern, Path, Place, Program};
+use crate::bundle::syntax::{Delimiter, Kind, Look, Symbol, Token};
 
 /// One leaf of a `use` tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -80,23 +80,5 @@ impl Program<'_> {
             },
             target,
         ))
-    }
-
-    /// Makes `item`, which has its visibility and condition, into an import in its scope.
-    pub fn add_import(&mut self, mut item: Item, import: Import) -> ItemId {
-        let (scope, name) = (item.place.scope, import.name);
-        item.name = name.unwrap_or("*");
-        item.span = import
-            .path
-            .segments
-            .last()
-            .map_or(item.span, |last| last.span);
-        item.kind = ItemKind::Import(import.into());
-        let id = self.add_item(item);
-        match name {
-            Some(name) => self.bind(scope, name, id),
-            None => self[scope].globs.push(id),
-        }
-        id
     }
 }

@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cfg, Import, MacroUse, Meta, Namespace, Place, Program};
-use crate::bundle::macros::{ProcMacro, Rules};
-use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Span, Symbol, Token, Tokens};
+use super::{Cfg, Import, MacroUse, Meta, Namespace, Place};
+use crate::bundle::rustc::ProcMacro;
+use crate::bundle::syntax::macros::Rules;
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{Span, Symbol, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ItemId(u32);
+pub struct ItemId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ScopeId(u32);
+pub struct ScopeId(pub(super) u32);
 
 /// The `macro_rules!` definitions that precede a point in the text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -178,53 +179,4 @@ pub struct Scope {
     pub globs: Vec<ItemId>,
     /// A macro that could not be expanded may define any name here.
     pub is_opaque: bool,
-}
-
-impl Program<'_> {
-    /// Adds an item that is nobody's child yet.
-    pub fn add_item(&mut self, item: Item) -> ItemId {
-        self.items.push(item);
-        ItemId(self.items.len() as u32 - 1)
-    }
-
-    /// Adds a module, with its scope, that is nobody's child yet.
-    pub fn add_module(&mut self, mut item: Item, parent: Option<ScopeId>) -> (ItemId, ScopeId) {
-        let scope = self.add_scope(ItemId(self.items.len() as u32), parent, false);
-        item.kind = ItemKind::Module(scope);
-        if parent.is_none() {
-            item.place.scope = scope;
-        }
-        (self.add_item(item), scope)
-    }
-
-    pub fn add_block(&mut self, parent: ScopeId) -> ScopeId {
-        self.add_scope(self[parent].module, Some(parent), true)
-    }
-
-    fn add_scope(&mut self, module: ItemId, parent: Option<ScopeId>, is_block: bool) -> ScopeId {
-        self.scopes.push(Scope {
-            module,
-            parent,
-            is_block,
-            names: FxHashMap::default(),
-            globs: Vec::new(),
-            is_opaque: false,
-        });
-        ScopeId(self.scopes.len() as u32 - 1)
-    }
-
-    /// The scope that the next crate's root module will get.
-    pub(super) fn next_scope(&self) -> ScopeId {
-        ScopeId(self.scopes.len() as u32)
-    }
-
-    pub fn bind(&mut self, scope: ScopeId, name: Symbol, item: ItemId) {
-        self[scope].names.entry(name).or_default().push(item);
-    }
-
-    /// `before` and one more link, which defines `definition` if that is given.
-    pub fn extend_macros(&mut self, before: MacroScope, definition: Option<ItemId>) -> MacroScope {
-        self.macro_scopes.push((Some(before), definition));
-        MacroScope(self.macro_scopes.len() - 1)
-    }
 }

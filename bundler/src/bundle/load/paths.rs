@@ -1,8 +1,8 @@
 //! Resolves whole paths.
 
 use super::{Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
-use crate::bundle::graph::{CrateId, Role};
-use crate::bundle::tokens::{Delimiter, Kind, Look, Symbol, Token};
+use crate::bundle::graph::Role;
+use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, Symbol, Token};
 
 /// The crates that every compiler provides.
 pub const STANDARD_CRATES: &[&str] = &["std", "core", "alloc"];
@@ -167,6 +167,32 @@ impl Program<'_> {
             }
         }
         Resolution { found, owners }
+    }
+
+    /// The module that a visibility limits a name to; `None` if it is public.
+    pub(super) fn visible_in(&mut self, place: Place, visibility: &[Token]) -> Option<ScopeId> {
+        let Some(restriction) = visibility.inside(1, Delimiter::Paren) else {
+            return visibility.is_empty().then_some(place.scope);
+        };
+        let mut scope = place.scope;
+        for (at, segment) in Path::from_tokens(restriction).segments.iter().enumerate() {
+            let root = self.root(place.krate);
+            let named = |name| {
+                self[scope]
+                    .names
+                    .get(name)?
+                    .iter()
+                    .find_map(|&item| self[item].module())
+            };
+            scope = match segment.kind {
+                Kind::Keyword("self") => Some(scope),
+                Kind::Keyword("super") => self[scope].parent,
+                Kind::Ident(name) if at > 0 => named(name),
+                _ => None,
+            }
+            .or(self[root].module())?;
+        }
+        Some(scope)
     }
 
     fn parent_module(&self, module: ScopeId) -> Found {

@@ -2,41 +2,28 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::attributes::{condition_of, is_builtin, under};
-use super::calls::{EXPANSION_LIMIT, TOO_DEEP, Task};
-use super::collect::Site;
-use super::docs::without_docs;
+use super::attributes::{is_builtin, under};
+use super::docs::{Docs, without_docs};
 use super::{
-    Call, Cfg, Found, Item, ItemId, ItemKind, MacroScope, Meta, Mode, Namespace, Path, Place,
-    Program, conditional, meta_name, with_attributes,
+    Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, meta_name,
+    with_attributes,
 };
-use crate::bundle::graph::Role;
-use crate::bundle::macros::{ProcMacro, ProcMacroKind, ProcMacroServer};
-use crate::bundle::outline;
-use crate::bundle::tokens::{Delimiter, Look, Span, Token, call, with_commas};
+use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
+use crate::bundle::syntax::{Delimiter, Look, Span, Token, call, outline, with_commas};
+
+/// What is set up when the first procedural macro runs.
+#[derive(Default)]
+pub struct Runner {
+    server: Option<ProcMacroServer>,
+    docs: Docs,
+}
 
 impl Program<'_> {
-    fn server(&mut self) -> Result<&mut ProcMacroServer> {
-        Ok(match self.server.take() {
-            Some(server) => self.server.insert(server),
-            None => self
-                .server
-                .insert(ProcMacroServer::start(&self.toolchain.sysroot)?),
+    pub(super) fn server(&mut self) -> Result<&mut ProcMacroServer> {
+        Ok(match self.runner.server.take() {
+            Some(server) => self.runner.server.insert(server),
+            None => self.runner.server.insert(self.host.macro_server()?),
         })
-    }
-
-    /// Fills the root of a procedural macro crate with its macros.
-    pub(super) fn list_procedural(&mut self, site: &Site) -> Result<()> {
-        let library = self.graph[site.place.krate]
-            .artifact
-            .as_ref()
-            .context("Cargo did not build it")?;
-        for proc_macro in self.server()?.list(library)? {
-            let name = proc_macro.name;
-            let item = self.add_item(Item::new(ItemKind::ProcMacro(proc_macro), name, site.place));
-            self.bind(site.place.scope, name, item);
-        }
-        Ok(())
     }
 
     fn procedural(&self, found: &Found, kind: ProcMacroKind) -> Option<ProcMacro> {
@@ -76,9 +63,13 @@ impl Program<'_> {
         ];
         let input = match proc_macro.kind {
             ProcMacroKind::Bang => input,
-            _ => &self.docs.restore(&self.sources, input),
+            _ => &self.runner.docs.restore(self.sources.map(), input),
         };
-        let caller = &self.graph[place.krate];
+        let krate = &self.graph[place.krate];
+        let caller = Caller {
+            env: &krate.env,
+            working_dir: &krate.working_dir,
+        };
         let expanded = self
             .server()
             .and_then(|server| server.expand(proc_macro, input, attribute, caller, spans));
@@ -112,72 +103,6 @@ impl Program<'_> {
                     .procedural_at(place, attribute_path(meta), ProcMacroKind::Attr)
                     .is_some())
         })
-    }
-
-    /// Puts an item aside if its attributes may turn out to be procedural macros.
-    pub(super) fn defer_procedural(
-        &mut self,
-        site: &mut Site,
-        attributes: &[Meta],
-        tokens: &[Token],
-    ) -> bool {
-        let may_be = |meta: &Meta| {
-            let meta = conditional(meta).1;
-            !is_builtin(meta) || meta_name(meta) == "derive"
-        };
-        if !attributes.iter().any(may_be) || !self.graph.has_role(Role::ProcMacro) {
-            return false;
-        }
-        let kind = ItemKind::Call(Call {
-            needs: None,
-            must_expand: true,
-        });
-        let cfgs = condition_of(attributes).meta().into_iter().collect();
-        let placeholder = Item {
-            span: tokens[0].span,
-            tokens: tokens.to_vec(),
-            ..self.new_item(site, kind, cfgs)
-        };
-        let call = self.attach(site, placeholder);
-        let others = attributes
-            .iter()
-            .filter(|meta| meta_name(meta) != "cfg")
-            .cloned()
-            .collect();
-        self.defer(site, call, Task::Attributes(others));
-        true
-    }
-
-    /// Gives `call` its children, and returns the textual scope after it.
-    pub(super) fn collect_procedural(
-        &mut self,
-        site: &Site,
-        call: ItemId,
-        attributes: Vec<Meta>,
-    ) -> MacroScope {
-        let tokens = std::mem::take(&mut self[call].tokens);
-        let mut inside = self.inside_call(site, call, Cfg::TRUE);
-        if !self.has_procedural(site.place, &attributes) {
-            inside.origin = site.origin;
-            self.collect_item(&mut inside, attributes, &tokens);
-            return inside.place.macros;
-        }
-        self.must_expand(site.origin);
-        let expanded = if site.depth < EXPANSION_LIMIT {
-            self.expand_attributes(site.place, attributes, &tokens)
-        } else {
-            Err(anyhow::anyhow!(TOO_DEEP))
-        };
-        match expanded {
-            Ok(items) => self.collect(&mut inside, &items),
-            Err(error) => self.add_broken(
-                &inside,
-                "",
-                &[],
-                format!("{}: {error:#}", self.place(self[call].span)),
-            ),
-        }
-        inside.place.macros
     }
 
     /// Runs the first attribute macro of an item, or else all its derive macros.

@@ -7,10 +7,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cfg, ItemId, ItemKind, MacroScope, Program, ScopeId};
-use crate::bundle::graph::CrateId;
-use crate::bundle::outline::{Form, attributes_end, tuple_visibilities};
-use crate::bundle::tokens::{Look, Symbol, Token};
+use super::{Cfg, ItemId, ItemKind, MacroScope, Program, ScopeId, Viewer};
+use crate::bundle::syntax::outline::{Form, tuple_visibilities};
+use crate::bundle::syntax::{CrateId, Symbol};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -101,9 +100,6 @@ impl Memo {
     }
 }
 
-/// Who is looking: names must be visible from this scope, or public if there is none.
-pub type Viewer = Option<ScopeId>;
-
 impl Program<'_> {
     /// What `name` means in `scope`, for code that can see all of it.
     pub fn lookup(&mut self, scope: ScopeId, name: Symbol, namespace: Namespace) -> Rc<Found> {
@@ -118,7 +114,7 @@ impl Program<'_> {
         name: Symbol,
         namespace: Namespace,
     ) -> Rc<Found> {
-        let viewer = self.common_viewer(Some(from), scope);
+        let viewer = self.tree.common_viewer(Some(from), scope);
         let krate = self[self[scope].module].place.krate;
         let key = (scope, viewer, name, namespace);
         if let Some(known) = self
@@ -155,7 +151,7 @@ impl Program<'_> {
             let item = &self[binding];
             let is_unconditional =
                 item.condition == self[self[scope].module].condition || self[scope].is_block;
-            let mut is_visible = self.can_see(viewer, binding);
+            let mut is_visible = self.tree.can_see(viewer, binding);
             let meaning = match item.kind {
                 ItemKind::Import(_) if !is_visible => continue,
                 ItemKind::Import(_) => self.import_target(binding, namespace),
@@ -203,21 +199,21 @@ impl Program<'_> {
         };
         for at in 0..self[scope].globs.len() {
             let glob = self[scope].globs[at];
-            if !self.can_see(viewer, glob) {
+            if !self.tree.can_see(viewer, glob) {
                 continue;
             }
             let target = self.import_target(glob, Namespace::Type);
             for &def in &target.defs {
                 let inner = match def {
                     Def::Item(item) if let Some(module) = self[item].module() => self.lookup_as(
-                        self.common_viewer(viewer, module),
+                        self.tree.common_viewer(viewer, module),
                         module,
                         name,
                         namespace,
                         seen,
                     ),
                     Def::Item(item)
-                        if namespace != Namespace::Macro && self.has_variant(item, name) =>
+                        if namespace != Namespace::Macro && self.tree.has_variant(item, name) =>
                     {
                         Found::of(item)
                     }
@@ -323,6 +319,7 @@ impl Program<'_> {
             ..Found::default()
         };
         for definition in self
+            .tree
             .textual_macros(scope)
             .filter(|&item| self[item].name == name)
         {
@@ -336,50 +333,12 @@ impl Program<'_> {
         found
     }
 
-    /// Every macro in a textual scope, the latest first.
-    pub fn textual_macros(&self, scope: MacroScope) -> impl Iterator<Item = ItemId> {
-        std::iter::successors(Some(scope), |scope| self.macro_scopes[scope.0].0)
-            .filter_map(|scope| self.macro_scopes[scope.0].1)
-    }
-
-    fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
-        std::iter::successors(Some(scope), |&scope| self[scope].parent)
-    }
-
-    pub fn can_see(&self, viewer: Viewer, item: ItemId) -> bool {
-        self.is_within(viewer, self[item].visible_in)
-    }
-
-    fn is_within(&self, viewer: Viewer, limit: Option<ScopeId>) -> bool {
-        limit.is_none_or(|limit| {
-            viewer.is_some_and(|viewer| self.ancestors(viewer).any(|scope| scope == limit))
-        })
-    }
-
     /// A tuple struct's constructor is as private as its most private field.
     fn can_construct(&mut self, viewer: Viewer, item: ItemId) -> bool {
         let (place, tokens) = (self[item].place, self[item].tokens.clone());
         tuple_visibilities(&tokens).into_iter().all(|visibility| {
             let limit = self.visible_in(place, visibility);
-            self.is_within(viewer, limit)
-        })
-    }
-
-    /// The viewer that sees in `module` what `viewer` gets through a glob of it.
-    pub fn common_viewer(&self, viewer: Viewer, module: ScopeId) -> Viewer {
-        self.ancestors(viewer?)
-            .find(|&outer| self.ancestors(module).any(|scope| scope == outer))
-    }
-
-    pub(super) fn has_variant(&self, item: ItemId, name: Symbol) -> bool {
-        let body = self[item]
-            .tokens
-            .last()
-            .and_then(Token::contents)
-            .filter(|_| self[item].is(Form::Enum));
-        body.is_some_and(|body| {
-            body.comma_separated()
-                .any(|variant| variant.ident(attributes_end(variant, 0)) == Some(name))
+            self.tree.is_within(viewer, limit)
         })
     }
 }

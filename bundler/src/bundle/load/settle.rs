@@ -4,9 +4,11 @@ use super::attributes::{inner_attributes_end, metas};
 use super::cfg::option_value;
 use super::paths::starts_path;
 use super::{Cfg, Meta, Program, meta_name, settle_attributes};
-use crate::bundle::graph::{CrateId, Role};
-use crate::bundle::outline::{self, attributes_end, starts_statement};
-use crate::bundle::tokens::{Delimiter, Gap, Kind, Look, Syntax, Token, attribute, extent};
+use crate::bundle::graph::Role;
+use crate::bundle::syntax::outline::{self, attributes_end};
+use crate::bundle::syntax::{
+    CrateId, Delimiter, Gap, Kind, Look, Syntax, Token, attribute, extent, starts_statement,
+};
 use crate::project::Edition;
 
 /// What the tokens are, which decides how much may change.

@@ -8,12 +8,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::reach::Reach;
-use super::{Keep, Shaker};
-use crate::bundle::graph::CrateId;
-use crate::bundle::link::{Linker, Need, Part, Selection};
+use super::{Keep, Selection, Shaker};
 use crate::bundle::load::{ItemId, ItemKind};
-use crate::bundle::macros::rule_tokens;
-use crate::bundle::tokens::{Look, has_fragments};
+use crate::bundle::needs::{Need, Part, imports};
+use crate::bundle::syntax::macros::rule_tokens;
+use crate::bundle::syntax::{CrateId, Look, has_fragments};
 
 /// About what one name in a `use` takes.
 const IMPORT_BYTES: usize = 16;
@@ -22,20 +21,23 @@ const IMPORT_BYTES: usize = 16;
 const CALL_BONUS: usize = 64;
 
 /// With `only`, calls in other crates stay expanded.
-pub fn fold<'c>(shaker: &mut Shaker<'_>, mut reach: Reach<'c>, only: Option<CrateId>) -> Reach<'c> {
+pub fn fold<'c>(
+    shaker: &mut Shaker<'_, '_>,
+    mut reach: Reach<'c>,
+    only: Option<CrateId>,
+) -> Reach<'c> {
     let mut decided = FxHashSet::default();
     loop {
-        let calls = undecided_calls(&shaker.linker, &reach.selection, &decided);
+        let calls = undecided_calls(shaker, &reach.selection, &decided);
         if calls.is_empty() {
             return reach;
         }
         decided.extend(calls.iter().copied());
         let mut by_macro: BTreeMap<_, Vec<ItemId>> = BTreeMap::new();
         for call in calls {
-            let is_wanted =
-                only.is_none_or(|krate| shaker.linker.program[call].place.krate == krate);
-            if is_wanted && let Some(definition) = foldable(&mut shaker.linker, &reach, call) {
-                let program = &shaker.linker.program;
+            let is_wanted = only.is_none_or(|krate| shaker.program[call].place.krate == krate);
+            if is_wanted && let Some(definition) = foldable(shaker, &reach, call) {
+                let program = &*shaker.program;
                 by_macro
                     .entry((
                         program[call].place.krate,
@@ -47,27 +49,29 @@ pub fn fold<'c>(shaker: &mut Shaker<'_>, mut reach: Reach<'c>, only: Option<Crat
             }
         }
         for ((krate, ..), calls) in by_macro {
-            let linker = &mut shaker.linker;
             let is_renamed = |&call: &ItemId| {
-                linker
+                shaker
                     .program
+                    .tree
                     .descendants(call)
                     .into_iter()
-                    .any(|item| linker.link(item, Part::Whole).is_renamed)
+                    .any(|item| shaker.link(item, Part::Whole).is_renamed)
             };
             let is_required = calls.iter().any(is_renamed)
-                || !linker.program.is_library(krate)
+                || !shaker.program.is_library(krate)
                 || reach.keep >= Keep::Modules;
-            let is_all_kept =
-                |call: &ItemId| {
-                    linker.program.descendants(*call).into_iter().all(|item| {
-                        reach.selection.has(item) || linker.program[item].call().is_some()
-                    })
-                };
+            let is_all_kept = |call: &ItemId| {
+                shaker
+                    .program
+                    .tree
+                    .descendants(*call)
+                    .into_iter()
+                    .all(|item| reach.selection.has(item) || shaker.program[item].call().is_some())
+            };
             let complete: Vec<_> = calls.iter().copied().filter(is_all_kept).collect();
             // What squeezing has proved holds only while no library item is added.
             let may_add = reach.cuts.unused.is_empty() && reach.cuts.removed.is_empty()
-                || !linker.program.is_library(krate);
+                || !shaker.program.is_library(krate);
             let attempts = [
                 Some(&calls).filter(|_| may_add || complete.len() == calls.len()),
                 Some(&complete)
@@ -77,11 +81,11 @@ pub fn fold<'c>(shaker: &mut Shaker<'_>, mut reach: Reach<'c>, only: Option<Crat
                 let mut trial = reach.clone();
                 attempt
                     .iter()
-                    .for_each(|&call| trial.mark_call(&mut shaker.linker, call));
+                    .for_each(|&call| trial.mark_call(shaker, call));
                 trial.finish(shaker);
                 if is_required
-                    || weight(&mut shaker.linker, &trial.selection)
-                        <= weight(&mut shaker.linker, &reach.selection) + CALL_BONUS
+                    || weight(shaker, &trial.selection)
+                        <= weight(shaker, &reach.selection) + CALL_BONUS
                 {
                     reach = trial;
                     break;
@@ -93,11 +97,11 @@ pub fn fold<'c>(shaker: &mut Shaker<'_>, mut reach: Reach<'c>, only: Option<Crat
 
 /// The outermost calls not yet decided that something kept comes from.
 fn undecided_calls(
-    linker: &Linker<'_>,
+    shaker: &Shaker<'_, '_>,
     selection: &Selection,
     decided: &FxHashSet<ItemId>,
 ) -> Vec<ItemId> {
-    let program = &linker.program;
+    let program = &shaker.program;
     let outermost = |&item: &ItemId| {
         let around: Vec<_> =
             std::iter::successors(program[item].origin, |&call| program[call].origin).collect();
@@ -114,27 +118,28 @@ fn undecided_calls(
 }
 
 /// The macro that `call` calls, if the call would mean the same in the bundle.
-fn foldable(linker: &mut Linker<'_>, reach: &Reach<'_>, call: ItemId) -> Option<ItemId> {
-    let item = &linker.program[call];
+fn foldable(shaker: &mut Shaker<'_, '_>, reach: &Reach<'_>, call: ItemId) -> Option<ItemId> {
+    let item = &shaker.program[call];
     let state = item.call().filter(|state| !state.must_expand)?;
     let definition = state.needs.as_ref()?.rules.first()?.0;
     let is_nested = item.origin.is_some();
     // Printed, a fragment that was passed on becomes plain tokens, which another rule might match.
     if has_fragments(&item.tokens) {
-        let body = linker.program.macro_body(definition).0;
+        let body = shaker.program.macro_body(definition).0;
         if rule_tokens(&body).count() > 1 || body.any_nested(&|token| token.text() == "tt") {
             return None;
         }
     }
-    let inside = linker.program.descendants(call);
+    let inside = shaker.program.tree.descendants(call);
     let is_faithful = |&item: &ItemId| {
         if reach.cuts.unused.contains(&item) || reach.cuts.removed.contains(&item) {
             return false;
         }
-        if let Some(import) = linker.program[item].import().cloned() {
-            return linker.relocated(item).as_ref() == Some(&import) && !linker.is_spent(item);
+        if let Some(import) = shaker.program[item].import().cloned() {
+            return imports::relocated(shaker.program, item).as_ref() == Some(&import)
+                && !imports::is_spent(shaker.program, item);
         }
-        let linked = linker.link(item, Part::Whole);
+        let linked = shaker.link(item, Part::Whole);
         let adds_import = linked
             .needs
             .iter()
@@ -149,10 +154,10 @@ fn foldable(linker: &mut Linker<'_>, reach: &Reach<'_>, call: ItemId) -> Option<
 }
 
 /// About how many bytes a selection takes when minified.
-fn weight(linker: &mut Linker<'_>, selection: &Selection) -> usize {
+fn weight(shaker: &mut Shaker<'_, '_>, selection: &Selection) -> usize {
     let mut total = 0;
     for &item in selection.items.keys() {
-        let program = &linker.program;
+        let program = &shaker.program;
         if std::iter::successors(program[item].origin, |&call| program[call].origin)
             .any(|call| selection.calls.contains(&call))
         {
@@ -161,15 +166,15 @@ fn weight(linker: &mut Linker<'_>, selection: &Selection) -> usize {
         total += match program[item].kind {
             ItemKind::Import(_) | ItemKind::Export(_) => IMPORT_BYTES,
             ItemKind::Macro(_) => {
-                let body = linker.program.macro_body(item).0;
+                let body = shaker.program.macro_body(item).0;
                 let used = rule_tokens(&body)
                     .enumerate()
                     .filter(|&(index, _)| selection.has_rule(item, index));
                 "macro_rules!{}".len()
-                    + linker.program[item].name.len()
+                    + shaker.program[item].name.len()
                     + used.map(|(_, rule)| rule.weight()).sum::<usize>()
             }
-            _ => linker.link(item, selection.part(item)).weight,
+            _ => shaker.link(item, selection.part(item)).weight,
         };
     }
     total

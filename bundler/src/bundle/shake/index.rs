@@ -5,12 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Shaker;
-use crate::bundle::graph::{CrateId, DepInfo};
-use crate::bundle::link::is_impl_item;
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
-use crate::bundle::macros::standard;
-use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Delimiter, Look, Symbol, Token};
+use crate::bundle::needs::is_impl_item;
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token};
 
 #[derive(Default)]
 pub struct Index {
@@ -30,9 +29,9 @@ pub struct Unnamed {
     pub symbols: Vec<ItemId>,
 }
 
-impl Shaker<'_> {
+impl Shaker<'_, '_> {
     pub(super) fn unnamed(&mut self, krate: CrateId) -> Rc<Unnamed> {
-        let program = &mut self.linker.program;
+        let program = &mut *self.program;
         self.index
             .crates
             .entry(krate)
@@ -42,7 +41,7 @@ impl Shaker<'_> {
 
     /// The items for the linker in the libraries that `binary` links, reached or not.
     pub(super) fn linked_symbols(&mut self, binary: CrateId) -> Vec<ItemId> {
-        let graph = self.linker.program.graph;
+        let graph = self.program.graph;
         let crates = graph.closure(binary);
         let mut symbols = Vec::new();
         for &krate in &crates[1..] {
@@ -58,7 +57,7 @@ impl Shaker<'_> {
 
     /// Searching the text first spares parsing the many crates that nothing reaches.
     fn may_link(&mut self, krate: CrateId) -> bool {
-        let program = &self.linker.program;
+        let program = &*self.program;
         program.loaded(krate).is_some()
             || *self.index.may_link.entry(krate).or_insert_with(|| {
                 let has_word = |text: &str| {
@@ -66,16 +65,23 @@ impl Shaker<'_> {
                         .iter()
                         .any(|&word| text.contains(if word == "used" { "#[used" } else { word }))
                 };
-                DepInfo::of(&program.graph[krate])
+                program
+                    .host
+                    .dep_info(&program.graph[krate])
                     .files
                     .iter()
-                    .any(|file| std::fs::read_to_string(file).is_ok_and(|text| has_word(&text)))
+                    .any(|file| {
+                        program
+                            .host
+                            .read(file)
+                            .is_ok_and(|text| has_word(&String::from_utf8_lossy(&text)))
+                    })
             })
     }
 
     /// rustc links a crate if a crate that it links names it anywhere.
     fn is_linked(&mut self, krate: CrateId, crates: &[CrateId]) -> bool {
-        let graph = self.linker.program.graph;
+        let graph = self.program.graph;
         krate == crates[0]
             || crates.iter().any(|&dependent| {
                 graph[dependent]
@@ -83,7 +89,7 @@ impl Shaker<'_> {
                     .iter()
                     .filter(|&&(_, dependency)| dependency == krate)
                     .any(|&(name, _)| {
-                        let program = &mut self.linker.program;
+                        let program = &mut *self.program;
                         let root = program.root(dependent);
                         let names_it = |item: &ItemId| {
                             let item = &program[*item];
@@ -93,7 +99,7 @@ impl Shaker<'_> {
                             segments.first().is_some_and(|first| first.text() == name)
                                 || starts_path(&item.tokens, name)
                         };
-                        program.descendants(root).iter().any(names_it)
+                        program.tree.descendants(root).iter().any(names_it)
                             && self.is_linked(dependent, crates)
                     })
             })
@@ -113,7 +119,7 @@ fn starts_path(tokens: &[Token], name: &str) -> bool {
 fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     let root = program.root(krate);
     let mut unnamed = Unnamed::default();
-    let items = program.descendants(root);
+    let items = program.tree.descendants(root);
     let macros = ImplMacros::among(items.iter().map(|&id| &program[id]));
     for id in items {
         let item = &program[id];

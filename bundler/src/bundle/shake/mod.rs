@@ -1,21 +1,20 @@
-//! Stage three: chooses the items that go into the bundle.
+//! Chooses the items that go into the bundle. Nothing here runs the compiler.
 
 mod fold;
 mod index;
-mod probe;
 mod reach;
-mod restore;
-mod squeeze;
+mod selection;
 
-use rustc_hash::FxHashSet;
+use std::rc::Rc;
 
 pub use index::Index;
-pub use squeeze::squeeze;
-
-use super::graph::CrateId;
-use super::link::{Linker, Selection};
-use super::load::ItemId;
 use reach::Reach;
+use rustc_hash::FxHashSet;
+pub use selection::Selection;
+
+use crate::bundle::load::{ItemId, Program};
+use crate::bundle::needs::{Header, Linked, Linker, Member, Part};
+use crate::bundle::syntax::CrateId;
 
 /// How much to keep, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,29 +32,63 @@ pub enum Keep {
 #[derive(Clone, Debug, Default)]
 pub struct Cuts {
     /// Members that are never instantiated; those that have to stay lose their body.
-    unused: FxHashSet<ItemId>,
+    pub unused: FxHashSet<ItemId>,
     /// Impls and members that stay out unless a path names them.
-    removed: FxHashSet<ItemId>,
+    pub removed: FxHashSet<ItemId>,
     /// Functions that stay even if nothing names them any more, as a vtable does without a name.
-    instantiated: Vec<ItemId>,
+    pub instantiated: Vec<ItemId>,
 }
 
-/// Everything that shaking reads and remembers.
-pub struct Shaker<'a> {
-    pub linker: Linker<'a>,
-    index: Index,
+/// One pass over a program, which adds to what `linker` and `index` remember about it.
+pub struct Shaker<'s, 'a> {
+    program: &'s mut Program<'a>,
+    linker: &'s mut Linker,
+    index: &'s mut Index,
 }
 
-impl<'a> Shaker<'a> {
-    pub fn new(linker: Linker<'a>) -> Self {
+impl<'s, 'a> Shaker<'s, 'a> {
+    pub fn new(program: &'s mut Program<'a>, linker: &'s mut Linker, index: &'s mut Index) -> Self {
         Self {
+            program,
             linker,
-            index: Index::default(),
+            index,
         }
     }
 
-    pub fn shake(&mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
-        let reach = Reach::from_main(self, binary, keep, cuts);
-        fold::fold(self, reach, None).selection
+    /// What `main` reaches.
+    pub fn shake(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
+        let reach = Reach::from_main(&mut self, binary, keep, cuts);
+        fold::fold(&mut self, reach, None).selection
+    }
+
+    /// The same with the libraries' macro calls expanded, so that each function stands by itself.
+    pub fn shake_expanded(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
+        let reach = Reach::from_main(&mut self, binary, keep, cuts);
+        fold::fold(&mut self, reach, Some(binary)).selection
+    }
+
+    /// What `roots` reach.
+    pub fn reach_from(mut self, roots: &[ItemId]) -> Selection {
+        let none = Cuts::default();
+        let mut reach = Reach::empty(Keep::Reachable, &none);
+        roots.iter().for_each(|&root| reach.mark(root, None));
+        reach.finish(&mut self);
+        reach.selection
+    }
+
+    fn link(&mut self, item: ItemId, part: Part) -> Rc<Linked> {
+        self.linker.link(self.program, item, part)
+    }
+
+    fn header(&mut self, item: ItemId) -> Rc<Header> {
+        self.linker.header(self.program, item)
+    }
+
+    fn members(&mut self, container: ItemId) -> Rc<[Member]> {
+        self.linker.members(self.program, container)
+    }
+
+    fn declarations(&mut self, member: ItemId) -> Vec<ItemId> {
+        self.linker.declarations(self.program, member)
     }
 }

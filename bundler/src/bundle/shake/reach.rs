@@ -5,12 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Cuts, Keep, Shaker};
-use crate::bundle::graph::CrateId;
-use crate::bundle::link::{Base, Header, Linker, Member, Need, Part, Selection};
+use super::{Cuts, Keep, Selection, Shaker};
 use crate::bundle::load::{ItemId, ItemKind, Namespace};
-use crate::bundle::outline::Form;
-use crate::bundle::tokens::{Look, Token};
+use crate::bundle::needs::{Base, Header, Member, Need, Part, imports};
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{CrateId, Look, Token};
 
 /// Why something is kept: for that item, or for its own sake.
 type Cause = Option<ItemId>;
@@ -43,9 +42,14 @@ impl<'c> Reach<'c> {
         }
     }
 
-    pub fn from_main(shaker: &mut Shaker<'_>, binary: CrateId, keep: Keep, cuts: &'c Cuts) -> Self {
+    pub fn from_main(
+        shaker: &mut Shaker<'_, '_>,
+        binary: CrateId,
+        keep: Keep,
+        cuts: &'c Cuts,
+    ) -> Self {
         let mut reach = Self::empty(keep, cuts);
-        let program = &mut shaker.linker.program;
+        let program = &mut *shaker.program;
         let root = program.root(binary);
         reach.mark(root, None);
         if let Some(scope) = program[root].module() {
@@ -73,49 +77,49 @@ impl<'c> Reach<'c> {
     }
 
     /// Keeps an item as it is written, with everything in it.
-    pub fn mark_whole(&mut self, linker: &mut Linker<'_>, item: ItemId, cause: Cause) {
+    pub fn mark_whole(&mut self, shaker: &mut Shaker<'_, '_>, item: ItemId, cause: Cause) {
         if !self.whole.insert(item) {
             return;
         }
-        if linker.program[item].import().is_some() && linker.is_spent(item) {
+        if shaker.program[item].import().is_some() && imports::is_spent(shaker.program, item) {
             return;
         }
-        match linker.program[item].kind {
-            ItemKind::Import(_) => self.follow(linker, item),
+        match shaker.program[item].kind {
+            ItemKind::Import(_) => self.follow(shaker, item),
             ItemKind::Macro(_) => _ = self.selection.needs.insert(Need::AllRules(item), item),
             _ => {}
         }
-        if linker.program[item].call().is_none() {
+        if shaker.program[item].call().is_none() {
             self.mark(item, cause);
         }
-        for child in linker.program[item].children.clone() {
+        for child in shaker.program[item].children.clone() {
             if self.keep != Keep::Modules
-                || linker.program[child].module().is_none()
-                || linker.program[child].origin.is_some()
+                || shaker.program[child].module().is_none()
+                || shaker.program[child].origin.is_some()
             {
-                self.mark_whole(linker, child, cause);
+                self.mark_whole(shaker, child, cause);
             }
         }
     }
 
     /// Prints a macro call as a call, which keeps all that it expands to.
-    pub fn mark_call(&mut self, linker: &mut Linker<'_>, call: ItemId) {
-        let inside = linker.program.descendants(call);
+    pub fn mark_call(&mut self, shaker: &mut Shaker<'_, '_>, call: ItemId) {
+        let inside = shaker.program.tree.descendants(call);
         let cause = inside
             .iter()
             .find_map(|item| self.selection.items.get(item).copied())
             .flatten();
         self.selection.calls.insert(call);
-        self.mark_whole(linker, call, Some(call));
+        self.mark_whole(shaker, call, Some(call));
         for item in std::iter::once(call)
             .chain(inside)
-            .filter(|&item| linker.program[item].call().is_some())
+            .filter(|&item| shaker.program[item].call().is_some())
         {
             self.mark(item, cause);
         }
     }
 
-    pub fn finish(&mut self, shaker: &mut Shaker<'_>) {
+    pub fn finish(&mut self, shaker: &mut Shaker<'_, '_>) {
         loop {
             // Reading in the order of discovery makes each chain of causes a shortest one.
             while !self.unread.is_empty() {
@@ -123,15 +127,15 @@ impl<'c> Reach<'c> {
                     self.read(shaker, item);
                 }
             }
-            self.sweep(&mut shaker.linker);
+            self.sweep(shaker);
             if self.unread.is_empty() {
                 return;
             }
         }
     }
 
-    fn read(&mut self, shaker: &mut Shaker<'_>, id: ItemId) {
-        let item = &shaker.linker.program[id];
+    fn read(&mut self, shaker: &mut Shaker<'_, '_>, id: ItemId) {
+        let item = &shaker.program[id];
         let (krate, parent, is_pinned) = (item.place.krate, item.parent, item.pinned);
         if let Some(parent) = parent {
             self.mark(parent, Some(id));
@@ -142,34 +146,34 @@ impl<'c> Reach<'c> {
                     self.open_crate(shaker, krate);
                 }
                 if self.keep >= Keep::Modules {
-                    self.mark_whole(&mut shaker.linker, id, Some(id));
+                    self.mark_whole(shaker, id, Some(id));
                 }
             }
             ItemKind::Export(definition) => self.mark(definition, Some(id)),
             ItemKind::Macro(_) => {}
-            ItemKind::Import(_) => self.keep_imported_export(&mut shaker.linker, id),
-            ItemKind::Plain(form) => self.read_plain(&mut shaker.linker, id, form),
-            ItemKind::Call(_) | ItemKind::Opaque => self.follow(&mut shaker.linker, id),
+            ItemKind::Import(_) => self.keep_imported_export(shaker, id),
+            ItemKind::Plain(form) => self.read_plain(shaker, id, form),
+            ItemKind::Call(_) | ItemKind::Opaque => self.follow(shaker, id),
             ItemKind::Use | ItemKind::ProcMacro(_) | ItemKind::Broken(_) => {}
         }
         if is_pinned {
-            self.mark_whole(&mut shaker.linker, id, None);
+            self.mark_whole(shaker, id, None);
         }
     }
 
     /// An import of an exported macro by its textual name goes through the bundle's root.
-    fn keep_imported_export(&mut self, linker: &mut Linker<'_>, import: ItemId) {
-        let found = linker.program.import_target(import, Namespace::Macro);
+    fn keep_imported_export(&mut self, shaker: &mut Shaker<'_, '_>, import: ItemId) {
+        let found = shaker.program.import_target(import, Namespace::Macro);
         for export in found
             .items()
             .filter(|_| found.is_textual)
-            .filter_map(|item| linker.program[item].export())
+            .filter_map(|item| shaker.program[item].export())
         {
             self.mark(export, Some(import));
         }
     }
 
-    fn open_crate(&mut self, shaker: &mut Shaker<'_>, krate: CrateId) {
+    fn open_crate(&mut self, shaker: &mut Shaker<'_, '_>, krate: CrateId) {
         let unnamed = shaker.unnamed(krate);
         self.waiting_impls.extend(
             unnamed
@@ -184,24 +188,24 @@ impl<'c> Reach<'c> {
             .for_each(|&item| self.mark(item, None));
     }
 
-    fn read_plain(&mut self, linker: &mut Linker<'_>, id: ItemId, form: Form) {
+    fn read_plain(&mut self, shaker: &mut Shaker<'_, '_>, id: ItemId, form: Form) {
         if self.cuts.unused.contains(&id)
             && !self.cuts.removed.contains(&id)
-            && can_lose_body(&linker.program[id].tokens)
+            && can_lose_body(&shaker.program[id].tokens)
         {
             self.selection.stubs.insert(id);
         }
-        self.follow(linker, id);
-        for declaration in linker.declarations(id) {
+        self.follow(shaker, id);
+        for declaration in shaker.declarations(id) {
             self.mark(declaration, Some(id));
         }
-        if form == Form::Trait || (form == Form::Impl && !linker.header(id).is_inherent) {
-            self.waiting_members.extend(linker.members(id).iter());
+        if form == Form::Trait || (form == Form::Impl && !shaker.header(id).is_inherent) {
+            self.waiting_members.extend(shaker.members(id).iter());
         }
     }
 
-    fn follow(&mut self, linker: &mut Linker<'_>, id: ItemId) {
-        for need in &linker.link(id, self.selection.part(id)).needs {
+    fn follow(&mut self, shaker: &mut Shaker<'_, '_>, id: ItemId) {
+        for need in &shaker.link(id, self.selection.part(id)).needs {
             match need {
                 Need::Item(item) => self.mark(*item, Some(id)),
                 _ if self.selection.needs.contains_key(need) => {}
@@ -210,21 +214,21 @@ impl<'c> Reach<'c> {
         }
     }
 
-    fn sweep(&mut self, linker: &mut Linker<'_>) {
+    fn sweep(&mut self, shaker: &mut Shaker<'_, '_>) {
         for item in std::mem::take(&mut self.waiting_impls) {
-            let header = linker.header(item);
+            let header = shaker.header(item);
             match self.impl_cause(&header) {
                 None => self.waiting_impls.push(item),
                 Some(_) if header.is_inherent => {
-                    self.waiting_members.extend(linker.members(item).iter())
+                    self.waiting_members.extend(shaker.members(item).iter())
                 }
                 Some(cause) => self.mark(item, cause),
             }
         }
         for item in std::mem::take(&mut self.waiting_hosts) {
-            let linked = linker.link(item, Part::Whole);
-            let is_own_check = !linker.program.is_library(linker.program[item].place.krate)
-                && linker.program[item].name == "_"
+            let linked = shaker.link(item, Part::Whole);
+            let is_own_check = !shaker.program.is_library(shaker.program[item].place.krate)
+                && shaker.program[item].name == "_"
                 && linked.impls.is_empty();
             match linked
                 .impls
@@ -237,7 +241,7 @@ impl<'c> Reach<'c> {
             }
         }
         for member in std::mem::take(&mut self.waiting_members) {
-            match self.member_cause(linker, member) {
+            match self.member_cause(shaker, member) {
                 Some(cause) => self.mark(member.item, cause),
                 None if self.selection.has(member.item) => {}
                 None => self.waiting_members.push(member),
@@ -292,8 +296,8 @@ impl<'c> Reach<'c> {
         })
     }
 
-    fn member_cause(&self, linker: &mut Linker<'_>, member: Member) -> Option<Cause> {
-        let container = linker.program[member.item].parent?;
+    fn member_cause(&self, shaker: &mut Shaker<'_, '_>, member: Member) -> Option<Cause> {
+        let container = shaker.program[member.item].parent?;
         if !member.is_optional {
             return Some(Some(container));
         }
@@ -312,12 +316,12 @@ impl<'c> Reach<'c> {
                 .or(need(Need::AnyMember(member.name)))
                 .filter(|_| !is_removed)
         };
-        if linker.program[container].is(Form::Trait) {
+        if shaker.program[container].is(Form::Trait) {
             return named_on(&[container])
                 .or_else(|| named_loosely(true))
                 .map(Some);
         }
-        let header = linker.header(container);
+        let header = shaker.header(container);
         if header.is_inherent {
             return match &header.base {
                 Base::Local(owners) => named_on(owners).or_else(|| named_loosely(false)),
@@ -325,7 +329,7 @@ impl<'c> Reach<'c> {
             }
             .map(Some);
         }
-        let declarations = linker.declarations(member.item);
+        let declarations = shaker.declarations(member.item);
         let cause = if declarations.is_empty() {
             Some(container)
         } else {

@@ -1,0 +1,48 @@
+//! Shares the crates' inner attributes out between the bundle's root and the libraries' modules.
+
+use super::tidy::{rewrite_attributes, useful_part};
+use crate::bundle::load::{ItemId, Meta, Program, conditional, meta_name, metas, with_attributes};
+use crate::bundle::syntax::{CrateId, string_value};
+
+/// Attributes that work only on a whole crate and take the greatest value that any crate asks for.
+const LIMITS: &[&str] = &["recursion_limit", "type_length_limit"];
+
+/// Attributes that mean on a module what they mean on a crate.
+const FOR_MODULES: &[&str] = &["cfg", "allow", "expect", "no_implicit_prelude"];
+
+/// Those of the solution, whose root is `root`, and what `libraries` need of the whole crate.
+pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId]) -> Vec<Meta> {
+    let own = with_attributes(&program[root].attributes, &[]);
+    let own = rewrite_attributes(&own, &|meta| {
+        useful_part(meta, false).filter(|meta| !matches!(name(meta), "crate_name" | "crate_type"))
+    });
+    let mut attributes: Vec<Meta> = metas(&own).collect();
+    for &library in libraries {
+        let root = program.root(library);
+        for meta in &program[root].attributes {
+            let is_same = |known: &Meta| meta_name(known) == name(meta);
+            let is_enough = |known: &Meta| is_same(known) && limit(known) >= limit(meta);
+            if LIMITS.contains(&name(meta)) && !attributes.iter().any(is_enough) {
+                attributes.retain(|known| !is_same(known));
+                attributes.push(meta.clone());
+            } else if name(meta) == "feature" && !attributes.contains(meta) {
+                attributes.push(meta.clone());
+            }
+        }
+    }
+    attributes
+}
+
+/// Those of a library's that its module carries.
+pub fn of_module(attributes: &[Meta]) -> Vec<Meta> {
+    let applies = |meta: &&Meta| FOR_MODULES.contains(&name(meta));
+    attributes.iter().filter(applies).cloned().collect()
+}
+
+fn name(meta: &Meta) -> &'static str {
+    meta_name(conditional(meta).1)
+}
+
+fn limit(meta: &Meta) -> Option<u64> {
+    string_value(meta.get(2)?)?.parse().ok()
+}

@@ -1,0 +1,235 @@
+//! Formats items with prettyplease.
+//!
+//! prettyplease respaces what a macro reads, which can change its tokens, and indenting would alter
+//! strings that span lines. So both are masked while it works, and put back as they were written.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use rustc_hash::FxHashSet;
+
+use crate::bundle::emit::{Node, Unit};
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::{
+    Delimiter, INDENT, Kind, Look, Symbol, Token, indented, intern, lex, plain_text,
+};
+use crate::project::Edition;
+
+const MASK: &str = "_mask";
+
+/// The width that a mask pretends to have at most, so that lines break about where they should.
+const MASK_WIDTH: usize = 60;
+
+pub struct Pretty {
+    /// Names of std's macros that the bundle gives another meaning.
+    redefined: FxHashSet<Symbol>,
+}
+
+impl Pretty {
+    pub fn for_unit(unit: &Unit) -> Self {
+        fn search(tokens: &[Token], found: &mut FxHashSet<Symbol>) {
+            for (at, token) in tokens.iter().enumerate() {
+                match token.kind {
+                    Kind::Group(_, ref inner) => search(inner, found),
+                    Kind::Ident(name)
+                        if tokens.is(at.wrapping_sub(1), "as")
+                            || tokens.macro_rules(at.wrapping_sub(2)).is_some() =>
+                    {
+                        found.insert(name);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut redefined = FxHashSet::default();
+        unit.visit(|node| search(&node.head, &mut redefined));
+        Self { redefined }
+    }
+
+    pub fn nodes(&self, nodes: &[Node]) -> String {
+        self.block(nodes, "")
+    }
+
+    fn block(&self, nodes: &[Node], margin: &str) -> String {
+        let mut text = String::new();
+        let mut was_import = None;
+        for node in nodes {
+            let is_import = node.body.is_none()
+                && node.head.iter().any(|token| token.is("use"))
+                && node.head.is(node.head.len() - 1, ";");
+            if was_import.is_some_and(|was_import| !(was_import && is_import)) {
+                text.push('\n');
+            }
+            was_import = Some(is_import);
+            match &node.body {
+                Some(body) if node.is_module && !body.is_empty() => {
+                    let empty = self.item(
+                        &Node {
+                            body: Some(Vec::new()),
+                            head: node.head.clone(),
+                            ..*node
+                        }
+                        .tokens(),
+                        margin,
+                    );
+                    let inside = self.block(body, &format!("{margin}{INDENT}"));
+                    text.push_str(&format!(
+                        "{}\n{inside}{margin}}}\n",
+                        empty.trim_end().strip_suffix('}').unwrap_or(&empty)
+                    ));
+                }
+                _ => text.push_str(&self.item(&node.tokens(), margin)),
+            }
+        }
+        text
+    }
+
+    fn item(&self, tokens: &[Token], margin: &str) -> String {
+        let mut masks = Masks {
+            prefix: MASK.to_owned(),
+            hidden: Vec::new(),
+        };
+        while tokens.any_nested(&|token| token.text().contains(&masks.prefix)) {
+            masks.prefix.push('_');
+        }
+        let masked = self.mask(tokens, &mut masks);
+        let formatted = format(&masked).and_then(|text| masks.restore(&text, margin));
+        formatted.unwrap_or_else(|| format!("{margin}{}\n", indented(tokens, margin)))
+    }
+
+    fn mask(&self, tokens: &[Token], masks: &mut Masks) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            let is_formatted = |name| {
+                standard::is_like_function(name)
+                    && !self.redefined.contains(name)
+                    && !tokens[at + 2].verbatim
+                    && tokens.inside(at + 2, Delimiter::Brace).is_none()
+            };
+            let length = match tokens.macro_call(at) {
+                Some((name, _)) if !is_formatted(name) => 3,
+                _ if tokens.macro_rules(at).is_some() => 4,
+                _ => 1,
+            };
+            match &token.kind {
+                _ if length > 1 => {
+                    let name =
+                        token.with_kind(Kind::Ident(intern(&masks.hide(&tokens[at..at + length]))));
+                    output.extend([
+                        Token {
+                            verbatim: false,
+                            ..name
+                        },
+                        tokens[at + 1].clone(),
+                        tokens[at + length - 1].with_contents([]),
+                    ]);
+                }
+                Kind::Literal(text) if text.contains('\n') => output.push(token.with_kind(
+                    Kind::Literal(intern(&format!("\"{}\"", masks.hide(&tokens[at..=at])))),
+                )),
+                Kind::Group(_, inner) => output.push(token.with_contents(self.mask(inner, masks))),
+                _ => output.push(token.clone()),
+            }
+            at += length;
+        }
+        output
+    }
+}
+
+struct Masks {
+    prefix: String,
+    hidden: Vec<Vec<Token>>,
+}
+
+impl Masks {
+    fn hide(&mut self, tokens: &[Token]) -> String {
+        let width = plain_text(tokens)
+            .lines()
+            .next()
+            .map_or(0, str::len)
+            .saturating_sub("!()".len())
+            .min(MASK_WIDTH);
+        self.hidden.push(tokens.to_vec());
+        format!(
+            "{:_<width$}",
+            format!("{}{}", self.prefix, self.hidden.len() - 1)
+        )
+    }
+
+    /// `text` with a margin, and with what each mask stands for.
+    fn restore(&self, text: &str, margin: &str) -> Option<String> {
+        let text: String = text
+            .lines()
+            .map(|line| {
+                if line.is_empty() {
+                    "\n".to_owned()
+                } else {
+                    format!("{margin}{line}\n")
+                }
+            })
+            .collect();
+        let mut restored = String::new();
+        let mut rest = text.as_str();
+        for (number, hidden) in self.hidden.iter().enumerate() {
+            let start = rest.find(&format!("{}{number}", self.prefix))?;
+            let is_literal = hidden.len() == 1;
+            let end = start
+                + rest[start..].find(if is_literal {
+                    &['"'][..]
+                } else {
+                    &[')', ']', '}']
+                })?
+                + 1;
+            let offset = text.len() - rest.len() + start;
+            let line = &text[text[..offset].rfind('\n').map_or(0, |newline| newline + 1)..];
+            restored.push_str(&rest[..start - usize::from(is_literal)]);
+            restored.push_str(&indented(
+                hidden,
+                &line[..line.len() - line.trim_start().len()],
+            ));
+            rest = &rest[end..];
+        }
+        Some(restored + rest)
+    }
+}
+
+/// `None` for syntax that syn cannot read or prettyplease cannot print in full.
+fn format(tokens: &[Token]) -> Option<String> {
+    let file = syn::parse_file(&plain_text(tokens)).ok()?;
+    let text = quietly(|| prettyplease::unparse(&file))?;
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    words(tokens, &mut before);
+    words(&lex(&text, 0, Edition::E2021).ok()?, &mut after);
+    (before == after).then_some(text)
+}
+
+/// Everything but the punctuation that a formatter may add or drop.
+fn words(tokens: &[Token], found: &mut Vec<Symbol>) {
+    for token in tokens {
+        match &token.kind {
+            Kind::Group(_, inner) => words(inner, found),
+            Kind::Punct(_) | Kind::Keyword("where") => {}
+            _ => found.push(token.text()),
+        }
+    }
+}
+
+/// Runs `work`, turning a panic into `None` without a message.
+fn quietly<T>(work: impl FnOnce() -> T) -> Option<T> {
+    thread_local!(static IS_QUIET: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_QUIET.get() {
+                report(info);
+            }
+        }));
+    });
+    IS_QUIET.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_QUIET.set(false);
+    result.ok()
+}

@@ -1,0 +1,88 @@
+//! Expands one step of a `macro_rules!` call, among items or inside one.
+
+use std::rc::Rc;
+
+use super::docs::without_docs;
+use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
+use crate::bundle::syntax::macros::{Expansion, Rules};
+use crate::bundle::syntax::{Look, Token, Tokens};
+use crate::project::Edition;
+
+/// How deeply macro calls may nest; rustc's own default is 128.
+pub const EXPANSION_LIMIT: usize = 2048;
+pub const TOO_DEEP: &str = "macros or included files nest more than 2048 deep";
+
+/// What a call that is printed as a call needs in the bundle.
+#[derive(Debug)]
+pub struct MacroUse {
+    pub place: Place,
+    pub name: &'static str,
+    pub found: Found,
+    /// Each definition that an open cfg may choose, with the rules that the call depends on.
+    pub rules: Vec<(ItemId, Vec<usize>)>,
+}
+
+impl Program<'_> {
+    /// A `macro_rules!` definition's settled body, and its rules if they can be read.
+    pub fn macro_body(&mut self, definition: ItemId) -> (Tokens, Option<Rc<Rules>>) {
+        let item = &self[definition];
+        let ItemKind::Macro(state) = &item.kind else {
+            return Default::default();
+        };
+        if let Some(parsed) = &state.parsed {
+            return parsed.clone();
+        }
+        let export = item
+            .attributes
+            .iter()
+            .map(|meta| conditional(meta).1)
+            .find(|meta| meta_name(meta) == "macro_export");
+        let body = item.tokens.macro_rules(0).cloned().unwrap_or_default();
+        let body =
+            self.settler(item.place.krate)
+                .rules(&body, export.filter(|_| state.exported), false);
+        let rules = Rules::parse(&body, self.sources.map()).map(Rc::new);
+        let parsed = (Tokens::from(body), rules);
+        if let ItemKind::Macro(state) = &mut self[definition].kind {
+            state.parsed = Some(parsed.clone());
+        }
+        parsed
+    }
+
+    /// Expands one step, in the hygiene context of the latest expansion.
+    pub fn expand_again(&mut self, definition: ItemId, arguments: &[Token]) -> Option<Expansion> {
+        self.macro_body(definition)
+            .1?
+            .expand(arguments, self.last_context())
+    }
+
+    /// Expands one step. Documentation leaves `arguments` if the macro does nothing else with it
+    /// than pass it on.
+    pub fn expand_rules(
+        &mut self,
+        definition: ItemId,
+        arguments: &mut Tokens,
+    ) -> Option<Expansion> {
+        let rules = self.macro_body(definition).1?;
+        let context = self.fresh_context();
+        let expansion = rules.expand(arguments, context)?;
+        if arguments.any_nested(&|token| token.ident() == Some("doc")) {
+            let shorter = without_docs(arguments);
+            let is_same = |other: &Expansion| {
+                other.rules == expansion.rules
+                    && without_docs(&other.tokens) == without_docs(&expansion.tokens)
+            };
+            if let Some(other) = rules.expand(&shorter, context).filter(is_same) {
+                *arguments = shorter.into();
+                return Some(other);
+            }
+        }
+        Some(expansion)
+    }
+
+    /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.
+    pub fn matches_otherwise(&self, expansion: &Expansion) -> bool {
+        expansion.roots.iter().any(|&krate| self.is_library(krate))
+            || (expansion.needs_2024 && self.edition < Edition::E2024)
+    }
+}

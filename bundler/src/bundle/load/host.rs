@@ -1,0 +1,84 @@
+//! The files and the compiler, as loading sees them. Tests put both in memory.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::migrate::{Migration, Migrator};
+use crate::bundle::graph::{Crate, DepInfo, Graph};
+use crate::bundle::rustc::{Cache, ProcMacroServer, Toolchain};
+use crate::bundle::syntax::CrateId;
+use crate::project::Edition;
+
+/// No judge takes a file near this size, and it keeps a wrong path from exhausting memory.
+const FILE_LIMIT_MIB: u64 = 64;
+
+pub trait Host {
+    fn read(&self, path: &Path) -> Result<Vec<u8>>;
+    /// The one name of the file that `path` leads to; `None` if there is no such file.
+    fn real_file(&self, path: &Path) -> Option<PathBuf>;
+    /// What rustc read while Cargo checked `krate`.
+    fn dep_info(&self, krate: &Crate) -> DepInfo;
+    /// rustc's fixes that carry a crate forward to `edition`.
+    fn migration(&self, graph: &Graph, krate: CrateId, edition: Edition) -> Result<Arc<Migration>>;
+    fn macro_server(&self) -> Result<ProcMacroServer>;
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.real_file(path).is_some()
+    }
+}
+
+/// The real files, and the project's own compiler.
+pub struct Machine<'a> {
+    toolchain: &'a Toolchain,
+    migrator: Migrator,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(toolchain: &'a Toolchain, cache: Cache) -> Self {
+        Self {
+            toolchain,
+            migrator: Migrator::new(cache),
+        }
+    }
+}
+
+impl Host for Machine<'_> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let read = || {
+            let file = std::fs::File::open(path)?;
+            let limit = FILE_LIMIT_MIB << 20;
+            let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize + 1);
+            file.take(limit + 1).read_to_end(&mut bytes)?;
+            ensure!(
+                bytes.len() as u64 <= limit,
+                "it is larger than {FILE_LIMIT_MIB} MiB"
+            );
+            Ok(bytes)
+        };
+        read().with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    fn real_file(&self, path: &Path) -> Option<PathBuf> {
+        path.canonicalize().ok().filter(|real| real.is_file())
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        path.is_file()
+    }
+
+    fn dep_info(&self, krate: &Crate) -> DepInfo {
+        DepInfo::of(krate)
+    }
+
+    fn migration(&self, graph: &Graph, krate: CrateId, edition: Edition) -> Result<Arc<Migration>> {
+        self.migrator
+            .migration(graph, krate, edition, self.toolchain)
+    }
+
+    fn macro_server(&self) -> Result<ProcMacroServer> {
+        ProcMacroServer::start(&self.toolchain.sysroot)
+    }
+}

@@ -1,0 +1,291 @@
+//! Has rustc lint a crate for a later edition, and applies its fixes to the text as it is read.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::bundle::graph::{Crate, DepInfo, Graph, Role};
+use crate::bundle::rustc::{Cache, LINTS, Lint, Toolchain, code, diagnostics, digest};
+use crate::bundle::syntax::CrateId;
+use crate::project::Edition;
+
+/// Lints each crate of one graph once, for one edition.
+pub struct Migrator {
+    cache: Cache,
+    done: Mutex<FxHashMap<CrateId, Arc<Migration>>>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Migration {
+    files: BTreeMap<PathBuf, Changes>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Changes {
+    /// Of the text that the offsets refer to.
+    digest: String,
+    edits: Vec<(Range<usize>, String)>,
+    /// Lines whose behaviour no edit can keep.
+    hazards: Vec<(usize, String)>,
+}
+
+impl Migrator {
+    pub fn new(cache: Cache) -> Self {
+        Self {
+            cache,
+            done: Mutex::default(),
+        }
+    }
+
+    pub fn migration(
+        &self,
+        graph: &Graph,
+        id: CrateId,
+        edition: Edition,
+        toolchain: &Toolchain,
+    ) -> Result<Arc<Migration>> {
+        let krate = &graph[id];
+        let Some(artifact) = krate.artifact.as_ref().filter(|_| krate.edition < edition) else {
+            return Ok(Arc::default());
+        };
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = done.get(&id) {
+            return Ok(known.clone());
+        }
+        // Cargo rewrites a crate's output whenever its sources, flags or dependencies change.
+        let stamp = |path: &Path| {
+            std::fs::metadata(path)
+                .and_then(|file| file.modified())
+                .ok()
+        };
+        let sources: Vec<_> = DepInfo::of(krate)
+            .files
+            .iter()
+            .map(|file| std::fs::read(file).ok().map(digest))
+            .collect();
+        let slot = format!("{} {edition}", artifact.display());
+        let key = format!("{:?} {sources:?} {}", stamp(artifact), toolchain.version);
+        let cached = self
+            .cache
+            .get("editions", &slot, &key)
+            .and_then(|json| serde_json::from_slice(&json).ok());
+        let migration = match cached {
+            Some(migration) => migration,
+            None => {
+                let migration = lint(graph, krate, edition, toolchain).with_context(|| {
+                    format!(
+                        "cannot carry it from edition {} to {edition}",
+                        krate.edition
+                    )
+                })?;
+                self.cache
+                    .put("editions", &slot, &key, &serde_json::to_vec(&migration)?);
+                migration
+            }
+        };
+        Ok(done.entry(id).or_insert(Arc::new(migration)).clone())
+    }
+}
+
+impl Migration {
+    /// A file's text with the fixes in it and its lines where they were, and the lines to warn about.
+    pub fn apply(&self, path: &Path, mut text: String) -> Result<(String, Vec<(usize, String)>)> {
+        let changes = (!self.files.is_empty())
+            .then(|| self.files.get(&path.canonicalize().ok()?))
+            .flatten();
+        let Some(changes) = changes else {
+            return Ok((text, Vec::new()));
+        };
+        ensure!(
+            digest(&text) == changes.digest,
+            "{} changed while it was being bundled",
+            path.display()
+        );
+        let mut edits: Vec<_> = changes.edits.iter().collect();
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        for (range, new) in edits.into_iter().rev() {
+            let Some(old) = text.get(range.clone()) else {
+                continue;
+            };
+            let lines = "\n".repeat(
+                old.matches('\n')
+                    .count()
+                    .saturating_sub(new.matches('\n').count()),
+            );
+            text.replace_range(range.clone(), &format!("{new}{lines}"));
+        }
+        Ok((text, changes.hazards.clone()))
+    }
+
+    fn file(&mut self, krate: &Crate, span: &DiagnosticSpan) -> Option<&mut Changes> {
+        let path = krate
+            .working_dir
+            .join(&span.file_name)
+            .canonicalize()
+            .ok()?;
+        if !self.files.contains_key(&path) {
+            let digest = digest(std::fs::read_to_string(&path).ok()?);
+            self.files.insert(
+                path.clone(),
+                Changes {
+                    digest,
+                    ..Changes::default()
+                },
+            );
+        }
+        self.files.get_mut(&path)
+    }
+
+    /// Takes the diagnostic's first sure fix, unless that collides with one already taken.
+    fn take_fix(&mut self, krate: &Crate, lint: &Lint, diagnostic: &Diagnostic) -> Option<()> {
+        let is_sure = |span: &DiagnosticSpan| {
+            // Where only compiling is at stake, a wrong fix cannot go unnoticed.
+            let may_guess = lint.effect.is_none()
+                && span.suggestion_applicability == Some(Applicability::MaybeIncorrect);
+            may_guess || span.suggestion_applicability == Some(Applicability::MachineApplicable)
+        };
+        let fix = diagnostic
+            .children
+            .iter()
+            .find(|child| !child.spans.is_empty() && child.spans.iter().all(is_sure))?;
+        let changes = self.file(krate, &fix.spans[0]).filter(|_| {
+            fix.spans
+                .iter()
+                .all(|span| span.file_name == fix.spans[0].file_name)
+        })?;
+        let mut edits = Vec::new();
+        for span in &fix.spans {
+            let new = span.suggested_replacement.as_ref()?;
+            let new = if span.line_start == span.line_end {
+                on_one_line(new)
+            } else {
+                new.clone()
+            };
+            edits.push((span.byte_start as usize..span.byte_end as usize, new));
+        }
+        // `dyn (::a::B + C)` is how edition 2015 would have to write it, and no later one may.
+        if let [(_, open), (_, close)] = &mut edits[..]
+            && open == "dyn ("
+        {
+            (*open, *close) = ("dyn ".to_owned(), String::new());
+        }
+        // A macro that is called twice is linted twice.
+        if edits.iter().all(|edit| changes.edits.contains(edit)) {
+            return Some(());
+        }
+        let overlaps = |(range, _): &(Range<usize>, String)| {
+            changes
+                .edits
+                .iter()
+                .any(|(other, _)| range.start < other.end && other.start < range.end)
+        };
+        (!edits.iter().any(overlaps)).then(|| changes.edits.extend(edits))
+    }
+}
+
+/// A fix without its line breaks. Its comments go too, or they would swallow the code after them.
+fn on_one_line(fix: &str) -> String {
+    let code = fix
+        .split('\n')
+        .filter(|line| !line.trim_start().starts_with("//"));
+    code.collect::<Vec<_>>().join(" ")
+}
+
+fn lint(
+    graph: &Graph,
+    krate: &Crate,
+    edition: Edition,
+    toolchain: &Toolchain,
+) -> Result<Migration> {
+    let scratch = tempfile::tempdir()?;
+    let mut rustc = Command::new(&toolchain.rustc);
+    rustc
+        .current_dir(&krate.working_dir)
+        .envs(DepInfo::of(krate).env)
+        .envs(&krate.env)
+        .arg(&krate.root_file);
+    rustc.args([
+        "--emit=metadata",
+        "--error-format=json",
+        "--cap-lints=allow",
+        "-O",
+        "--crate-name",
+        krate.name,
+    ]);
+    rustc
+        .arg(format!("--edition={}", krate.edition))
+        .arg("--out-dir")
+        .arg(scratch.path());
+    rustc.arg(if krate.role == Role::Binary {
+        "--crate-type=bin"
+    } else {
+        "--crate-type=lib"
+    });
+    rustc.args(
+        krate
+            .features
+            .iter()
+            .map(|feature| format!("--cfg=feature={feature:?}")),
+    );
+    rustc.args(krate.script.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+    for &(name, dependency) in &krate.dependencies {
+        rustc.args(
+            graph[dependency]
+                .artifact
+                .iter()
+                .map(|artifact| format!("--extern={name}={}", artifact.display())),
+        );
+    }
+    let mut folders: Vec<_> = graph
+        .ids()
+        .filter_map(|other| graph[other].artifact.as_ref()?.parent())
+        .collect();
+    folders.sort_unstable();
+    folders.dedup();
+    rustc.args(
+        folders
+            .iter()
+            .map(|folder| format!("-Ldependency={}", folder.display())),
+    );
+    let lints: Vec<_> = LINTS
+        .iter()
+        .filter(|lint| lint.lies_between(krate.edition, edition))
+        .collect();
+    rustc.args(
+        lints
+            .iter()
+            .map(|lint| format!("--force-warn={}", lint.name)),
+    );
+
+    let output = rustc.output().context("cannot run rustc")?;
+    let found = diagnostics(&output.stderr);
+    ensure!(
+        output.status.success(),
+        "{}",
+        found
+            .iter()
+            .filter_map(|diagnostic| diagnostic.rendered.as_deref())
+            .collect::<String>()
+    );
+    let mut migration = Migration::default();
+    for diagnostic in &found {
+        let Some(lint) = lints.iter().find(|lint| code(diagnostic) == lint.name) else {
+            continue;
+        };
+        if migration.take_fix(krate, lint, diagnostic).is_none()
+            && let Some(warning) = lint.warning(krate.edition, edition)
+            && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)
+            && let Some(changes) = migration.file(krate, span)
+        {
+            changes.hazards.push((span.line_start, warning));
+        }
+    }
+    Ok(migration)
+}

@@ -1,0 +1,102 @@
+//! Everything read so far, which grows whenever a path leads into another crate.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+
+use super::collect::Collector;
+use super::{Extern, Host, ItemId, Sources, Tree, procedural, resolve};
+use crate::bundle::graph::{Graph, Role};
+use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
+use crate::project::Edition;
+
+/// Resolves names and expands macros, each of which can need the other. It may serve several
+/// binaries of one package, so nothing in it depends on which of them is being bundled.
+pub struct Program<'a> {
+    pub graph: &'a Graph,
+    pub host: &'a dyn Host,
+    /// The edition of the bundle.
+    pub edition: Edition,
+    pub sources: Sources<'a>,
+    pub tree: Tree,
+    pub(super) crates: FxHashMap<CrateId, LoadedCrate>,
+    pub(super) memo: resolve::Memo,
+    pub(super) runner: procedural::Runner,
+    last_context: u32,
+}
+
+#[derive(Debug)]
+pub struct LoadedCrate {
+    pub root: ItemId,
+    /// Names that `extern crate` in the root gives to every module.
+    pub(super) prelude: FxHashMap<Symbol, Extern>,
+    /// Each `#[macro_use] extern crate`, with the macros it is limited to, if it is.
+    pub macro_use: Vec<(Extern, Vec<Symbol>)>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(graph: &'a Graph, host: &'a dyn Host, edition: Edition) -> Self {
+        Self {
+            graph,
+            host,
+            edition,
+            sources: Sources::new(graph, host, edition),
+            tree: Tree::default(),
+            crates: FxHashMap::default(),
+            memo: resolve::Memo::default(),
+            runner: procedural::Runner::default(),
+            last_context: 0,
+        }
+    }
+
+    /// A crate's root module, read now if this is the first use.
+    pub fn root(&mut self, krate: CrateId) -> ItemId {
+        match self.crates.get(&krate) {
+            Some(loaded) => loaded.root,
+            None => Collector::new(self).load_crate(krate),
+        }
+    }
+
+    pub fn loaded(&self, krate: CrateId) -> Option<&LoadedCrate> {
+        self.crates.get(&krate)
+    }
+
+    pub fn is_library(&self, krate: CrateId) -> bool {
+        self.graph[krate].role != Role::Binary
+    }
+
+    /// The token that stands for a crate's root.
+    pub fn root_token(&self, krate: CrateId) -> Token {
+        Token::new(Kind::Root(krate, self.graph[krate].name))
+    }
+
+    /// The hygiene context of the latest expansion.
+    pub fn last_context(&self) -> u32 {
+        self.last_context
+    }
+
+    pub(super) fn fresh_context(&mut self) -> u32 {
+        self.last_context += 1;
+        self.last_context
+    }
+}
+
+impl<Id> Index<Id> for Program<'_>
+where
+    Tree: Index<Id>,
+{
+    type Output = <Tree as Index<Id>>::Output;
+
+    fn index(&self, id: Id) -> &Self::Output {
+        &self.tree[id]
+    }
+}
+
+impl<Id> IndexMut<Id> for Program<'_>
+where
+    Tree: IndexMut<Id>,
+{
+    fn index_mut(&mut self, id: Id) -> &mut Self::Output {
+        &mut self.tree[id]
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads files as rustc does, and remembers which.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::Host;
+use crate::bundle::graph::Graph;
+use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex};
+use crate::project::Edition;
+
+pub struct Sources<'a> {
+    graph: &'a Graph,
+    host: &'a dyn Host,
+    /// The edition of the bundle.
+    edition: Edition,
+    map: SourceMap,
+    /// Data files that `include_str!` and `include_bytes!` read.
+    pub data_files: Vec<(CrateId, PathBuf)>,
+    /// Ranges of positions whose code may behave differently in the bundle's edition, and why.
+    pub hazards: Vec<(Range<u32>, String)>,
+}
+
+impl<'a> Sources<'a> {
+    pub(super) fn new(graph: &'a Graph, host: &'a dyn Host, edition: Edition) -> Self {
+        Self {
+            graph,
+            host,
+            edition,
+            map: SourceMap::default(),
+            data_files: Vec::new(),
+            hazards: Vec::new(),
+        }
+    }
+
+    pub fn map(&self) -> &SourceMap {
+        &self.map
+    }
+
+    pub fn files(&self) -> &[Rc<SourceFile>] {
+        self.map.files()
+    }
+
+    pub fn file(&self, span: Span) -> Option<&Rc<SourceFile>> {
+        self.map.file(span)
+    }
+
+    pub fn edition(&self, span: Span) -> Option<Edition> {
+        self.map.edition(span)
+    }
+
+    /// `FILE:LINE`.
+    pub fn place(&self, span: Span) -> String {
+        self.map.file(span).map_or_else(
+            || "generated code".to_owned(),
+            |file| {
+                let line = file.line_of((span.position - file.start) as usize);
+                format!("{}:{line}", self.graph[file.krate].display(&file.path))
+            },
+        )
+    }
+
+    pub(super) fn read_text(&self, path: &Path) -> Result<String> {
+        String::from_utf8(self.host.read(path)?)
+            .map_err(|_| anyhow!("{} is not UTF-8", path.display()))
+    }
+
+    /// The tokens of one of a crate's files, carried over to the bundle's edition.
+    pub fn read_tokens(&mut self, krate: CrateId, path: &Path) -> Result<Vec<Token>> {
+        let migration = self.host.migration(self.graph, krate, self.edition)?;
+        let (text, hazards) = migration.apply(path, self.read_text(path)?)?;
+        let edition = self.graph[krate].edition;
+        let file = self
+            .map
+            .add(path.to_owned(), krate, edition, normalize(text))
+            .context("the sources are larger than 4 GiB")?;
+        for (line, message) in hazards {
+            let start: usize = file
+                .text
+                .split_inclusive('\n')
+                .take(line - 1)
+                .map(str::len)
+                .sum();
+            let length = file.text[start..]
+                .find('\n')
+                .unwrap_or(file.text.len() - start);
+            self.hazards.push((
+                file.start + start as u32..file.start + (start + length) as u32,
+                message,
+            ));
+        }
+        lex(&file.text, file.start, edition).map_err(|error| {
+            anyhow!(
+                "{}:{}: {}",
+                self.graph[krate].display(path),
+                file.line_of(error.offset),
+                error.message
+            )
+        })
+    }
+}
+
+/// Rust code without a byte order mark or carriage returns at line ends.
+fn normalize(mut text: String) -> String {
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    if text.contains('\r') {
+        text.replace("\r\n", "\n")
+    } else {
+        text
+    }
+}

@@ -1,0 +1,293 @@
+//! What a block can hold besides expressions: imports, modules, macros, impls and attributes.
+//! All of it is kept, so it matters only for what it lets the rest of the block reach.
+
+use super::references::References;
+use super::scan::{Reading, Scanner};
+use super::variables::LocalMacro;
+use super::{Base, Need, headers, imports};
+use crate::bundle::load::{
+    self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Mode, Namespace, Path, Place,
+    condition_of, conditional, is_builtin, meta_name, metas,
+};
+use crate::bundle::syntax::outline::{self, Form, attributes_end};
+use crate::bundle::syntax::{
+    Delimiter, Gap, Kind, Look, Token, intern, starts_statement, string_value,
+};
+
+impl Scanner<'_, '_> {
+    /// Brings a block's imports and modules into scope, since they reach back to its start.
+    pub fn declare(&mut self, tokens: &[Token]) {
+        let mut imports = Vec::new();
+        let opens_scope = |at| {
+            tokens.is_any(at, &["use", "mod"])
+                || (tokens.is(at, "extern") && tokens.is(at + 1, "crate"))
+        };
+        if (0..tokens.len()).any(opens_scope) {
+            self.place.scope = self.program.tree.add_block(self.place.scope);
+        }
+        self.bind_names(tokens, self.place, &mut imports);
+        for import in imports {
+            let place = self.program[import].place;
+            References {
+                place,
+                ..self.references()
+            }
+            .need_import(import);
+        }
+    }
+
+    fn bind_names(&mut self, tokens: &[Token], place: Place, imports: &mut Vec<ItemId>) {
+        for (at, token) in tokens.iter().enumerate() {
+            if token.is_any(&["struct", "enum", "trait", "type"]) {
+                self.locals
+                    .types
+                    .extend(tokens.ident(at + 1).map(|name| (name, token.is("type"))));
+            } else if let Some((leaves, _)) = self.imports_at(tokens, at) {
+                let program = &mut *self.program;
+                imports.extend(leaves.into_iter().map(|leaf| {
+                    program
+                        .tree
+                        .add_import(Item::new(ItemKind::Use, "", place), leaf)
+                }));
+            } else if let Some(name) = tokens.ident(at + 1).filter(|_| token.is("mod")) {
+                let body = self.local_module_body(tokens, at);
+                let program = &mut *self.program;
+                let item = Item {
+                    parent: Some(program[place.scope].module),
+                    ..Item::new(ItemKind::Use, name, place)
+                };
+                let (module, scope) = program.tree.add_module(item, Some(place.scope));
+                program[scope].is_opaque = true;
+                program.tree.bind(place.scope, name, module);
+                self.bind_names(&body, Place { scope, ..place }, imports);
+                self.program[module].tokens = body;
+            }
+        }
+    }
+
+    /// In a block, a module's file is named by `#[path]`, or lies beside a file that is.
+    fn local_module_body(&mut self, tokens: &[Token], keyword: usize) -> Vec<Token> {
+        if let Some(body) = tokens.inside(keyword + 2, Delimiter::Brace) {
+            return body.to_vec();
+        }
+        let span = tokens[keyword].span;
+        let start = (0..keyword)
+            .rev()
+            .find(|&at| starts_statement(tokens, at))
+            .unwrap_or(0);
+        let path = metas(&tokens[start..keyword])
+            .filter(|meta| meta_name(meta) == "path")
+            .last()
+            .and_then(|meta| string_value(meta.get(2)?));
+        let program = &mut *self.program;
+        let Some(file) = program.sources.file(span).map(|file| {
+            let name = tokens[keyword + 1].text();
+            let flat = Some(file.path.with_file_name(format!("{name}.rs")))
+                .filter(|flat| program.host.is_file(flat));
+            let default = || flat.unwrap_or_else(|| file.path.with_file_name(name).join("mod.rs"));
+            path.map_or_else(default, |path| file.path.with_file_name(path))
+        }) else {
+            return Vec::new();
+        };
+        self.tally.changes += 1;
+        match program.sources.read_tokens(self.place.krate, &file) {
+            Ok(body) => program.settler(self.place.krate).settle(&body, Mode::Code),
+            Err(error) => {
+                self.findings
+                    .need(Need::Error(span, intern(&format!("{error:#}"))));
+                Vec::new()
+            }
+        }
+    }
+
+    /// The leaves of the `use` or `extern crate` at `at`, and the index of its `;`.
+    fn imports_at(&self, tokens: &[Token], at: usize) -> Option<(Vec<Import>, usize)> {
+        let is_use = tokens.is(at, "use") && !tokens.is(at + 1, "<");
+        if !(is_use || (tokens.is(at, "extern") && tokens.is(at + 1, "crate"))) {
+            return None;
+        }
+        let end = at + tokens[at..].iter().position(|token| token.is(";"))?;
+        if is_use {
+            return Some((load::use_tree(&tokens[at + 1..end]), end));
+        }
+        Some((
+            vec![
+                self.program
+                    .extern_crate(self.place, &tokens[at + 2..end])?
+                    .0,
+            ],
+            end,
+        ))
+    }
+
+    /// Handles the statement or attribute at `at` if it is special, and returns the index after it.
+    pub fn statement(
+        &mut self,
+        tokens: &[Token],
+        at: usize,
+        output: &mut Vec<Token>,
+    ) -> Option<usize> {
+        match tokens[at].kind {
+            Kind::Punct("#") if tokens.attribute(at).is_some() => {
+                Some(self.attributes(tokens, at, output))
+            }
+            Kind::Keyword("use" | "extern") => {
+                let (leaves, end) = self.imports_at(tokens, at)?;
+                let is_spent = |leaf: &Import| self.findings.spent_imports.contains(leaf);
+                let names_root = |leaf: &Import| {
+                    matches!(
+                        leaf.path.segments[..],
+                        [Token {
+                            kind: Kind::Root(..),
+                            ..
+                        }]
+                    )
+                };
+                if tokens.is(at, "extern")
+                    || leaves.iter().any(|leaf| is_spent(leaf) || names_root(leaf))
+                {
+                    let kept: Vec<_> = leaves
+                        .iter()
+                        .filter(|leaf| !is_spent(leaf))
+                        .map(|leaf| Import {
+                            is_self: leaf.is_self
+                                || (leaf.name.is_some()
+                                    && imports::is_library_root(self.program, &leaf.path)),
+                            ..leaf.clone()
+                        })
+                        .collect();
+                    output.extend(imports::declaration(&kept));
+                    self.tally.changes += 1;
+                } else {
+                    output.extend_from_slice(&tokens[at..=end]);
+                }
+                Some(end + 1)
+            }
+            Kind::Keyword("mod") => self.local_module(tokens, at, output),
+            Kind::Ident("macro_rules") if tokens.macro_rules(at).is_some() => {
+                let program = &mut *self.program;
+                let kind = ItemKind::Macro(MacroDef::default());
+                // Where the attribute is an open cfg, an earlier macro of this name may still apply.
+                let condition = tokens
+                    .attribute(at.wrapping_sub(2))
+                    .map_or(Cfg::TRUE, |meta| condition_of(&[meta.to_vec()]));
+                let item = Item {
+                    tokens: tokens[at..at + 4].to_vec(),
+                    condition,
+                    ..Item::new(kind, tokens[at + 2].text(), self.place)
+                };
+                let definition = program.tree.add_item(item);
+                self.place.macros = program
+                    .tree
+                    .extend_macros(self.place.macros, Some(definition));
+                self.locals.macros.push(LocalMacro {
+                    definition,
+                    variables: self.locals.variables.len(),
+                    bound: self.locals.bound.len(),
+                });
+                output.extend_from_slice(&tokens[at..at + 4]);
+                Some(at + 4)
+            }
+            Kind::Keyword("impl") if is_impl_item(tokens, at) => {
+                let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
+                let header = &tokens[at + 1..end];
+                if !header.any_nested(&|token| self.locals.types.contains(&(token.text(), false))) {
+                    let parts = outline::impl_header(header);
+                    self.findings.impls.push(headers::read_header(
+                        self.program,
+                        self.place,
+                        &parts,
+                    ));
+                }
+                self.locals.self_type = Base::Unknown;
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn local_module(
+        &mut self,
+        tokens: &[Token],
+        at: usize,
+        output: &mut Vec<Token>,
+    ) -> Option<usize> {
+        let program = &*self.program;
+        let candidates = program[self.place.scope].names.get(tokens.ident(at + 1)?)?;
+        let written = tokens.inside(at + 2, Delimiter::Brace);
+        let is_it = |item: &Item| {
+            item.module().is_some() && written.is_none_or(|body| item.tokens[..] == body[..])
+        };
+        let module = *candidates.iter().find(|&&item| is_it(&program[item]))?;
+        let (scope, body) = (program[module].module()?, program[module].tokens.clone());
+        let outer = std::mem::replace(&mut self.place.scope, scope);
+        let variables = (
+            std::mem::take(&mut self.locals.variables),
+            std::mem::take(&mut self.locals.bound),
+        );
+        let mut body = self.walk(&body);
+        (self.place.scope, (self.locals.variables, self.locals.bound)) = (outer, variables);
+        for need in self.findings.needs.clone() {
+            if let Need::Alias(alias) = need
+                && alias.module == module
+            {
+                body.extend(imports::alias_declaration(self.program, &[alias]));
+                self.tally.changes += 1;
+            }
+        }
+        output.extend_from_slice(&tokens[at..at + 2]);
+        output.push(Token::delimited(Delimiter::Brace, body).after(Gap::Space));
+        Some(at + 3)
+    }
+
+    fn attributes(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let end = attributes_end(tokens, at);
+        let attributes: Vec<_> = metas(&tokens[at..end]).collect();
+        if self.reading == Reading::Code
+            && self.program.has_procedural(self.place, &attributes)
+            && let Some(item) =
+                outline::item(tokens, at).filter(|item| item.form != Form::MacroCall)
+        {
+            let expanded =
+                self.program
+                    .expand_attributes(self.place, attributes, &tokens[end..item.end]);
+            output.extend(self.splice(expanded, tokens[at].span));
+            return item.end;
+        }
+        let condition = condition_of(&attributes);
+        if condition != Cfg::TRUE && condition != Cfg::FALSE {
+            self.findings.need(Need::Branch(condition));
+        }
+        for meta in attributes.iter().map(|meta| conditional(meta).1) {
+            let derived = meta
+                .inside(1, Delimiter::Paren)
+                .filter(|_| meta_name(meta) == "derive");
+            let paths = derived
+                .into_iter()
+                .flat_map(|list| list.comma_separated())
+                .chain((!is_builtin(meta)).then_some(meta));
+            for path in paths {
+                let found = self
+                    .program
+                    .resolve(self.place, &Path::at(path, 0).0, Namespace::Macro)
+                    .found;
+                self.references().need_found(&found, path[0].span);
+                self.findings.need_trigger(path[path.len() - 1].text());
+            }
+            if !is_builtin(meta) {
+                self.read_as(Reading::Unknown, meta);
+            }
+        }
+        output.extend_from_slice(&tokens[at..end]);
+        end
+    }
+}
+
+/// Whether the `impl` at `at` starts an item, and is no `impl Trait` type.
+pub fn is_impl_item(tokens: &[Token], at: usize) -> bool {
+    let at = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
+    let has_body = tokens[at..]
+        .iter()
+        .any(|token| token.inside(Delimiter::Brace).is_some());
+    has_body && (starts_statement(tokens, at) || tokens.attribute(at.wrapping_sub(2)).is_some())
+}

@@ -1,0 +1,311 @@
+//! Macro calls inside items.
+//!
+//! A call is expanded to learn what it needs, and then kept as a call. Only when its expansion
+//! would differ in the bundle, as with `env!` in an exported macro, does that take its place.
+
+use anyhow::Result;
+
+use super::scan::{Reading, Scanner};
+use super::substitute::{choose, substitute};
+use super::{Need, imports};
+use crate::bundle::load::{
+    Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
+};
+use crate::bundle::syntax::macros::{Expansion, free_names_to, rule_tokens};
+use crate::bundle::syntax::{Kind, Span, Symbol, Token, Tokens, flatten, has_fragments, intern};
+
+/// What is printed for a call.
+pub enum Outcome {
+    Call(Tokens),
+    Expansion(Vec<Token>),
+    /// The expansion, should the code around the call be printed; that code may still stay a call.
+    IfPrinted(Vec<Token>),
+}
+
+impl Scanner<'_, '_> {
+    /// Reads the call that spans `start..=input`, and returns the index after it.
+    pub fn macro_call(
+        &mut self,
+        tokens: &[Token],
+        start: usize,
+        path: &Path,
+        input: usize,
+        output: &mut Vec<Token>,
+    ) -> usize {
+        let mut name = tokens[input - 2].clone();
+        let arguments = tokens[input].contents().cloned().unwrap_or_default();
+        let found = self
+            .program
+            .resolve(self.place, path, Namespace::Macro)
+            .found;
+        let (outer, spacings) = (self.call, self.tally.spacings);
+        self.call = Some(
+            outer
+                .filter(|_| name.span.context != 0)
+                .map_or((name.span, 0), |(span, _)| (span, 0)),
+        );
+        self.call = self
+            .call
+            .map(|(span, _)| (span, outer.map_or(0, |(_, depth)| depth) + 1));
+        let outcome = match self
+            .program
+            .expand_bang(&found, self.place, name.span, &arguments)
+            .transpose()
+        {
+            Some(expanded) => Outcome::Expansion(self.splice(expanded, name.span)),
+            None if found.items().next().is_some() => {
+                self.declared_macro(found, &mut name, arguments)
+            }
+            None => self.outside_macro(&found, &name, arguments),
+        };
+        self.call = outer;
+        match outcome {
+            Outcome::Call(arguments) => {
+                let verbatim = self.tally.spacings > spacings;
+                output.extend_from_slice(&tokens[start..input - 2]);
+                output.extend([
+                    name,
+                    tokens[input - 1].clone(),
+                    Token {
+                        verbatim,
+                        ..tokens[input].with_contents(arguments)
+                    },
+                ]);
+                input + 1
+            }
+            Outcome::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
+            Outcome::Expansion(expansion) => {
+                self.tally.changes += 1;
+                substitute(tokens, start, input, expansion, output)
+            }
+        }
+    }
+
+    /// Reads code that a procedural macro made, for it to be printed.
+    pub fn splice(&mut self, expanded: Result<Vec<Token>>, span: Span) -> Vec<Token> {
+        self.tally.changes += 1;
+        let outer = self.call;
+        let depth = outer.map_or(0, |(_, depth)| depth) + 1;
+        let too_deep = || anyhow::anyhow!(TOO_DEEP);
+        match expanded.and_then(|tokens| {
+            if !self.has_run_away(depth) {
+                Ok(tokens)
+            } else {
+                Err(too_deep())
+            }
+        }) {
+            Ok(tokens) => {
+                self.call = Some((outer.map_or(span, |(span, _)| span), depth));
+                let walked = self.expansion(&tokens);
+                self.call = outer;
+                walked
+            }
+            Err(error) => {
+                self.findings
+                    .need(Need::Error(span, intern(&format!("{error:#}"))));
+                Vec::new()
+            }
+        }
+    }
+
+    /// Once one call has gone too deep, none is followed, or a macro that calls itself twice would
+    /// take for ever.
+    fn has_run_away(&mut self, depth: usize) -> bool {
+        self.is_runaway |= depth >= EXPANSION_LIMIT;
+        self.is_runaway
+    }
+
+    fn expansion(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let mut settler = self.program.settler(self.place.krate);
+        let settled = settler.settle(tokens, Mode::Code);
+        self.tally.changes += usize::from(settler.changed);
+        self.declare(&settled);
+        self.walk(&settled)
+    }
+
+    /// A macro in a block can use the variables around its definition. This gives those names the
+    /// context that they have there, and says whether one of them has been declared again since.
+    fn with_captures(&self, definition: ItemId, expansion: Vec<Token>) -> (Vec<Token>, bool) {
+        let Some(local) = self
+            .locals
+            .macros
+            .iter()
+            .find(|local| local.definition == definition)
+        else {
+            return (expansion, false);
+        };
+        let (fresh, own) = (
+            self.program.last_context(),
+            self.program[definition].tokens[0].span.context,
+        );
+        let (tokens, captured) = free_names_to(&expansion, fresh, own);
+        let lists = [
+            (&self.locals.variables, local.variables),
+            (&self.locals.bound, local.bound),
+        ]
+        .map(|(list, known)| list.split_at(known.min(list.len())));
+        let is_shadowed = |&name: &Symbol| {
+            !name.starts_with(char::is_uppercase)
+                && lists
+                    .iter()
+                    .any(|(before, _)| before.contains(&(name, own)))
+                && lists.iter().any(|(_, since)| since.contains(&(name, own)))
+        };
+        (tokens, captured.iter().any(is_shadowed))
+    }
+
+    /// Reads an expansion that is there only under `condition`.
+    pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
+        let variables = self.locals.variables.len();
+        let inner = Cfg::all([self.condition.clone(), condition.clone()]);
+        let outer = std::mem::replace(&mut self.condition, inner);
+        let walked = self.expansion(tokens);
+        self.condition = outer;
+        if condition != Cfg::TRUE {
+            self.locals.variables.truncate(variables);
+            self.findings.need(Need::Branch(condition.clone()));
+        }
+        (condition, walked)
+    }
+
+    pub fn read_as(&mut self, reading: Reading, tokens: &[Token]) -> Vec<Token> {
+        let (outer, place, variables) = (self.reading, self.place, self.locals.variables.len());
+        self.reading = outer.max(reading);
+        let mut settler = self.program.settler(self.place.krate);
+        let flat = settler.settle(&flatten(tokens, false), Mode::Predicates);
+        self.tally.changes += usize::from(settler.changed);
+        self.declare(&flat);
+        let walked = self.walk(&flat);
+        (self.reading, self.place) = (outer, place);
+        self.locals.variables.truncate(variables);
+        walked
+    }
+
+    fn declared_macro(&mut self, found: Found, name: &mut Token, mut arguments: Tokens) -> Outcome {
+        let (changes, spacings) = (self.tally.changes, self.tally.spacings);
+        let definitions: Vec<_> = found.items().collect();
+        let is_too_deep = self.has_run_away(self.call.map_or(0, |(_, depth)| depth));
+        if is_too_deep {
+            self.findings.need(Need::Error(
+                self.call.map_or(name.span, |(span, _)| span),
+                TOO_DEEP,
+            ));
+        }
+        let mut rules = Vec::new();
+        let mut expansions = Vec::new();
+        let (mut is_shadowed, mut is_faithful, unfaithful) = (false, true, self.tally.unfaithful);
+        let choices = self.program.tree.choices(&definitions, &self.condition);
+        for (condition, definition) in choices.iter().cloned() {
+            let can_expand = !is_too_deep && self.reading < Reading::Unknown;
+            let Some(expansion) = can_expand
+                .then(|| self.program.expand_rules(definition, &mut arguments))
+                .flatten()
+            else {
+                self.need_whole_macro(definition);
+                self.read_as(Reading::Unknown, &arguments);
+                continue;
+            };
+            self.tally.changes += usize::from(self.program.matches_otherwise(&expansion));
+            is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
+            let (tokens, may_be_shadowed) = self.with_captures(definition, expansion.tokens);
+            is_shadowed |= may_be_shadowed;
+            expansions.push(self.branch(condition, &tokens));
+            rules.push((definition, expansion.rules));
+        }
+        if self.tally.changes > changes && is_shadowed {
+            let message = format!(
+                "the macro `{}!` has to be expanded, but it uses a variable that is declared again after it; rename one of the two",
+                name.text()
+            );
+            self.findings.need(Need::Error(name.span, intern(&message)));
+        }
+        if self.tally.changes > changes && expansions.len() == choices.len() {
+            return Outcome::Expansion(choose(expansions));
+        }
+        if self.tally.changes > changes {
+            self.findings.warn(
+                name.span,
+                &format!(
+                    "the macro `{}!` cannot be expanded, and may mean something else in the bundle",
+                    name.text()
+                ),
+            );
+        }
+        if self.tally.spacings > spacings {
+            definitions
+                .iter()
+                .for_each(|&definition| self.findings.need(Need::Spacing(definition)));
+        }
+        self.references().need_rules(&found, &rules, name.span);
+        if let Some(unique) = self.references().reach_exported(&found, name.text()) {
+            name.kind = Kind::Ident(unique);
+            self.tally.changes += 1;
+        }
+        if has_fragments(&arguments)
+            && (!is_faithful || self.tally.unfaithful > unfaithful)
+            && expansions.len() == choices.len()
+        {
+            self.tally.unfaithful += 1;
+            return Outcome::IfPrinted(choose(expansions));
+        }
+        self.tally.unfaithful = unfaithful;
+        Outcome::Call(arguments)
+    }
+
+    /// Whether a call expands the same once the fragments in its input are printed as plain tokens.
+    fn prints_faithfully(
+        &mut self,
+        definition: ItemId,
+        arguments: &[Token],
+        expansion: &Expansion,
+    ) -> bool {
+        !has_fragments(arguments)
+            || self
+                .program
+                .expand_again(definition, &flatten(arguments, true))
+                .is_some_and(|other| {
+                    other.rules.last() == expansion.rules.last()
+                        && flatten(&other.tokens, true) == flatten(&expansion.tokens, true)
+                })
+    }
+
+    /// Keeps what a call among items needs in order to be printed as a call.
+    pub fn need_macro(&mut self, used: &MacroUse) {
+        self.place = used.place;
+        self.references()
+            .need_rules(&used.found, &used.rules, Span::default());
+        self.tally.changes += usize::from(
+            self.references()
+                .reach_exported(&used.found, used.name)
+                .is_some(),
+        );
+    }
+
+    /// Keeps a macro that could not be expanded, and everything that any of its rules mentions.
+    fn need_whole_macro(&mut self, definition: ItemId) {
+        if self.findings.has(&Need::AllRules(definition)) {
+            return;
+        }
+        self.findings.need(Need::AllRules(definition));
+        let body = self.program.macro_body(definition).0;
+        for transcriber in rule_tokens(&body).filter_map(|rule| rule.last()?.contents()) {
+            self.read_as(Reading::Unknown, transcriber);
+        }
+    }
+
+    /// A name among unknown tokens may be called as a macro.
+    pub fn need_any_macro(&mut self, path: &Path) {
+        let found = self
+            .program
+            .resolve(self.place, path, Namespace::Macro)
+            .found;
+        if found.items().next().is_some() && !imports::is_procedural(self.program, &found) {
+            self.references().need_found(&found, Span::default());
+            self.references()
+                .reach_exported(&found, path.segments[0].text());
+            found
+                .items()
+                .for_each(|definition| self.need_whole_macro(definition));
+        }
+    }
+}

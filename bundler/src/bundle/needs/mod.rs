@@ -1,0 +1,71 @@
+//! Reads an item to learn what it needs of the rest of the bundle, and what has to change in it.
+
+mod blocks;
+mod calls;
+mod findings;
+mod headers;
+pub mod imports;
+mod need;
+mod outside;
+mod references;
+mod scan;
+mod std_traits;
+mod substitute;
+mod traits;
+mod triggers;
+mod variables;
+
+use std::rc::Rc;
+
+pub use blocks::is_impl_item;
+pub use headers::{Base, Header, Member};
+pub use need::{Alias, Need, Target};
+use rustc_hash::FxHashMap;
+
+use crate::bundle::load::{ItemId, Program, ScopeId};
+use crate::bundle::syntax::Token;
+
+/// An item as the bundle prints it.
+#[derive(Debug, Default)]
+pub struct Linked {
+    /// With its attributes, and without the members of an impl or a trait.
+    pub tokens: Vec<Token>,
+    pub weight: usize,
+    pub needs: Vec<Need>,
+    /// Impls in its body that concern types from outside it.
+    pub impls: Vec<Header>,
+    /// Its original tokens would not mean the same in the bundle.
+    pub is_changed: bool,
+    /// Variables in it had to be renamed to keep a macro's hygiene.
+    pub is_renamed: bool,
+    /// The spacing of its tokens shows in `stringify!`.
+    pub shows_spacing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    Whole,
+    /// A function that has to exist and is never called.
+    Signature,
+}
+
+/// What has been worked out about the items of one program.
+#[derive(Default)]
+pub struct Linker {
+    linked: FxHashMap<(ItemId, Part), Rc<Linked>>,
+    headers: FxHashMap<ItemId, Rc<Header>>,
+    members: FxHashMap<ItemId, Rc<[Member]>>,
+    traits: FxHashMap<ScopeId, Rc<traits::InScope>>,
+}
+
+impl Linker {
+    /// For an import or a macro call, the needs are those of keeping it just as it is.
+    pub fn link(&mut self, program: &mut Program<'_>, item: ItemId, part: Part) -> Rc<Linked> {
+        if let Some(known) = self.linked.get(&(item, part)) {
+            return known.clone();
+        }
+        let linked = Rc::new(scan::link(program, self, item, part));
+        self.linked.insert((item, part), linked.clone());
+        linked
+    }
+}

@@ -1,0 +1,140 @@
+//! Calls of macros from outside the bundle: std's, and those of crates that the judge has.
+
+use super::Need;
+use super::calls::Outcome;
+use super::scan::{Reading, Scanner};
+use super::substitute::choose;
+use crate::bundle::load::{Builtins, Caller, Cfg, Def, Extern, Found};
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern};
+
+impl Scanner<'_, '_> {
+    /// A macro of std, or of a crate that the judge has.
+    pub fn outside_macro(&mut self, found: &Found, token: &Token, arguments: Tokens) -> Outcome {
+        let name = match found.defs.first() {
+            Some(Def::External { name, .. }) if !name.is_empty() => name,
+            _ => token.text(),
+        };
+        if name == "stringify" {
+            self.tally.spacings += usize::from(
+                flatten(&arguments, true).len() > 1
+                    || arguments.any_nested(&|token| {
+                        matches!(
+                            token.kind,
+                            Kind::Group(
+                                Delimiter::Paren | Delimiter::Bracket | Delimiter::Brace,
+                                _
+                            )
+                        )
+                    }),
+            );
+            let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
+            self.tally.changes += usize::from(arguments.any_nested(&is_root));
+            return Outcome::Call(as_written(&arguments).into());
+        }
+        if name == "cfg_select"
+            && let Some(arms) = self.program.selected_arms(self.place.krate, &arguments)
+        {
+            return Outcome::Expansion(choose(
+                arms.into_iter()
+                    .map(|(condition, tokens)| self.branch(condition, &tokens))
+                    .collect(),
+            ));
+        }
+        let caller = Caller {
+            place: self.place,
+            span: self.call.map_or(token.span, |(span, _)| span),
+        };
+        match Builtins::new(self.program, caller).expand(name, &arguments) {
+            Ok(Some(builtin)) => {
+                match builtin.warning {
+                    Some(message) if matches!(name, "file" | "line" | "column") => self
+                        .findings
+                        .need(Need::SelfAware(token.span, intern(&message))),
+                    Some(message) => self.findings.warn(token.span, &message),
+                    None => {}
+                }
+                let open = builtin
+                    .value
+                    .as_ref()
+                    .map_or(Some(&arguments), |value| Some(value.macro_call(0)?.1));
+                for condition in open
+                    .filter(|_| name == "cfg")
+                    .and_then(|open| Cfg::parse(open))
+                    .iter()
+                    .flat_map(|open| [open.clone(), open.negated()])
+                {
+                    self.findings.need(Need::Branch(condition));
+                }
+                return match builtin.value {
+                    Some(value) if name == "include" => {
+                        Outcome::Expansion(self.splice(Ok(value), token.span))
+                    }
+                    Some(value) => Outcome::Expansion(value),
+                    None => Outcome::Call(arguments),
+                };
+            }
+            Err(error) if self.reading < Reading::Unknown => self
+                .findings
+                .need(Need::Error(token.span, intern(&format!("{error:#}")))),
+            Err(_) => self.tally.changes += 1,
+            Ok(None) => {}
+        }
+        self.references().need_found(found, token.span);
+        if matches!(name, "write" | "writeln") {
+            self.references()
+                .need_member(Need::Method("write_fmt"), "write_fmt");
+        }
+        if standard::takes_code(name) {
+            return Outcome::Call(self.read_as(Reading::StdArguments, &arguments).into());
+        }
+        for (source, _) in self
+            .program
+            .loaded(self.place.krate)
+            .map(|loaded| loaded.macro_use.clone())
+            .unwrap_or_default()
+        {
+            if let Extern::External(source) = source
+                && found.defs.is_empty()
+                && !matches!(source, "std" | "core" | "alloc")
+            {
+                self.findings.need(Need::ExternCrate(source, true));
+            }
+        }
+        Outcome::Call(self.read_as(Reading::Unknown, &arguments).into())
+    }
+}
+
+/// Tokens with each crate's root spelled as the source had it, and fragments opened.
+fn as_written(tokens: &[Token]) -> Vec<Token> {
+    let mut written = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let first = written.len();
+        match &token.kind {
+            Kind::Root(_, "crate") => written.push(token.with_kind(Kind::Keyword("crate"))),
+            Kind::Root(_, "$crate") => {
+                written.extend([Token::punct("$"), Token::keyword("crate").after(Gap::None)])
+            }
+            Kind::Root(_, name) => written.extend([
+                Token::punct("::"),
+                Token::ident_named(name).after(Gap::None),
+            ]),
+            Kind::Group(Delimiter::Fragment(_), inner) => written.extend(as_written(inner)),
+            Kind::Group(_, inner) => written.push(token.with_contents(as_written(inner))),
+            _ => written.push(token.clone()),
+        }
+        if let Some(first) = written.get_mut(first) {
+            // rustc does not remember the spacing in a macro's body.
+            let is_from_body = |before: &Token| {
+                before.span.context != 0
+                    || matches!(before.kind, Kind::Group(Delimiter::Fragment(_), _))
+            };
+            first.gap = if tokens[..at].last().is_some_and(is_from_body) {
+                Gap::Space
+            } else {
+                token.gap
+            };
+        }
+    }
+    written
+}

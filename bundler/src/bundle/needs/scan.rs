@@ -1,0 +1,352 @@
+//! Walks an item's tokens and notes every name that they may use.
+//!
+//! There are no types here, so a name that could be an item counts as one. Keeping too much costs
+//! bytes; keeping too little could change the answer.
+
+use quote::quote;
+
+use super::findings::{Findings, Tally};
+use super::references::References;
+use super::variables::{Binding, Locals, binding_at, variables_in};
+use super::{Base, Linked, Linker, Need, Part, triggers};
+use crate::bundle::load::{
+    Cfg, ItemId, ItemKind, Mode, Namespace, Path, Place, Program, opening_angle, starts_path,
+    with_attributes,
+};
+use crate::bundle::syntax::macros::separate_contexts;
+use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated, intern,
+};
+
+/// Walks tokens, expanding the macro calls among them. [`References`] looks up the names.
+pub struct Scanner<'s, 'a> {
+    pub program: &'s mut Program<'a>,
+    linker: &'s mut Linker,
+    pub place: Place,
+    pub locals: Locals,
+    pub findings: Findings,
+    pub tally: Tally,
+    /// The outermost macro call around the current token, and how many calls lead here.
+    pub call: Option<(Span, usize)>,
+    /// The open cfgs under which the current tokens are compiled, as far as that is known.
+    pub condition: Cfg,
+    /// A call has nested too deeply.
+    pub is_runaway: bool,
+    pub reading: Reading,
+}
+
+/// How much is known about the tokens being read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    Code,
+    /// The arguments of a std macro, where a string may capture names.
+    StdArguments,
+    /// Tokens that a macro may put anywhere, so that each name may also be a member's.
+    Unknown,
+}
+
+pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
+    let item = &program[id];
+    let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
+    let condition = item.condition.clone();
+    let mut tokens = with_attributes(&item.attributes, &item.tokens);
+    if part == Part::Signature {
+        tokens.pop();
+    }
+    let call = (item.span.context != 0).then(|| (program[program.tree.outermost_call(id)].span, 0));
+    let self_type = match parent.filter(|&parent| program[parent].is(Form::Impl)) {
+        Some(parent) => linker.header(program, parent).base.clone(),
+        None if matches!(form, Some(Form::Struct | Form::Enum)) => Base::Local(vec![id]),
+        None => Base::Foreign,
+    };
+    let mut scanner = Scanner {
+        program,
+        linker,
+        place,
+        locals: Locals::new(self_type),
+        findings: Findings::default(),
+        tally: Tally::default(),
+        call,
+        is_runaway: false,
+        condition,
+        reading: Reading::Code,
+    };
+    let mut settler = scanner.program.settler(place.krate);
+    tokens = settler.settle(&tokens, Mode::Code);
+    let is_settled = settler.changed;
+    match scanner.program[id].kind.clone() {
+        ItemKind::Import(_) => scanner.references().need_import(id),
+        ItemKind::Call(call) => call.needs.iter().for_each(|used| scanner.need_macro(used)),
+        ItemKind::Plain(_) | ItemKind::Opaque => tokens = scanner.item(&tokens, form),
+        _ => {}
+    }
+    if part == Part::Signature {
+        tokens.extend(generated(quote!({ unreachable!() })));
+    }
+    let renamed = (scanner.tally.changes > 0 || origin.is_some())
+        .then(|| separate_contexts(&tokens))
+        .flatten();
+    if let Some(renamed) = &renamed
+        && let Some(span) = first_shown_change(&tokens, renamed)
+    {
+        scanner.findings.warn(
+            span,
+            "`stringify!` shows a macro's variable under the name that it has in the bundle",
+        );
+    }
+    Linked {
+        is_changed: is_settled || scanner.tally.changes > 0,
+        is_renamed: renamed.is_some(),
+        shows_spacing: scanner.tally.spacings > 0,
+        weight: tokens.weight(),
+        tokens: renamed.unwrap_or(tokens),
+        needs: scanner.findings.needs,
+        impls: scanner.findings.impls,
+    }
+}
+
+/// The first macro input that `stringify!` shows, and that differs between two forms of an item.
+fn first_shown_change(before: &[Token], after: &[Token]) -> Option<Span> {
+    before.iter().zip(after).find_map(|(one, other)| {
+        let inner = one.contents()?;
+        // A call that merely holds such a call is marked too.
+        if one.verbatim && !inner.any_nested(&|token| token.verbatim && token.contents().is_some())
+        {
+            return (one != other).then_some(one.span);
+        }
+        first_shown_change(inner, other.contents()?)
+    })
+}
+
+impl<'a> Scanner<'_, 'a> {
+    pub fn references(&mut self) -> References<'_, 'a> {
+        References {
+            program: self.program,
+            linker: self.linker,
+            findings: &mut self.findings,
+            locals: &self.locals,
+            place: self.place,
+            is_unknown: self.reading == Reading::Unknown,
+        }
+    }
+
+    fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {
+        if form == Some(Form::Fn)
+            && let Some((body, signature)) = tokens.split_last()
+        {
+            let mut output = self.walk(signature);
+            self.locals.variables =
+                variables_in(outline::parameters(signature).unwrap_or_default());
+            output.extend(self.walk(std::slice::from_ref(body)));
+            return output;
+        }
+        let output = self.walk(tokens);
+        if form == Some(Form::Impl) {
+            self.findings.impls.clear();
+        }
+        output
+    }
+
+    /// Reads a run of tokens, and returns it with the macro calls replaced that have to be.
+    pub fn walk(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let mut output = Vec::with_capacity(tokens.len());
+        let replaced = (self.tally.changes, self.tally.unfaithful);
+        let mut bindings: Vec<Binding> = Vec::new();
+        let outer = self.locals.bound.len();
+        let mut at = 0;
+        while at < tokens.len() {
+            bindings.extend(binding_at(tokens, at));
+            // A `let` statement outlasts these tokens if they are a macro's expansion.
+            let is_lasting =
+                |binding: &mut Binding| binding.scope.start == at && tokens.is(at, ";");
+            self.locals.variables.extend(
+                bindings
+                    .extract_if(.., is_lasting)
+                    .flat_map(|binding| binding.variables),
+            );
+            bindings.retain(|binding| at < binding.scope.end);
+            let active = bindings
+                .iter()
+                .filter(|binding| binding.pattern.contains(&at) || binding.scope.contains(&at));
+            self.locals.bound.truncate(outer);
+            self.locals
+                .bound
+                .extend(active.flat_map(|binding| &binding.variables));
+            at = self
+                .statement(tokens, at, &mut output)
+                .unwrap_or_else(|| self.step(tokens, at, &mut output));
+        }
+        self.locals.bound.truncate(outer);
+        if (self.tally.changes, self.tally.unfaithful) != replaced {
+            flatten(&output, false)
+        } else {
+            output
+        }
+    }
+
+    fn step(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let token = &tokens[at];
+        let before = at.wrapping_sub(1);
+        match &token.kind {
+            Kind::Punct(operator)
+                if self.reading == Reading::Unknown || triggers::is_binary(tokens, at) =>
+            {
+                self.findings.need_trigger(operator)
+            }
+            Kind::Literal(text) if self.reading > Reading::Code => {
+                triggers::format_kinds(format_text(text))
+                    .for_each(|kind| self.findings.need_trigger(kind))
+            }
+            _ => {}
+        }
+        match &token.kind {
+            Kind::Group(_, inner) => {
+                let is_enum = tokens[..at]
+                    .iter()
+                    .rev()
+                    .take_while(|token| !token.is(";") && token.contents().is_none())
+                    .any(|token| token.is("enum"));
+                let walked = self.group(inner, is_enum);
+                output.push(token.with_contents(walked));
+                return at + 1;
+            }
+            Kind::Literal(text) if self.reading > Reading::Code => {
+                for (_, name) in format_captures(format_text(text)) {
+                    self.references().need_name(
+                        &token.with_kind(Kind::Ident(intern(name))),
+                        &[Namespace::Value],
+                    );
+                }
+            }
+            Kind::Ident(name) if tokens.is(before, ".") => {
+                let is_called =
+                    tokens.is(at + 1, "::") || tokens.inside(at + 1, Delimiter::Paren).is_some();
+                if is_called || self.reading == Reading::Unknown {
+                    self.references().need_member(Need::Method(name), name);
+                }
+            }
+            Kind::Ident(name)
+                if tokens.is(before, "fn")
+                    || (tokens.is(before, "const") && tokens.is(at + 1, ":")) =>
+            {
+                // Beyond an item's own name, this may define a member of a trait from outside.
+                let may_be_in_impl =
+                    !self.findings.impls.is_empty() || !self.locals.types.is_empty();
+                if may_be_in_impl || self.reading == Reading::Unknown {
+                    self.findings.need(Need::TraitMember(name));
+                }
+            }
+            Kind::Ident(_) if tokens.is(before, "type") && self.reading == Reading::Code => {}
+            Kind::Punct("::") if !starts_path(tokens, at) => {
+                return self.qualified_path(tokens, at, output);
+            }
+            _ if token.is_segment() || token.is("::") => return self.path(tokens, at, output),
+            _ => {}
+        }
+        output.push(token.clone());
+        at + 1
+    }
+
+    fn group(&mut self, inner: &[Token], is_enum: bool) -> Vec<Token> {
+        if is_enum {
+            let pieces = inner.split_inclusive(|token| token.is(",")).map(|variant| {
+                let name = outline::attributes_end(variant, 0);
+                let is_name = variant.ident(name).is_some()
+                    && !variant.is_any(name + 1, &["::", "<", ">", "!"])
+                    && !inner.iter().any(|token| token.is("<"));
+                let (head, tail) = variant.split_at(name);
+                let (name, tail) = tail.split_at(usize::from(is_name));
+                [self.walk(head), name.to_vec(), self.walk(tail)].concat()
+            });
+            return pieces.collect::<Vec<_>>().concat();
+        }
+        let (place, variables) = (self.place, self.locals.variables.len());
+        self.declare(inner);
+        let walked = self.walk(inner);
+        self.place = place;
+        self.locals.variables.truncate(variables);
+        walked
+    }
+
+    /// The `::name` after `<Type>` or `<Type as Trait>`.
+    fn qualified_path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let (path, end) = Path::at(tokens, at);
+        let names_trait = tokens.is(at - 1, ">")
+            && opening_angle(tokens, at - 1).is_some_and(|open| {
+                tokens[open..at]
+                    .find_outside_angles(1, |token| token.is("as"))
+                    .is_some()
+            });
+        for (index, segment) in path.segments.iter().enumerate() {
+            let name = segment.text();
+            self.references().need_member(
+                if names_trait && index == 0 {
+                    Need::TraitMember(name)
+                } else {
+                    Need::AnyMember(name)
+                },
+                name,
+            );
+        }
+        // `a < b, c > ::d::e` only looks qualified.
+        if path.segments.len() > 1 {
+            let found = self
+                .program
+                .resolve(self.place, &path, Namespace::Value)
+                .found;
+            self.references().need_found(&found, tokens[at].span);
+        }
+        self.copy_path(&tokens[at..end], output);
+        end
+    }
+
+    fn path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+        let (path, end) = Path::at(tokens, at);
+        if !path.segments.is_empty() && tokens.macro_call(end - 1).is_some() {
+            return self.macro_call(tokens, at, &path, end + 1, output);
+        }
+        match &path.segments[..] {
+            [] => {}
+            [name] if name.ident().is_none() => {}
+            // A field, a parameter or a generic parameter; or a type in a `where` clause.
+            [name] if tokens.is(end, ":") && self.reading < Reading::Unknown => {
+                self.references().need_name(name, &[Namespace::Type])
+            }
+            // The `Item` of `Iterator<Item = u8>`.
+            [name]
+                if tokens.is(end, "=")
+                    && tokens.is_any(at.wrapping_sub(1), &["<", ","])
+                    && self.reading == Reading::Code =>
+            {
+                self.references().need_name(name, &[Namespace::Value])
+            }
+            [name] => self
+                .references()
+                .need_name(name, &[Namespace::Type, Namespace::Value]),
+            _ => self.references().need_path(&path),
+        }
+        if self.reading == Reading::Unknown {
+            for name in path.segments.iter().filter_map(Token::ident) {
+                self.references().need_member(Need::AnyMember(name), name);
+            }
+            self.need_any_macro(&path);
+        }
+        self.copy_path(&tokens[at..end], output);
+        end
+    }
+
+    /// Copies a path, reading the generic arguments in the middle of it.
+    fn copy_path(&mut self, tokens: &[Token], output: &mut Vec<Token>) {
+        let mut at = 0;
+        while at < tokens.len() {
+            let end = tokens.after_angles(at);
+            if tokens[at].angles() > 0 {
+                output.extend(self.walk(&tokens[at..end]));
+            } else {
+                output.push(tokens[at].clone());
+            }
+            at = end;
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The traits of std that nothing can use without one of a few words or operators.
+//!
+//! An impl of any other std trait stays with its type, since std may call it on its own.
+
+use crate::bundle::syntax::{Kind, Look, Symbol, Token};
+
+/// The words and operators that can reach an impl of the std trait `name`, besides that name.
+/// `None` if there is no telling.
+pub fn triggers(name: &str) -> Option<&'static [Symbol]> {
+    TRIGGERS
+        .iter()
+        .find(|(own, _)| *own == name)
+        .map(|&(_, words)| words)
+}
+
+#[rustfmt::skip]
+const TRIGGERS: &[(Symbol, &[Symbol])] = &[
+    ("Add", &["+", "add"]), ("AddAssign", &["+=", "add_assign"]),
+    ("Sub", &["-", "sub"]), ("SubAssign", &["-=", "sub_assign"]),
+    ("Mul", &["*", "mul"]), ("MulAssign", &["*=", "mul_assign"]),
+    ("Div", &["/", "div"]), ("DivAssign", &["/=", "div_assign"]),
+    ("Rem", &["%", "rem"]), ("RemAssign", &["%=", "rem_assign"]),
+    ("Shl", &["<<", "shl"]), ("ShlAssign", &["<<=", "shl_assign"]),
+    ("Shr", &[">>", "shr"]), ("ShrAssign", &[">>=", "shr_assign"]),
+    ("BitAnd", &["&", "bitand"]), ("BitAndAssign", &["&=", "bitand_assign"]),
+    ("BitOr", &["|", "bitor"]), ("BitOrAssign", &["|=", "bitor_assign"]),
+    ("BitXor", &["^", "bitxor"]), ("BitXorAssign", &["^=", "bitxor_assign"]),
+    ("Hash", &["HashMap", "HashSet", "hash", "hash_slice", "hash_one"]),
+    ("FromStr", &["parse", "from_str"]),
+    ("DoubleEndedIterator", &["rev", "next_back", "nth_back", "rfind", "rfold", "try_rfold", "rposition"]),
+    ("Sum", &["sum"]),
+    ("Product", &["product"]),
+    ("Binary", &["b}", "fmt"]), ("Octal", &["o}", "fmt"]),
+    ("LowerHex", &["x}", "fmt"]), ("UpperHex", &["X}", "fmt"]),
+    ("LowerExp", &["e}", "fmt"]), ("UpperExp", &["E}", "fmt"]),
+];
+
+/// Whether `word` is one of these traits or can reach one.
+pub fn is_trigger(word: &str) -> bool {
+    TRIGGERS
+        .iter()
+        .any(|(name, words)| *name == word || words.contains(&word))
+}
+
+/// The format kinds, such as `x}`, that a string literal may hold, alone or once concatenated.
+pub fn format_kinds(literal: &str) -> impl Iterator<Item = Symbol> {
+    let words = TRIGGERS
+        .iter()
+        .flat_map(|(_, words)| words.iter().copied())
+        .filter(|word| word.ends_with('}'));
+    words.filter(move |word| {
+        literal.contains(word)
+            || literal.trim_matches(['"', '\'']) == &word[..1]
+            || (literal.contains('{') && literal.trim_end_matches('"').ends_with(&word[..1]))
+    })
+}
+
+/// Whether the operator at `at` has a left operand, unlike the `&` of a reference.
+pub fn is_binary(tokens: &[Token], at: usize) -> bool {
+    let before = at.wrapping_sub(1);
+    tokens.get(before).is_some_and(|token| {
+        !matches!(
+            token.kind,
+            Kind::Punct(_) | Kind::Keyword(_) | Kind::Lifetime(_)
+        )
+    }) || tokens.is_any(
+        before,
+        &[
+            "?", ">", ">>", "self", "Self", "true", "false", "await", "_",
+        ],
+    )
+}

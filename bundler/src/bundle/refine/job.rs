@@ -1,0 +1,208 @@
+//! Bundles one binary: shakes it, fits it to its limit and verifies the very text that results.
+
+use anyhow::{Result, ensure};
+
+use super::fit::Draft;
+use super::repair::{Rejected, Repairs};
+use super::{Bundle, Request, Stages, account, warnings};
+use crate::bundle::rustc::{Cache, Compiler};
+use crate::bundle::shake::{Cuts, Keep};
+use crate::bundle::syntax::CrateId;
+use crate::project::Workspace;
+
+/// Left to itself, rustc makes an object file on one thread.
+const GENERATE_CODE: &[&str] = &["--emit=obj", "-Ccodegen-units=4", "-Cembed-bitcode=no"];
+const LINK: &[&str] = &["--emit=link"];
+
+pub struct Job<'j, 'a> {
+    pub workspace: &'j Workspace,
+    pub request: &'j Request,
+    pub stages: &'j mut Stages<'a>,
+    pub compiler: &'j Compiler,
+    pub binary: CrateId,
+}
+
+/// What compiling a draft has shown.
+enum Review {
+    Passed {
+        warnings: Vec<String>,
+    },
+    /// It failed, in a way that the next draft can avoid.
+    Repaired,
+}
+
+impl Job<'_, '_> {
+    /// Keeps as little as the compiler accepts.
+    pub fn run(&mut self) -> Result<Bundle> {
+        if !self.request.options.shake {
+            return self.attempt(Keep::Crates);
+        }
+        let refusal = match self.attempt(Keep::Reachable) {
+            Err(error) if error.is::<Rejected>() => error,
+            outcome => return outcome,
+        };
+        for keep in [Keep::Inferable, Keep::Modules, Keep::Crates] {
+            match self.attempt(keep) {
+                // An impl that inference needs is no spare code.
+                Ok(bundle) if keep == Keep::Inferable => return Ok(bundle),
+                Ok(bundle) => return Ok(fallen_back(bundle, &refusal)),
+                Err(error) if error.is::<Rejected>() => {}
+                Err(_) => break,
+            }
+        }
+        Err(refusal)
+    }
+
+    fn attempt(&mut self, keep: Keep) -> Result<Bundle> {
+        let selection = self
+            .stages
+            .shaker()
+            .shake(self.binary, keep, &Cuts::default());
+        let program = &self.stages.program;
+        warnings::refuse_unbundlable(program, &selection)?;
+        let has_newer_code = selection
+            .items
+            .keys()
+            .any(|&item| program.graph[program[item].place.krate].edition > program.edition);
+        // Only the linker can tell whether what an `extern` block declares exists.
+        let flags = match warnings::foreign_blocks(program, &selection).next() {
+            Some(_) => LINK,
+            None => GENERATE_CODE,
+        };
+        let unit = self.stages.emit(self.binary, &selection)?;
+        let mut repairs = Repairs::default();
+        if has_newer_code {
+            repairs.learn(&self.stages.program, self.compiler, &unit, flags)?;
+        }
+        let mut squeezable = (keep <= Keep::Inferable).then_some(keep);
+        let mut squeezed_refusal = None;
+        loop {
+            let draft = self.fit(selection.clone(), unit.clone(), &repairs, squeezable)?;
+            match self.review(&draft, &mut repairs, flags) {
+                Ok(Review::Repaired) => {}
+                Ok(Review::Passed { warnings }) => {
+                    let bundle = self.finish(draft, &repairs, warnings);
+                    return Ok(squeezed_refusal.iter().fold(bundle, fallen_back));
+                }
+                Err(error) if draft.is_squeezed && error.is::<Rejected>() => {
+                    (squeezable, squeezed_refusal) = (None, Some(error));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// A draft that neither passes nor teaches a repair is a [`Rejected`].
+    fn review(&self, draft: &Draft, repairs: &mut Repairs, flags: &[&str]) -> Result<Review> {
+        let Some(errors) = self.verify(&draft.rendered.text, flags)? else {
+            let warnings = self.check_target(draft)?;
+            return Ok(Review::Passed { warnings });
+        };
+        let program = &self.stages.program;
+        ensure!(
+            repairs.learn(program, self.compiler, &draft.unit, flags)?,
+            Rejected(format!("the bundle does not compile\n{errors}"))
+        );
+        Ok(Review::Repaired)
+    }
+
+    /// The compiler's errors, if it has any. A text that has passed before is not compiled again.
+    fn verify(&self, source: &str, flags: &[&str]) -> Result<Option<String>> {
+        if !self.request.options.verify {
+            return Ok(None);
+        }
+        let (cache, binary) = (Cache::new(&self.workspace.target_dir), &self.request.binary);
+        let slot = format!(
+            "{} {} {flags:?}",
+            binary.manifest_path.display(),
+            binary.name
+        );
+        let key = format!("{}\n{source}", self.compiler.fingerprint());
+        if cache.get("verified", &slot, &key).is_some() {
+            return Ok(None);
+        }
+        let verdict = self.compiler.examine(source, flags)?;
+        if verdict.is_accepted {
+            cache.put("verified", &slot, &key, &[]);
+        }
+        Ok((!verdict.is_accepted).then(|| verdict.rendered()))
+    }
+
+    /// Checks for the judge's target if that is installed, and else warns of what that would test.
+    fn check_target(&self, draft: &Draft) -> Result<Vec<String>> {
+        let (program, toolchain) = (&self.stages.program, &self.compiler.toolchain);
+        let target = self
+            .request
+            .options
+            .judge
+            .as_ref()
+            .and_then(|judge| judge.target.as_deref());
+        let Some(target) =
+            target.filter(|&target| target != toolchain.host && self.request.options.verify)
+        else {
+            return Ok(Vec::new());
+        };
+        if !toolchain.has_target(target) || self.compiler.has_crates() {
+            return warnings::unchecked_for_target(
+                program,
+                &draft.selection,
+                &draft.unit,
+                toolchain,
+                target,
+            );
+        }
+        let flags = ["--emit=metadata", "--target", target];
+        if self.verify(&draft.rendered.text, &flags)?.is_some() {
+            let traced = Repairs::default()
+                .learn(program, self.compiler, &draft.unit, &flags)
+                .err();
+            return Err(Rejected(format!(
+                "for the judge's target, {target}, {}",
+                traced.map_or("the bundle does not compile".to_owned(), |error| error
+                    .to_string())
+            ))
+            .into());
+        }
+        Ok(Vec::new())
+    }
+
+    fn finish(&self, draft: Draft, repairs: &Repairs, for_target: Vec<String>) -> Bundle {
+        let program = &self.stages.program;
+        let mut warnings =
+            warnings::about_settings(program, self.workspace, self.binary, &draft.unit);
+        warnings.extend(warnings::about_code(
+            program,
+            &draft.selection,
+            &draft.unit,
+            &repairs.warnings,
+        ));
+        warnings.extend(for_target.into_iter().chain(draft.warnings));
+        Bundle {
+            edition: program.edition,
+            limit: self.limit(),
+            fitting: draft.fitting,
+            warnings,
+            notes: if self.request.options.verify {
+                self.compiler.notes()
+            } else {
+                Vec::new()
+            },
+            inputs: account::inputs(program, self.workspace, self.binary),
+            items: account::kept_items(
+                program,
+                self.binary,
+                &draft.selection,
+                &draft.unit,
+                &draft.rendered,
+            ),
+            compiler: self.compiler.clone(),
+            source: draft.rendered.text,
+        }
+    }
+}
+
+fn fallen_back(mut bundle: Bundle, refusal: &anyhow::Error) -> Bundle {
+    let warning = format!("falling back to keeping more code, since without it {refusal}");
+    bundle.warnings.push(warning);
+    bundle
+}

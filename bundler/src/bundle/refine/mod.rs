@@ -1,0 +1,14 @@
+//! Every loop that compiles a bundle and tries again: repairs, squeezing, fitting and falling back.
+
+mod account;
+mod fit;
+mod job;
+mod outcome;
+mod repair;
+mod squeeze;
+mod stages;
+mod warnings;
+
+pub use job::Job;
+pub use outcome::{Bundle, KeptItem, Options, Request};
+pub use stages::Stages;

@@ -1,0 +1,102 @@
+//! Expands `macro_rules!`, on tokens alone.
+
+mod fragment;
+mod hygiene;
+mod matcher;
+pub mod standard;
+mod transcribe;
+
+pub use hygiene::{free_names_to, separate_contexts};
+use matcher::{Matcher, Outcome};
+
+use super::{CrateId, Kind, Look, SourceMap, Token, Tokens, flatten};
+
+/// The rules of one `macro_rules!`.
+#[derive(Debug)]
+pub struct Rules(Vec<(Matcher, Tokens)>);
+
+#[derive(Debug)]
+pub struct Expansion {
+    pub tokens: Vec<Token>,
+    /// The rule that matched, after the earlier ones that only a parser could reject. Without the
+    /// other rules the call expands just the same.
+    pub rules: Vec<usize>,
+    /// The crates whose root was matched as one token, which a library's root is not once printed.
+    pub roots: Vec<CrateId>,
+    /// An `expr` took `_` or a `const` block, which it does only since edition 2024.
+    pub needs_2024: bool,
+}
+
+/// The `matcher => transcriber` triples of a macro's body.
+pub fn rule_tokens(body: &[Token]) -> impl Iterator<Item = &[Token]> {
+    body.split(|token| token.is(";"))
+        .filter(|rule| !rule.is_empty())
+}
+
+impl Rules {
+    pub fn parse(body: &[Token], sources: &SourceMap) -> Option<Self> {
+        let parse = |rule: &[Token]| match rule {
+            [matcher, _, transcriber] if rule.is(1, "=>") => Some((
+                Matcher::compile(matcher.contents()?, sources)?,
+                transcriber.contents()?.clone(),
+            )),
+            _ => None,
+        };
+        rule_tokens(body)
+            .map(parse)
+            .collect::<Option<_>>()
+            .map(Self)
+    }
+
+    /// Expands one step, giving the macro's own tokens the hygiene `context`. `None` if no rule
+    /// matches, or if it cannot be told which does.
+    pub fn expand(&self, arguments: &[Token], context: u32) -> Option<Expansion> {
+        let mut rules = Vec::new();
+        for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
+            match matcher.run(arguments)? {
+                Outcome::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
+                Outcome::Split(operator, at) => {
+                    return self.expand(&split(arguments, operator, at), context);
+                }
+                Outcome::Matched {
+                    bindings,
+                    roots,
+                    needs_2024,
+                } => {
+                    rules.push(index);
+                    let tokens = flatten(
+                        &transcribe::transcribe(transcriber, &bindings, context)?,
+                        false,
+                    );
+                    return Some(Expansion {
+                        tokens,
+                        rules,
+                        roots,
+                        needs_2024,
+                    });
+                }
+            }
+        }
+        None
+    }
+}
+
+/// `tokens` with `operator`, which is one of them at some depth, in two parts.
+fn split(tokens: &[Token], operator: &Token, at: usize) -> Vec<Token> {
+    let mut output = Vec::new();
+    for token in tokens {
+        if std::ptr::eq(token, operator) {
+            let (first, second) = token.text().split_at(at);
+            output.extend([token.with_kind(Kind::Punct(first)), Token::punct(second)]);
+        } else {
+            output.push(token.contents().map_or_else(
+                || token.clone(),
+                |inner| token.with_contents(split(inner, operator, at)),
+            ));
+        }
+    }
+    output
+}
+
+#[cfg(test)]
+mod tests;

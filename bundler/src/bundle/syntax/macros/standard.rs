@@ -1,0 +1,39 @@
+//! The macros of std whose arguments are ordinary code.
+
+use crate::bundle::syntax::{Syntax, Token, extent};
+
+/// Those that take a list of expressions, which prettyplease formats as such.
+#[rustfmt::skip]
+const LIKE_FUNCTIONS: &[&str] = &[
+    "assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne",
+    "eprint", "eprintln", "format", "format_args", "matches", "panic", "print", "println", "todo",
+    "unimplemented", "unreachable", "vec", "write", "writeln",
+];
+
+#[rustfmt::skip]
+const OTHERS: &[&str] = &[
+    "addr_of", "addr_of_mut", "compile_error", "concat", "dbg", "offset_of", "pin", "ready",
+    "thread_local", "try",
+];
+
+pub fn is_like_function(name: &str) -> bool {
+    LIKE_FUNCTIONS.contains(&name)
+}
+
+pub fn takes_code(name: &str) -> bool {
+    is_like_function(name) || OTHERS.contains(&name)
+}
+
+/// Those of a call's arguments that make a message for a panic or for standard error.
+pub fn error_message<'t>(name: &str, mut arguments: &'t [Token]) -> Option<&'t [Token]> {
+    let operands = match name.strip_prefix("debug_").unwrap_or(name) {
+        "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
+        "assert" => 1,
+        "assert_eq" | "assert_ne" => 2,
+        _ => return None,
+    };
+    for _ in 0..operands {
+        arguments = arguments.get(extent(Syntax::Expr, arguments)? + 1..)?;
+    }
+    Some(arguments)
+}

@@ -1,0 +1,109 @@
+//! Writes out a rule's body with its variables filled in.
+
+use super::matcher::{Binding, repetition_suffix};
+use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Symbol, Token};
+
+/// Bounds one expansion, so that a macro which doubles its input ends in a refusal.
+const TOKEN_LIMIT: usize = 5_000_000;
+
+/// `None` if the repetitions do not fit the bindings.
+pub fn transcribe(
+    body: &[Token],
+    bindings: &[(Symbol, Binding<'_>)],
+    context: u32,
+) -> Option<Vec<Token>> {
+    let mut output = Vec::new();
+    Transcriber {
+        bindings,
+        context,
+        indices: Vec::new(),
+        tokens_left: TOKEN_LIMIT,
+    }
+    .write(body, &mut output)?;
+    Some(output)
+}
+
+struct Transcriber<'b, 'a> {
+    bindings: &'b [(Symbol, Binding<'a>)],
+    context: u32,
+    /// The current round of each enclosing repetition.
+    indices: Vec<usize>,
+    tokens_left: usize,
+}
+
+impl<'b, 'a> Transcriber<'b, 'a> {
+    fn write(&mut self, body: &[Token], output: &mut Vec<Token>) -> Option<()> {
+        let mut at = 0;
+        while let Some(token) = body.get(at) {
+            self.tokens_left = self.tokens_left.checked_sub(1)?;
+            let first = output.len();
+            if token.is("$")
+                && let Some(inner) = body.inside(at + 1, Delimiter::Paren)
+            {
+                let (separator, _, next) = repetition_suffix(body, at + 1)?;
+                for round in 0..self.rounds(inner)? {
+                    output.extend(separator.filter(|_| round > 0).cloned());
+                    self.indices.push(round);
+                    self.write(inner, output)?;
+                    self.indices.pop();
+                }
+                at = next;
+            } else if let Some(binding) = self.variable(body, at) {
+                let Binding::One(fragment, tokens) = binding else {
+                    return None;
+                };
+                match (fragment, tokens) {
+                    (Fragment::Tt | Fragment::Ident | Fragment::Lifetime, _) => {
+                        output.extend_from_slice(tokens)
+                    }
+                    (_, [only]) if only.inside(Delimiter::Fragment(*fragment)).is_some() => {
+                        output.push(only.clone())
+                    }
+                    _ => output.push(Token::delimited(Delimiter::Fragment(*fragment), *tokens)),
+                }
+                at += 2;
+            } else {
+                let mut copy = token.clone();
+                match &token.kind {
+                    Kind::Group(Delimiter::Fragment(_), _) => {}
+                    Kind::Group(_, inner) => {
+                        let mut contents = Vec::with_capacity(inner.len());
+                        self.write(inner, &mut contents)?;
+                        copy = token.with_contents(contents);
+                    }
+                    _ => copy.span.context = self.context,
+                }
+                output.push(copy);
+                at += 1;
+            }
+            // Tokens of `$($t:tt)*` keep the spacing they came with, which `stringify!` shows.
+            let keeps_spacing =
+                token.gap == Gap::None && first > 0 && !self.indices.is_empty() && body.len() == 2;
+            if let Some(written) = output.get_mut(first).filter(|_| !keeps_spacing) {
+                written.gap = token.gap;
+            }
+        }
+        Some(())
+    }
+
+    /// What the `$name` at `at` stands for in the current round.
+    fn variable(&self, body: &[Token], at: usize) -> Option<&'b Binding<'a>> {
+        let name = body.get(at + 1).filter(|_| body.is(at, "$"))?.text();
+        let (_, binding) = self.bindings.iter().find(|(own, _)| *own == name)?;
+        self.indices
+            .iter()
+            .try_fold(binding, |binding, &index| match binding {
+                Binding::Many(list) => list.get(index),
+                Binding::One(..) => Some(binding),
+            })
+    }
+
+    fn rounds(&self, body: &[Token]) -> Option<usize> {
+        body.iter()
+            .enumerate()
+            .find_map(|(at, token)| match self.variable(body, at) {
+                Some(Binding::Many(list)) => Some(list.len()),
+                _ => self.rounds(token.contents()?),
+            })
+    }
+}

@@ -1,0 +1,40 @@
+//! Rust source as trees of tokens: text in, text out, with no files and no processes.
+//!
+//! Most of a library is macro bodies, macro arguments and code that is never kept, so the stages
+//! work on tokens and leave grammar to syn where it matters. These tokens differ from
+//! proc-macro2's in what the stages need: operators are glued as rustc glues them, and each token
+//! has a position, a hygiene context and the spacing it was written with.
+
+mod flatten;
+mod generated;
+mod grammar;
+mod lex;
+mod literal;
+mod look;
+pub mod macros;
+pub mod outline;
+mod plain;
+mod source;
+mod spacing;
+mod symbol;
+mod token;
+
+pub use flatten::{flatten, has_fragments};
+pub use generated::generated;
+pub use grammar::{Syntax, exact_extent, extent};
+pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs};
+pub use literal::{format_captures, format_text, string_value};
+pub use look::{Look, starts_statement};
+pub use plain::{INDENT, indented, plain_text};
+pub use source::{SourceFile, SourceMap};
+pub use spacing::{append_minified, minified};
+pub use symbol::{Symbol, intern};
+pub use token::{
+    CrateId, Delimiter, Fragment, Gap, Kind, Span, Token, Tokens, attribute, call, with_commas,
+};
+
+/// The types of the language, which a module of the same name would hide.
+pub const PRIMITIVES: &[&str] = &[
+    "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16",
+    "u32", "u64", "u128", "usize",
+];
