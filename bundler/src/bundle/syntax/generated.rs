@@ -48,8 +48,8 @@ fn group_of(group: &proc_macro2::Group) -> Kind {
 }
 
 fn gap(before: &Token, token: &Token) -> Gap {
-    let follows_name =
-        before.is_segment() && (token.is("::") || token.inside(Delimiter::Paren).is_some());
+    let follows_name = (before.is_segment() || before.is(">"))
+        && (token.is("::") || token.inside(Delimiter::Paren).is_some());
     let is_tight = follows_name
         || before.is_any(&["::", "#", "!", "<", "&", "?", "."])
         || token.is_any(&[",", ";", ":", "!", "<", ">", "."]);
