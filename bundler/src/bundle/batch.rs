@@ -42,6 +42,7 @@ fn can_share(one: &Request, other: &Request) -> bool {
         let Request { binary, options } = request.clone();
         (
             binary.manifest_path,
+            binary.is_example,
             binary.required_features,
             edition(request),
             options.judge.map(|judge| judge.id),

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::flags::BundleFlags;
 use super::problems::{self, Selection};
 use super::watch::{self, Watched};
-use super::{Outcome, clipboard, submission, ui};
+use super::{Outcome, clipboard, notes, submission, ui};
 use crate::bundle::Bundle;
 use crate::project::{CargoOptions, Problem, Settings, Workspace, files};
 
@@ -25,6 +25,9 @@ pub struct Args {
     /// Binaries to bundle [default: every problem]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+    /// Take the problem whose source was edited last
+    #[arg(long, conflicts_with = "names")]
+    last: bool,
     /// Print the bundle instead
     #[arg(long, group = "elsewhere", conflicts_with = "check")]
     stdout: bool,
@@ -65,7 +68,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     ];
     let selection = Selection {
         names: &args.names,
-        last: false,
+        last: args.last,
         flags: Settings {
             no_verify: args.no_verify.then_some(true),
             ..args.flags.settings()
@@ -93,6 +96,9 @@ fn deliver(
     if !problems::fits(problem, bundle) {
         return Ok(Outcome::No);
     }
+    if !args.check && (args.last || !args.names.is_empty()) {
+        notes::unknown_host(problem);
+    }
     let summary = problems::summary(problem, bundle);
     if args.stdout {
         ui::verbatim(bundle.source.as_bytes())?;
@@ -100,7 +106,8 @@ fn deliver(
         return Ok(Outcome::Yes);
     }
     if args.copy {
-        clipboard::copy(&bundle.source)?;
+        clipboard::copy(&bundle.source)
+            .context("cannot copy the bundle, so use `--stdout` or `-o`")?;
         ui::status(
             "Copied",
             format_args!("{} to the clipboard ({summary})", problem.label),
@@ -109,7 +116,7 @@ fn deliver(
     }
     let path = (args.output.clone()).map_or_else(|| workspace.submission(&problem.binary), Ok)?;
     if args.check {
-        return submission::check(&path, bundle, &problem.label);
+        return submission::check(&path, bundle, &remedy(args, problem));
     }
     submission::write(&path, bundle)?;
     ui::status(
@@ -117,4 +124,25 @@ fn deliver(
         format_args!("{} ({summary})", files::shown(&path)),
     );
     Ok(Outcome::Yes)
+}
+
+/// This command line, but for one problem and without the flags that keep it from writing once.
+fn remedy(args: &Args, problem: &Problem) -> String {
+    let typed = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let mut words: Vec<_> = typed.skip(1).collect();
+    let own = ["solo", "bundle", "--check", "--watch", "--last", "--"];
+    for unwanted in own.into_iter().chain(args.names.iter().map(String::as_str)) {
+        // In `bundle a -o a`, the NAME is the `a` that follows no flag.
+        let mut places: Vec<_> = (0..words.len())
+            .filter(|&at| words[at] == unwanted)
+            .collect();
+        places.sort_by_key(|&at| at > 0 && words[at - 1].starts_with('-'));
+        if let Some(&at) = places.first() {
+            words.remove(at);
+        }
+    }
+    let line = ["cargo", "solo", "bundle", &problem.label]
+        .into_iter()
+        .chain(words.iter().map(String::as_str));
+    shlex::try_join(line).unwrap_or_default()
 }

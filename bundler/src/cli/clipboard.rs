@@ -18,7 +18,7 @@ pub fn copy(text: &str) -> Result<()> {
     let programs = programs(text);
     ensure!(
         !programs.is_empty(),
-        "there is no clipboard here: neither DISPLAY nor WAYLAND_DISPLAY is set; use `--stdout` or `-o`"
+        "there is no clipboard here: neither DISPLAY nor WAYLAND_DISPLAY is set"
     );
     let mut failures = Vec::new();
     for words in programs {
@@ -28,9 +28,14 @@ pub fn copy(text: &str) -> Result<()> {
         }
     }
     bail!(
-        "no clipboard program worked; install one, or use `--stdout` or `-o`\n{}",
+        "no clipboard program worked; install one\n{}",
         failures.join("\n")
     )
+}
+
+/// Whether this session has a clipboard at all.
+pub fn exists() -> bool {
+    !programs("").is_empty()
 }
 
 /// The command lines that could reach this session's clipboard, the best first.

@@ -84,6 +84,16 @@ fn list(judges: &[Judge]) -> Result<()> {
 fn describe(judge: &Judge) -> Result<()> {
     let facts = [
         ("hosts", cell(&judge.hosts)),
+        (
+            "pages",
+            cell(
+                judge
+                    .pages
+                    .iter()
+                    .filter(|page| page.hosts.is_empty())
+                    .map(|page| &page.path),
+            ),
+        ),
         ("rustc", cell(&judge.rustc)),
         ("editions", cell(&judge.editions)),
         ("flags", cell(&judge.flags)),
@@ -91,6 +101,7 @@ fn describe(judge: &Judge) -> Result<()> {
         ("target", cell(&judge.target)),
         ("max-bytes", cell(judge.max_bytes)),
         ("stack", cell(judge.stack)),
+        ("ignore-case", cell(judge.ignore_case)),
         ("as-of", cell(&judge.as_of)),
         ("note", cell(&judge.note)),
         ("crates", judge.crates.len().to_string()),

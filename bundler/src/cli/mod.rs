@@ -1,5 +1,6 @@
 //! Arguments in, text out. Only this layer prints.
 
+mod added;
 mod bundle;
 mod clipboard;
 mod completions;
@@ -9,9 +10,11 @@ mod judges;
 mod judging;
 mod listen;
 mod new;
+mod notes;
 mod problems;
 mod stress;
 mod submission;
+mod submit;
 mod test;
 mod ui;
 mod watch;
@@ -47,6 +50,7 @@ struct Cli {
 enum Command {
     Bundle(bundle::Args),
     Test(test::Args),
+    Submit(submit::Args),
     Stress(stress::Args),
     Explain(explain::Args),
     New(new::Args),
@@ -81,7 +85,7 @@ pub fn run() -> ExitCode {
     // What is left of an error after `settle` is a reader that has seen enough. Judging that
     // is cut short must not pass for judging that found nothing.
     let outcome = ui::settle(dispatch(&cli)).unwrap_or(match cli.command {
-        Command::Test(_) | Command::Stress(_) => Outcome::Failed,
+        Command::Test(_) | Command::Submit(_) | Command::Stress(_) => Outcome::Failed,
         _ => Outcome::Yes,
     });
     ExitCode::from(outcome as u8)
@@ -92,6 +96,7 @@ fn dispatch(cli: &Cli) -> Result<Outcome> {
     match &cli.command {
         Command::Bundle(args) => bundle::run(args, cargo),
         Command::Test(args) => test::run(args, cargo),
+        Command::Submit(args) => submit::run(args, cargo),
         Command::Stress(args) => stress::run(args, cargo),
         Command::Explain(args) => explain::run(args, cargo),
         Command::New(args) => new::run(args, cargo),

@@ -1,64 +1,51 @@
-//! `cargo solo new`: starts a problem.
+//! `cargo solo new`: starts problems.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::{Outcome, ui};
-use crate::project::files::shown;
-use crate::project::{Added, CargoOptions, Page, Workspace};
+use super::{Outcome, added, ui};
+use crate::project::{CargoOptions, Page, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
   cargo solo new a
   cargo solo new watermelon --url https://codeforces.com/problemset/problem/4/A
-  cargo solo new abc301/a     in package `abc301`";
+  cargo solo new abc301/a b c     all in package `abc301`, which is made if it is missing";
 
 /// Start a problem: its solution, its fixture folder and its problem.toml
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The name of the new binary
-    name: String,
+    /// The names of the new binaries; a PACKAGE/ holds for the names after it too
+    #[arg(value_name = "NAME", required = true)]
+    names: Vec<String>,
     /// The problem's page, which also picks its judge
     #[arg(long)]
     url: Option<String>,
 }
 
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+    ensure!(
+        args.url.is_none() || args.names.len() == 1,
+        "`--url` is the page of one problem, so it takes one NAME"
+    );
     let page = Page {
         url: args.url.clone(),
         ..Page::default()
     };
-    let workspace = Workspace::load(cargo)?;
-    let added = workspace.add_problem(&args.name, &page)?;
-    report(&added);
-    if let Some(url) = &args.url
-        && workspace.judges_for(&added.binary).for_url(url).is_none()
-    {
-        ui::note("that URL picks no judge; `cargo solo judges` lists those that `judge` can name");
+    let (mut outcome, mut package) = (Outcome::Yes, "");
+    for name in &args.names {
+        let bare = name.rsplit('/').next().unwrap_or(name);
+        if bare != name {
+            package = &name[..name.len() - bare.len()];
+        }
+        let workspace = Workspace::load(cargo)?;
+        let reported = workspace
+            .add_problem(&format!("{package}{bare}"), &page)
+            .map(|added| {
+                added::report(&workspace, &added, &page);
+                added.fault.map_or(Ok(Outcome::Yes), Err)
+            });
+        outcome = outcome.max(ui::settle(reported.flatten())?);
     }
-    Ok(Outcome::Yes)
-}
-
-/// Says where the solution and the cases of a problem are.
-pub fn report(added: &Added) {
-    let (name, source, fixtures) = (
-        &added.binary.name,
-        shown(&added.binary.source),
-        shown(&added.fixtures),
-    );
-    let samples = |kind| ui::counted(added.new_samples, kind);
-    let (verb, cases) = match (added.is_new, added.new_samples) {
-        (true, 0) => (
-            "Created",
-            format!("cases such as 1.in and 1.out go in {fixtures}"),
-        ),
-        (true, _) => ("Created", format!("{} in {fixtures}", samples("sample"))),
-        (false, _) => ("Kept", format!("{} in {fixtures}", samples("new sample"))),
-    };
-    ui::status(verb, format_args!("{source}; {cases}"));
-    if !added.is_admitted {
-        ui::warning(format_args!(
-            "the `problems` setting leaves `{name}` out, so commands take it only by name"
-        ));
-    }
+    Ok(outcome)
 }

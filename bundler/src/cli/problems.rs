@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 
 use super::watch::Watched;
-use super::{Outcome, ui};
+use super::{Outcome, notes, ui};
 use crate::bundle::{self, Bundle, KeptItem, Options, Request};
-use crate::project::{Licenses, Problem, Settings, Workspace};
+use crate::project::{Binary, Licenses, Problem, Settings, Workspace};
 
 /// How many items the report of an oversized bundle lists.
 const LARGEST_LISTED: usize = 10;
@@ -34,10 +34,7 @@ impl Selection<'_> {
         workspace: &Workspace,
         watched: &mut Watched,
     ) -> Result<(Vec<Problem>, Outcome)> {
-        let binaries = match self.names {
-            [] if self.last => vec![workspace.last_edited()?],
-            names => workspace.select(names)?,
-        };
+        let binaries = self.binaries(workspace, watched)?;
         if let Some(flag) = self.only_one_for.or(self.fixtures.map(|_| "--fixtures")) {
             ensure!(
                 binaries.len() == 1,
@@ -49,11 +46,6 @@ impl Selection<'_> {
         if let Some(id) = &self.flags.judge {
             // A slip in a flag is one error, not one for each problem.
             workspace.judges_for(binaries[0]).get(id)?;
-        }
-        if self.names.is_empty() {
-            for package in &workspace.packages {
-                watched.add(package.folder().join("src/bin"));
-            }
         }
         let mut problems = Vec::new();
         let mut outcome = Outcome::Yes;
@@ -69,6 +61,38 @@ impl Selection<'_> {
             }
         }
         Ok((problems, outcome))
+    }
+
+    /// Says which binaries it takes wherever that depends on what was edited last.
+    fn binaries<'w>(
+        &self,
+        workspace: &'w Workspace,
+        watched: &mut Watched,
+    ) -> Result<Vec<&'w Binary>> {
+        if self.names.is_empty() {
+            for package in &workspace.packages {
+                watched.add(package.folder().join("src/bin"));
+                package
+                    .programs()
+                    .for_each(|program| watched.add(&program.source));
+            }
+        }
+        if self.names.is_empty() && self.last {
+            let binary = workspace.last_edited()?;
+            ui::status(
+                "Selected",
+                format_args!("{}, the problem edited last", workspace.label(binary)),
+            );
+            return Ok(vec![binary]);
+        }
+        let selected = workspace.select(self.names)?;
+        if let Some(contest) = selected.assumed_contest {
+            ui::status(
+                "Selected",
+                format_args!("{}, the contest edited last", contest.name),
+            );
+        }
+        Ok(selected.binaries)
     }
 }
 
@@ -111,6 +135,7 @@ pub fn bundle_all(
         let warnings = bundle.warnings.iter().chain(&misfit);
         warnings.filter(&mut is_new).for_each(ui::warning);
         bundle.notes.iter().filter(&mut is_new).for_each(ui::note);
+        notes::other_compiler(workspace, problem, bundle);
     }
     let named = |(bundle, problem): (Result<Bundle>, &Problem)| {
         let name = format!("`{}`", problem.label);

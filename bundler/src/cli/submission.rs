@@ -2,16 +2,12 @@
 
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, anyhow, ensure};
-use similar::TextDiff;
 
 use super::{Outcome, ui};
 use crate::bundle::{BANNER, Bundle};
 use crate::project::files::{self, shown};
-
-/// Minified lines are as long as a whole library; a diff shows only their start.
-const WIDEST_DIFF_LINE: usize = 200;
+use crate::project::{Problem, Workspace};
 
 /// Writes `bundle` to `path`, unless that would destroy the user's own work.
 pub fn write(path: &Path, bundle: &Bundle) -> Result<()> {
@@ -40,49 +36,46 @@ pub fn write(path: &Path, bundle: &Bundle) -> Result<()> {
     files::write_atomically(path, bundle.source.as_bytes())
 }
 
-/// Holds the file at `path` against `bundle`, and prints a diff if they differ.
-pub fn check(path: &Path, bundle: &Bundle, label: &str) -> Result<Outcome> {
+/// Holds the file at `path` against `bundle`, and prints a diff if they differ. `remedy` is the
+/// command that would write it.
+pub fn check(path: &Path, bundle: &Bundle, remedy: &str) -> Result<Outcome> {
     let name = shown(path);
     let state = match files::read_text(path)? {
         None => "missing",
         Some(old) => {
-            // Git may check the file out with CRLF, which rustc reads as LF.
-            let (old, new) = (
-                old.replace("\r\n", "\n"),
-                bundle.source.replace("\r\n", "\n"),
-            );
+            let (old, new) = (with_line_feeds(&old), with_line_feeds(&bundle.source));
             if old == new {
                 ui::status("Fresh", name);
                 return Ok(Outcome::Yes);
             }
             // The verdict stands even if nobody reads the diff to its end.
-            let _ = ui::result(diff(&name, &old, &new));
+            let _ = ui::result(ui::diff([&name, &format!("{name} (fresh)")], &old, &new));
             "stale"
         }
     };
-    ui::error(&anyhow!(
-        "{name} is {state}; run `cargo solo bundle {label}`"
-    ));
+    ui::error(&anyhow!("{name} is {state}; run `{remedy}`"));
     Ok(Outcome::No)
 }
 
-fn diff(name: &str, old: &str, new: &str) -> String {
-    let diff = TextDiff::from_lines(old, new);
-    let text = diff
-        .unified_diff()
-        .header(name, &format!("{name} (fresh)"))
-        .to_string();
-    let styled = text.lines().map(|line| {
-        let style = match line.chars().next() {
-            Some('-') => AnsiColor::Red.on_default(),
-            Some('+') => AnsiColor::Green.on_default(),
-            Some('@') => AnsiColor::Cyan.on_default(),
-            _ => Style::new(),
-        };
-        match line.char_indices().nth(WIDEST_DIFF_LINE) {
-            Some((end, _)) => format!("{style}{}...{style:#}", &line[..end]),
-            None => format!("{style}{line}{style:#}"),
-        }
-    });
-    styled.collect::<Vec<_>>().join("\n")
+/// Warns if the problem has a submission on disk that is not `bundle`.
+pub fn warn_if_stale(workspace: &Workspace, problem: &Problem, bundle: &Bundle) {
+    let Ok(path) = workspace.submission(&problem.binary) else {
+        return;
+    };
+    if let Ok(Some(old)) = files::read_text(&path)
+        && old.starts_with(BANNER)
+        && with_line_feeds(&old) != with_line_feeds(&bundle.source)
+    {
+        ui::warning(format_args!(
+            "{} is stale: it is not the file that was just tested; `cargo solo submit {label}` or \
+             `cargo solo bundle {label}` writes that",
+            shown(&path),
+            label = problem.label
+        ));
+    }
+}
+
+/// Git may check a file out with CRLF, which rustc reads as LF.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n")
 }

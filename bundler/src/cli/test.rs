@@ -3,8 +3,9 @@
 use anyhow::Result;
 
 use super::judging::{JudgeFlags, Preparation, SuiteFlags, suite};
+use super::problems::Selection;
 use super::watch::{self, Watched};
-use super::{Outcome, ui};
+use super::{Outcome, submission, ui};
 use crate::project::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
@@ -22,6 +23,9 @@ pub struct Args {
     /// Binaries to judge [default: every problem]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
+    /// Take the problem whose source was edited last; with --watch, follow the edits
+    #[arg(long, conflicts_with = "names")]
+    last: bool,
     /// Run only the cases whose name matches; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<glob::Pattern>,
@@ -38,7 +42,10 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 }
 
 fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
-    let selection = args.flags.selection(&args.names);
+    let selection = Selection {
+        last: args.last,
+        ..args.flags.selection(&args.names)
+    };
     let (selected, mut outcome) = selection.problems(workspace, watched)?;
     let (mut problems, mut suites, mut not_ready) = (Vec::new(), Vec::new(), Vec::new());
     for problem in selected {
@@ -70,13 +77,10 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     let (mut failed, some_were_not_judged) = (Vec::new(), outcome != Outcome::Yes);
     for ((problem, cases), bundle) in problems.iter().zip(&suites).zip(bundles) {
         let judged = bundle.and_then(|bundle| {
-            suite::judge(
-                &mut preparation,
-                problem,
-                bundle.as_ref(),
-                cases,
-                &args.suite,
-            )
+            let bundle = bundle.as_ref();
+            let judged = suite::judge(&mut preparation, problem, bundle, cases, &args.suite)?;
+            bundle.inspect(|bundle| submission::warn_if_stale(workspace, problem, bundle));
+            Ok(judged)
         });
         let result = ui::settle(judged.map(|judged| judged.outcome))?;
         failed.extend((result != Outcome::Yes).then_some(&*problem.label));

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Error, Result};
 use clap::builder::Styles;
+use similar::TextDiff;
 
 use super::Outcome;
 
@@ -15,6 +16,9 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
 pub const NOTE: Style = AnsiColor::Cyan.on_default().bold();
 pub const BOLD: Style = Style::new().bold();
+
+/// Minified lines are as long as a whole library; a diff shows only their start.
+const WIDEST_DIFF_LINE: usize = 200;
 
 pub const HELP_STYLES: Styles = Styles::styled()
     .header(GOOD)
@@ -120,6 +124,25 @@ pub fn grouped(number: u64) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", grouped(count as u64))
+}
+
+/// A coloured unified diff of two texts, under their `names`.
+pub fn diff(names: [&str; 2], old: &str, new: &str) -> String {
+    let diff = TextDiff::from_lines(old, new);
+    let text = diff.unified_diff().header(names[0], names[1]).to_string();
+    let styled = text.lines().map(|line| {
+        let style = match line.chars().next() {
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        match line.char_indices().nth(WIDEST_DIFF_LINE) {
+            Some((end, _)) => format!("{style}{}...{style:#}", &line[..end]),
+            None => format!("{style}{line}{style:#}"),
+        }
+    });
+    styled.collect::<Vec<_>>().join("\n")
 }
 
 fn say(line: fmt::Arguments<'_>) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use tempfile::NamedTempFile;
+use toml_edit::DocumentMut;
 
 /// `path` for a message: relative to the current folder when it is nearby.
 pub fn shown(path: &Path) -> String {
@@ -92,6 +93,22 @@ pub fn create_new(path: &Path, contents: &[u8]) -> Result<bool> {
         Err(failure) => Err(failure.error),
     };
     create().with_context(|| format!("cannot write {}", shown(path)))
+}
+
+/// Changes a TOML file, keeping its comments, order and line ends.
+pub(super) fn edit_toml(path: &Path, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
+    let old = read_text(path)?.unwrap_or_default();
+    let mut document: DocumentMut = old.parse().with_context(|| shown(path))?;
+    let unedited = document.to_string();
+    edit(&mut document);
+    let mut new = document.to_string();
+    if new == unedited {
+        return Ok(());
+    }
+    if old.contains("\r\n") {
+        new = new.replace("\r\n", "\n").replace('\n', "\r\n");
+    }
+    write_atomically(path, new.as_bytes())
 }
 
 /// A finished temporary file beside `path`, with the permissions of any new file.

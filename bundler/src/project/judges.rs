@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::semver::Version;
 use serde_json::Value;
 
-use super::{ByteSize, Edition, Stack, keys};
+use super::address::{Reading, Route};
+use super::{Address, ByteSize, Edition, Stack, keys};
 
 /// One judge's compiler and limits. `None` or an empty list means "not known".
 #[derive(Clone, Debug, Default)]
@@ -24,8 +25,12 @@ pub struct Judge {
     pub max_bytes: Option<u64>,
     pub crates: Vec<Preinstalled>,
     pub stack: Option<Stack>,
+    /// Whether it takes `YES` and `yes` as equal, unless a problem says otherwise.
+    pub ignore_case: Option<bool>,
     /// The sites whose problems it judges; their subdomains count too.
     pub hosts: Vec<String>,
+    /// The forms of its problems' URLs.
+    pub pages: Vec<Route>,
     /// When the facts were last seen to hold.
     pub as_of: Option<String>,
     /// What is inferred rather than known.
@@ -99,14 +104,30 @@ impl Judges {
         })
     }
 
-    /// The judge whose host is the closest match for that of `url`.
+    /// The judge that `url` names on another site, or else the one with the closest host.
     pub fn for_url(&self, url: &str) -> Option<&Judge> {
-        let rest = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
-        let authority = rest.split(['/', '?', '#']).next()?;
-        let host = authority.rsplit('@').next()?.split(':').next()?;
-        let host = host.to_ascii_lowercase();
-        let parents = host.match_indices('.').map(|(dot, _)| &host[dot + 1..]);
-        std::iter::once(&*host).chain(parents).find_map(|domain| {
+        let named = self.read(url).map(|(judge, _)| judge);
+        named.or_else(|| self.by_host(&Address::new(url)))
+    }
+
+    /// The judge of `url` and what it says there, if it has a form that the profile knows.
+    pub fn read(&self, url: &str) -> Option<(&Judge, Reading)> {
+        let address = Address::new(url);
+        let host = self.by_host(&address).map(|judge| &judge.id);
+        self.0.iter().find_map(|judge| {
+            let applies = |route: &&Route| match host {
+                Some(id) => *id == judge.id && route.hosts.is_empty(),
+                None => {
+                    (address.domains()).any(|domain| route.hosts.iter().any(|own| own == domain))
+                }
+            };
+            let mut routes = judge.pages.iter().filter(applies);
+            Some((judge, routes.find_map(|route| route.read(&address))?))
+        })
+    }
+
+    fn by_host(&self, address: &Address<'_>) -> Option<&Judge> {
+        address.domains().find_map(|domain| {
             let serves = |judge: &&Judge| judge.hosts.iter().any(|own| own == domain);
             self.0.iter().find(serves)
         })
@@ -116,6 +137,7 @@ impl Judges {
 impl Judge {
     const KEYS: &[&str] = &[
         "hosts",
+        "pages",
         "rustc",
         "editions",
         "flags",
@@ -123,6 +145,7 @@ impl Judge {
         "target",
         "max-bytes",
         "stack",
+        "ignore-case",
         "crates",
         "as-of",
         "note",
@@ -159,6 +182,10 @@ impl Judge {
                     host.make_ascii_lowercase();
                 }
             }
+            "pages" => {
+                let entries = value.as_array().context("`pages` takes a list of tables")?;
+                self.pages = entries.iter().map(Route::new).collect::<Result<_>>()?;
+            }
             "rustc" => {
                 // As a number, 1.90 would silently become 1.9.
                 let text = value
@@ -186,6 +213,7 @@ impl Judge {
             "target" => self.target = Some(keys::scalar(key, value)?),
             "max-bytes" => self.max_bytes = Some(keys::scalar::<ByteSize>(key, value)?.0),
             "stack" => self.stack = Some(keys::scalar(key, value)?),
+            "ignore-case" => self.ignore_case = Some(keys::scalar(key, value)?),
             "crates" => {
                 let crates = keys::table(key, value)?.iter().map(|(name, entry)| {
                     Preinstalled::new(name, entry).with_context(|| format!("crate `{name}`"))
@@ -246,6 +274,53 @@ mod tests {
         assert_eq!(id("https://notcodeforces.com/"), None);
         assert_eq!(id("https://codeforces.com.example.org/atcoder.jp"), None);
         assert_eq!(id(""), None);
+    }
+
+    #[test]
+    fn mirrors_pick_the_same_judge() {
+        let judges = Judges::built_in().unwrap();
+        for (url, id) in [
+            ("codeforc.es/x", Some("codeforces")),
+            ("codeforces.net", Some("codeforces")),
+            ("acm-judge.urfu.ru", Some("timus")),
+            ("vjudge.net.cn/problem/AtCoder-abc096_a", Some("atcoder")),
+            ("vjudge.net/contest/480959#problem/A", None),
+        ] {
+            assert_eq!(judges.for_url(url).map(|judge| &*judge.id), id, "{url}");
+        }
+    }
+
+    #[test]
+    fn the_submit_page_is_on_the_site_of_the_problem() {
+        let judges = Judges::built_in().unwrap();
+        for (site, problem, submit) in [
+            (
+                "codeforc.es",
+                "contest/118/problem/A?locale=en",
+                "contest/118/submit/A",
+            ),
+            (
+                "codeforces.com",
+                "problemset/problem/118/A",
+                "problemset/submit/118/A",
+            ),
+            (
+                "codeforces.com",
+                "group/G/contest/2/problem/B",
+                "group/G/contest/2/submit/B",
+            ),
+            (
+                "atcoder.jp",
+                "contests/abc096/tasks/abc096_a",
+                "contests/abc096/submit?taskScreenName=abc096_a",
+            ),
+        ] {
+            let (_, reading) = judges.read(&format!("https://{site}/{problem}")).unwrap();
+            assert_eq!(
+                reading.submit_page,
+                Some(format!("https://{site}/{submit}"))
+            );
+        }
     }
 
     #[test]

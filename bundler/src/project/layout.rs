@@ -6,10 +6,18 @@ use anyhow::{Result, bail, ensure};
 use glob::Pattern;
 use serde_json::Value;
 
-use super::{Judges, Settings, files, keys};
+use super::naming::Naming;
+use super::{Judges, Settings, Tool, files, keys};
 
-pub(super) const PROJECT_KEYS: &[&str] =
-    &["problems", "submissions", "fixtures", "template", "judges"];
+pub(super) const PROJECT_KEYS: &[&str] = &[
+    "problems",
+    "submissions",
+    "fixtures",
+    "template",
+    "naming",
+    "submit",
+    "judges",
+];
 
 /// What the manifests say for one package, or for the workspace.
 #[derive(Clone, Debug)]
@@ -21,6 +29,8 @@ pub struct Layout {
     pub submissions: Place,
     pub fixtures: Place,
     pub template: Option<PathBuf>,
+    pub naming: Naming,
+    pub submit: Option<Tool>,
     pub judges: Judges,
 }
 
@@ -33,6 +43,8 @@ impl Layout {
             submissions: Place::standard(root, "submissions/{name}"),
             fixtures: Place::standard(root, "tests/fixtures/{name}"),
             template: None,
+            naming: Naming::default(),
+            submit: None,
             judges: Judges::built_in()?,
         })
     }
@@ -56,6 +68,13 @@ impl Layout {
                 "fixtures" => layout.fixtures = place()?,
                 "template" => {
                     layout.template = Some(folder.join(keys::scalar::<PathBuf>(key, value)?))
+                }
+                "naming" => layout.naming = keys::scalar(key, value)?,
+                "submit" => {
+                    layout.submit = Some(Tool {
+                        folder: Some(folder.to_owned()),
+                        ..keys::scalar(key, value)?
+                    })
                 }
                 "judges" => layout.judges.update(value)?,
                 key if Settings::KEYS.contains(&key) => settings.set(key, value)?,
@@ -105,6 +124,11 @@ impl Place {
             .replace("{name}", name)
             .replace("{package}", package);
         self.base.join(path).components().collect()
+    }
+
+    /// Whether binaries of one name in two packages get different paths.
+    pub fn parts_packages(&self) -> bool {
+        self.pattern.contains("{package}")
     }
 
     /// Says how to give every binary a place of its own under the setting `key`.

@@ -56,23 +56,59 @@ pub fn validate(name: &str) -> Result<()> {
     Ok(())
 }
 
+/// Checks that `name` can be a package's too.
+pub fn validate_package(name: &str) -> Result<()> {
+    ensure!(
+        validate(name).is_ok() && name.starts_with(char::is_alphabetic),
+        "{name:?} cannot name a package: start with a letter, and go on with letters, digits, `_` and `-`"
+    );
+    Ok(())
+}
+
+/// The package, if any, and the rest of `PACKAGE/NAME`.
+pub fn split(name: &str) -> (Option<&str>, &str) {
+    (name.split_once('/')).map_or((None, name), |(package, name)| (Some(package), name))
+}
+
 /// A lower-case ASCII name that starts with a letter: `A. Арбуз` gives `a_arbuz`.
 pub fn from_title(title: &str) -> String {
-    let latin = deunicode::deunicode_with_tofu(title, " ")
-        .replace('\'', "")
-        .to_ascii_lowercase();
-    let words = latin.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let mut name = words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_");
-    match name.bytes().next() {
-        None => name.push_str("problem"),
-        Some(b'0'..=b'9') => name.insert(0, 'p'),
-        Some(_) => {}
-    }
+    let mut name = with_first_letter(words(title).join("_"));
     name.truncate(LONGEST_FROM_TITLE);
     name.trim_end_matches('_').to_owned()
+}
+
+/// Likewise, but it may be empty or start with a digit. A long text loses words from its middle,
+/// since the names of two contests often differ only at their ends.
+pub fn from_text(text: &str) -> String {
+    const LAST_WORDS: usize = 3;
+    let mut words = words(text);
+    while words.len() > LAST_WORDS && words.join("_").len() > LONGEST_FROM_TITLE {
+        words.remove(words.len() - LAST_WORDS - 1);
+    }
+    words.join("_")
+}
+
+pub fn with_first_letter(name: String) -> String {
+    match name.chars().next() {
+        None => "problem".into(),
+        Some(first) if first.is_alphabetic() => name,
+        Some(_) => format!("p{name}"),
+    }
+}
+
+/// `name`, cut so that a number can still follow it.
+pub fn shortened(mut name: String) -> String {
+    name.truncate(name.floor_char_boundary(LONGEST_NAME - "_1000".len()));
+    name
+}
+
+fn words(text: &str) -> Vec<String> {
+    let latin = deunicode::deunicode_with_tofu(text, " ").replace('\'', "");
+    let words = latin.split(|letter: char| !letter.is_ascii_alphanumeric());
+    (words
+        .filter(|word| !word.is_empty())
+        .map(str::to_ascii_lowercase))
+    .collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::layout::{Layout, Place};
 use super::select::qualified;
-use super::{Binary, Judge, Settings, Workspace, files};
+use super::{Binary, Compare, Judge, Settings, Tool, Workspace, files};
 
 const SETTINGS_FILE: &str = "problem.toml";
 
@@ -18,7 +18,8 @@ pub struct Problem {
     pub binary: Binary,
     /// The folder of its cases and its `problem.toml`. It may not exist.
     pub fixtures: PathBuf,
-    /// Flags over `problem.toml` over the manifests. `stack` falls back on the judge's.
+    /// Flags over `problem.toml` over the manifests. `stack` and `ignore-case` fall back
+    /// on the judge's.
     pub settings: Settings,
     pub judge: Option<Judge>,
 }
@@ -73,6 +74,10 @@ impl Workspace {
             .transpose()
             .context(source_of_judge)?;
         settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
+        if settings.compare != Some(Compare::Exact) {
+            let of_judge = judge.and_then(|judge| judge.ignore_case);
+            settings.ignore_case = settings.ignore_case.or(of_judge);
+        }
         Ok(Problem {
             label,
             binary: binary.clone(),
@@ -95,6 +100,11 @@ impl Workspace {
         } else {
             place.join("main.rs")
         })
+    }
+
+    /// The command line that hands a submission of `binary` to its judge, if one is set.
+    pub fn submit_command(&self, binary: &Binary) -> Option<&Tool> {
+        self.layout_of(binary).submit.as_ref()
     }
 
     /// Where the `problem.toml` of `binary` belongs.
@@ -126,9 +136,9 @@ impl Workspace {
             let shares = |other: &&Binary| {
                 *other != binary
                     && place(&package.layout).of(&package.name, &other.name) == path
-                    && package.admits(&other.name)
+                    && self.admits(package, other)
             };
-            if let Some(other) = package.binaries.iter().find(shares) {
+            if let Some(other) = package.programs().find(shares) {
                 bail!(
                     "`{}` and `{}` would share {}\nTo tell them apart, {}",
                     qualified(binary),

@@ -1,16 +1,20 @@
 //! Adding a problem to a project. Nothing here replaces a file or a setting that exists.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use toml_edit::{DocumentMut, InlineTable, Item, Table, Value};
 
-use super::files::{self, shown};
+use super::contests::manifest_in;
+use super::files::{self, edit_toml, shown};
 use super::names::{self, same_name};
+use super::naming::{NO_CONTEST, Origin};
 use super::select::listing;
-use super::{Binary, Package, Page, Settings, Workspace};
+use super::template::{self, Facts};
+use super::{Binary, Edition, Package, Page, Settings, Workspace, samples};
 
-const DEFAULT_TEMPLATE: &str = include_str!("template.rs.txt");
+const SETTINGS_HINT: &str =
+    "# time-limit, memory-limit, judge, tolerance, checker and other flags are keys here.\n";
 
 /// A problem that is now in the project.
 #[derive(Debug)]
@@ -19,19 +23,45 @@ pub struct Added {
     pub fixtures: PathBuf,
     /// False when the problem was there already, and its solution was kept.
     pub is_new: bool,
-    pub new_samples: usize,
     /// False when the `problems` setting leaves it out.
     pub is_admitted: bool,
+    pub samples: samples::Saved,
+    /// Each key of its `problem.toml` that was kept against the page: the value, and the page's.
+    pub disagreements: Vec<(&'static str, String, String)>,
+    /// Why its `problem.toml` could not be brought up to date.
+    pub fault: Option<Error>,
+}
+
+/// The package that a new problem goes to.
+enum Home<'a> {
+    Member(&'a Package),
+    Planned(Box<Package>),
+}
+
+impl Home<'_> {
+    fn package(&self) -> &Package {
+        match self {
+            Self::Member(package) => package,
+            Self::Planned(package) => package,
+        }
+    }
 }
 
 impl Workspace {
     /// Adds the problem `NAME` or `PACKAGE/NAME`, which must not exist yet.
     pub fn add_problem(&self, name: &str, page: &Page) -> Result<Added> {
-        let (package, name) = match name.split_once('/') {
-            Some((package, name)) => (self.member(package)?, name),
-            None => (self.home_for(name)?, name),
-        };
+        let (package, name) = names::split(name);
         names::validate(name)?;
+        let mut origin = Origin::of(page, self.judges());
+        origin.index = name.to_owned();
+        let home = match (package, self.present_contest()) {
+            (Some(package), _) => self.home_called(package, page)?,
+            (None, Some(contest)) if origin.contest.is_none() || self.is_current(contest) => {
+                Home::Member(contest)
+            }
+            (None, _) => self.home_by_naming(&origin, name, page)?,
+        };
+        let package = home.package();
         if let Some(existing) = package
             .binaries
             .iter()
@@ -44,27 +74,35 @@ impl Workspace {
                 shown(&self.fixtures_of(existing))
             );
         }
-        self.create(package, planned(package, name), page)
+        self.create(&home, planned(package, name), page, &origin)
     }
 
-    /// Adds the problem on `page` under a free name made from its title. If the project has
-    /// that problem, only the settings and samples that it lacks are added.
+    /// Adds the problem on `page` under a free name, as `naming` says. If the project has that
+    /// problem, only the settings and samples that it lacks are added.
     pub fn import_problem(&self, page: &Page) -> Result<Added> {
-        let is_described =
-            |binary: &Binary| page.is_described_by(&Settings::read(&self.settings_file(binary)).0);
+        let is_described = |binary: &Binary| {
+            page.is_described_in(&self.settings_file(binary), self.judges_for(binary))
+        };
         let packages = self.chosen_packages()?;
-        let mut binaries = packages.iter().flat_map(|package| &package.binaries);
-        if let Some(binary) = binaries.find(|binary| is_described(binary)) {
+        let mut programs = packages.iter().flat_map(|package| package.programs());
+        if let Some(binary) = programs.find(|binary| is_described(binary)) {
             return self.furnish(binary.clone(), page);
         }
 
-        let stem = names::from_title(page.title.as_deref().unwrap_or_default());
-        let package = self.home_for(&stem)?;
+        let origin = Origin::of(page, self.judges());
+        let home = self.home_by_naming(&origin, &self.naming().binary(&origin), page)?;
+        let package = home.package();
+        let naming = match home {
+            Home::Member(_) if !self.naming().has_contests() => &package.layout.naming,
+            _ => self.naming(),
+        };
+        let stem = naming.binary(&origin);
+        let has_own_names = naming.has_contests() && package.layout.fixtures.parts_packages();
         let is_free = |binary: &Binary| {
+            let is_rival = |other: &&Binary| !has_own_names || other.package == binary.package;
+            let mut rivals = self.binaries().filter(is_rival);
             names::validate(&binary.name).is_ok()
-                && !self
-                    .binaries()
-                    .any(|other| names::clash(&other.name, &binary.name))
+                && !rivals.any(|other| names::clash(&other.name, &binary.name))
                 && !binary.source.exists()
         };
         // A `fixtures` setting without `{name}` gives every name the same folder.
@@ -79,17 +117,54 @@ impl Workspace {
             }
             binary = planned(package, &format!("{stem}_{number}"));
         }
-        self.create(package, binary, page)
+        self.create(&home, binary, page, &origin)
     }
 
-    /// The package that a new problem called `name` goes to.
-    pub fn home_for(&self, name: &str) -> Result<&Package> {
+    /// Fails if the project cannot take problems. Returns a warning if it will name them badly.
+    pub fn check_intake(&self) -> Result<Option<String>> {
+        let page = Page::default();
+        let home = self.home_by_naming(&Origin::of(&page, self.judges()), "a", &page)?;
+        let layout = &home.package().layout;
+        template_of(home.package())?;
+        let places = [
+            ("fixtures", &layout.fixtures),
+            ("submissions", &layout.submissions),
+        ];
+        let shared = (places.into_iter())
+            .find(|(_, place)| self.naming().has_contests() && !place.parts_packages());
+        Ok(shared.map(|(key, place)| {
+            format!(
+                "the contests share their {key}. To tell them apart, {}",
+                place.advice(key)
+            )
+        }))
+    }
+
+    fn home_by_naming(&self, origin: &Origin, name: &str, page: &Page) -> Result<Home<'_>> {
+        match self.naming().package(origin) {
+            Some(contest) if self.cargo.packages.is_empty() => {
+                let is_usable = names::validate_package(&contest).is_ok();
+                self.home_called(if is_usable { &contest } else { NO_CONTEST }, page)
+            }
+            _ => self.likeliest_member(name).map(Home::Member),
+        }
+    }
+
+    fn home_called(&self, name: &str, page: &Page) -> Result<Home<'_>> {
+        let mut members: Vec<_> = self.packages.iter().collect();
+        members.retain(|package| names::clash(&package.name, name));
+        names::prefer(&mut members, |package| same_name(&package.name, name));
+        let judge = page.url.as_ref().and_then(|url| self.judges().for_url(url));
+        Ok(match members.first() {
+            Some(member) => Home::Member(member),
+            None => Home::Planned(self.planned_package(name, judge)?.into()),
+        })
+    }
+
+    fn likeliest_member(&self, name: &str) -> Result<&Package> {
         let mut packages = self.chosen_packages()?;
-        let current = self.implied_package();
         names::prefer(&mut packages, |package| package.admits(name));
-        names::prefer(&mut packages, |package| {
-            current.is_some_and(|current| current.name == package.name)
-        });
+        names::prefer(&mut packages, |package| self.is_current(package));
         names::prefer(&mut packages, |package| !package.binaries.is_empty());
         match packages[..] {
             [package] => Ok(package),
@@ -101,41 +176,39 @@ impl Workspace {
         }
     }
 
-    fn member(&self, name: &str) -> Result<&Package> {
-        let package = self
-            .packages
-            .iter()
-            .find(|package| same_name(&package.name, name));
-        package.with_context(|| {
-            format!("no package named `{name}`; a NAME holds a `/` only as PACKAGE/NAME")
-        })
-    }
-
-    fn create(&self, package: &Package, binary: Binary, page: &Page) -> Result<Added> {
+    fn create(
+        &self,
+        home: &Home<'_>,
+        binary: Binary,
+        page: &Page,
+        origin: &Origin,
+    ) -> Result<Added> {
         self.ensure_unshared(&binary, "fixtures", |layout| &layout.fixtures)?;
-        let template = match &package.layout.template {
-            Some(path) => files::read_text(path)?
-                .with_context(|| format!("the template {} is missing", shown(path)))?,
-            None => DEFAULT_TEMPLATE.to_owned(),
+        let package = home.package();
+        let contest = origin
+            .contest
+            .as_deref()
+            .filter(|_| !self.naming().has_contests());
+        let facts = Facts {
+            title: page.title.as_deref().unwrap_or_default(),
+            url: page.url.as_deref().unwrap_or_default(),
+            contest: contest.unwrap_or(&package.name),
+            index: &origin.index,
         };
-        ensure!(
-            !binary.source.exists(),
-            "{} exists already",
-            shown(&binary.source)
-        );
+        let source = facts.fill(&template_of(package)?);
+        let taken = format!("{} exists already", shown(&binary.source));
+        ensure!(!binary.source.exists(), taken);
+        if let Home::Planned(package) = home {
+            self.make_package(package, &binary, &source)?;
+        }
+        // In a package that exists the source comes last, so that a watcher finds its cases.
         let added = self.furnish(binary, page)?;
         let binary = &added.binary;
-        let source = page.heading() + &template;
-        ensure!(
-            files::create_new(&binary.source, source.as_bytes())?,
-            "{} exists already",
-            shown(&binary.source)
-        );
-        let is_discovered = Workspace::load(&self.cargo)?
-            .binaries()
-            .any(|found| found.source == binary.source);
-        if !is_discovered {
-            declare(binary)?;
+        if let Home::Member(package) = home {
+            ensure!(files::create_new(&binary.source, source.as_bytes())?, taken);
+            if !discovers_binaries(package) {
+                declare(binary)?;
+            }
         }
         Ok(Added {
             is_new: true,
@@ -146,25 +219,52 @@ impl Workspace {
 
     /// Gives `binary` the fixture folder, settings and samples of `page`.
     fn furnish(&self, binary: Binary, page: &Page) -> Result<Added> {
-        let fixtures = self.fixtures_of(&binary);
-        let judge = page
-            .url
-            .as_deref()
-            .and_then(|url| self.judges_for(&binary).for_url(url));
-        edit_toml(&self.settings_file(&binary), |document| {
-            for (key, value) in page.settings(judge) {
-                document.entry(key).or_insert(Item::Value(value));
-            }
-        })?;
-        let new_samples = page.save_samples(&fixtures)?;
+        let (fixtures, file) = (self.fixtures_of(&binary), self.settings_file(&binary));
+        let judges = self.judges_for(&binary);
+        let entries = page.entries(page.url.as_ref().and_then(|url| judges.for_url(url)));
+        let fresh =
+            DocumentMut::from(Table::from_iter(entries.clone())).to_string() + SETTINGS_HINT;
+        let mut fault = None;
+        if file.exists() || !files::create_new(&file, fresh.as_bytes())? {
+            let edited = edit_toml(&file, |document| {
+                for (key, value) in entries {
+                    document.entry(key).or_insert(Item::Value(value));
+                }
+            });
+            fault = edited.err();
+        }
+        // The sample of an interactive problem is a dialogue, and no input for an interactor.
+        let samples = if page.interactive {
+            &[]
+        } else {
+            &page.samples[..]
+        };
         Ok(Added {
+            samples: samples::save(samples, &fixtures)?,
+            disagreements: page.disagreements(&Settings::read(&file).0, judges),
             binary,
             fixtures,
+            fault,
             is_new: false,
-            new_samples,
             is_admitted: true,
         })
     }
+}
+
+fn template_of(package: &Package) -> Result<String> {
+    let Some(path) = &package.layout.template else {
+        return Ok(template::DEFAULT.to_owned());
+    };
+    files::read_text(path)?.with_context(|| format!("the template {} is missing", shown(path)))
+}
+
+/// Whether Cargo finds the files of `src/bin` by itself.
+fn discovers_binaries(package: &Package) -> bool {
+    let manifest = manifest_in(package.folder());
+    let autobins = manifest
+        .get("package")
+        .and_then(|table| table.get("autobins")?.as_bool());
+    autobins.unwrap_or(package.edition > Edition::E2015 || !manifest.contains_key("bin"))
 }
 
 /// The binary that Cargo would find at `src/bin/NAME.rs`, as far as places depend on it.
@@ -197,23 +297,4 @@ fn declare(binary: &Binary) -> Result<()> {
             _ => unreachable!("Cargo has accepted `bin` as a list"),
         }
     })
-}
-
-/// Changes or creates a TOML file, keeping its comments, order and line ends.
-fn edit_toml(path: &Path, edit: impl FnOnce(&mut DocumentMut)) -> Result<()> {
-    let old = files::read_text(path)?;
-    let mut document: DocumentMut =
-        (old.as_deref().unwrap_or_default().parse()).with_context(|| shown(path))?;
-    let unedited = document.to_string();
-    edit(&mut document);
-    let mut new = document.to_string();
-    match old {
-        Some(_) if new == unedited => return Ok(()),
-        Some(old) if old.contains("\r\n") => new = new.replace("\r\n", "\n").replace('\n', "\r\n"),
-        Some(_) => {}
-        None => {
-            new += "# time-limit, memory-limit, judge, tolerance, checker and other flags are keys here.\n"
-        }
-    }
-    files::write_atomically(path, new.as_bytes())
 }

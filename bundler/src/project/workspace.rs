@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::Metadata;
 
 use super::layout::Layout;
+use super::naming::Naming;
 use super::{CargoOptions, Edition, Judges, files};
 
 /// A Cargo workspace, as `cargo metadata --no-deps` describes it.
@@ -16,9 +17,9 @@ pub struct Workspace {
     pub cargo: CargoOptions,
     /// The members, by name.
     pub packages: Vec<Package>,
-    /// The manifest that Cargo started from.
-    manifest_path: PathBuf,
-    layout: Layout,
+    /// The member whose manifest Cargo started from.
+    current: Option<usize>,
+    pub(super) layout: Layout,
 }
 
 /// A member of the workspace.
@@ -27,7 +28,7 @@ pub struct Package {
     pub name: String,
     pub manifest_path: PathBuf,
     pub binaries: Vec<Binary>,
-    /// The examples that are programs. They can be tools, but never problems.
+    /// The examples that are programs. They are problems only when named or listed.
     pub examples: Vec<Binary>,
     pub(super) edition: Edition,
     pub(super) layout: Layout,
@@ -60,8 +61,11 @@ impl Workspace {
             .map(|package| Package::new(package, &layout));
         let mut packages = members.collect::<Result<Vec<_>>>()?;
         packages.sort_by(|left, right| left.name.cmp(&right.name));
+        let real = |path: &Path| dunce::canonicalize(path).ok();
+        let start = cargo.nearest_manifest().and_then(|path| real(&path));
+        let is_start = |package: &Package| start.is_some() && real(&package.manifest_path) == start;
         Ok(Self {
-            manifest_path: cargo.nearest_manifest().unwrap_or_default(),
+            current: packages.iter().position(is_start),
             target_dir: metadata.target_directory.into(),
             cargo: cargo.clone(),
             root,
@@ -72,17 +76,20 @@ impl Workspace {
 
     /// The package whose folder the command was started in.
     pub fn current_package(&self) -> Option<&Package> {
-        let current = dunce::canonicalize(&self.manifest_path).ok()?;
-        let is_current = |package: &&Package| {
-            dunce::canonicalize(&package.manifest_path).is_ok_and(|path| path == current)
-        };
-        self.packages.iter().find(is_current)
+        self.current.map(|index| &self.packages[index])
     }
 
     /// The judges as the current package, or else the workspace, defines them.
     pub fn judges(&self) -> &Judges {
-        let layout = self.current_package().map(|package| &package.layout);
-        &layout.unwrap_or(&self.layout).judges
+        &self.current_layout().judges
+    }
+
+    pub(super) fn naming(&self) -> &Naming {
+        &self.current_layout().naming
+    }
+
+    fn current_layout(&self) -> &Layout {
+        (self.current_package()).map_or(&self.layout, |package| &package.layout)
     }
 
     /// The judges as the package of `binary` defines them.
@@ -91,11 +98,13 @@ impl Workspace {
     }
 
     pub(super) fn layout_of(&self, binary: &Binary) -> &Layout {
-        let package = self
-            .packages
-            .iter()
-            .find(|package| package.name == binary.package);
-        package.map_or(&self.layout, |package| &package.layout)
+        (self.package_of(binary)).map_or(&self.layout, |package| &package.layout)
+    }
+
+    /// `None` for a binary whose package is yet to be made.
+    pub(super) fn package_of(&self, binary: &Binary) -> Option<&Package> {
+        let found = (self.packages).binary_search_by(|package| package.name.cmp(&binary.package));
+        found.ok().map(|index| &self.packages[index])
     }
 
     pub(super) fn binaries(&self) -> impl Iterator<Item = &Binary> {
@@ -133,6 +142,11 @@ impl Package {
             edition: package.edition.as_str().parse()?,
             layout,
         })
+    }
+
+    /// Its binaries, then its examples.
+    pub fn programs(&self) -> impl Iterator<Item = &Binary> {
+        self.binaries.iter().chain(&self.examples)
     }
 
     pub fn folder(&self) -> &Path {

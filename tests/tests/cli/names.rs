@@ -112,7 +112,7 @@ fn an_unknown_name_or_package_lists_the_known_ones() {
     let run = project.solo("bundle two-sun").exits(2);
     run.says("did you mean `two-sum`?")
         .says("`abc300/a`, `abc301/a`, `two-sum`");
-    let run = project.solo("bundle abc301/src/bin/two-sum.rs").exits(2);
+    let run = project.solo("bundle src/bin/two-sum.rs").exits(2);
     run.says("did you mean `two-sum`?");
     project
         .solo("bundle -p abc")

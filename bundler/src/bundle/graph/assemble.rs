@@ -7,7 +7,7 @@ use cargo_metadata::{
     Artifact, BuildScript, DependencyKind, Metadata, Node, Package, PackageId, Target,
 };
 
-use super::check::Report;
+use super::check::{Report, is_program};
 use super::{Crate, CrateId, DepInfo, Graph, Origin, Role, ScriptOutput};
 use crate::bundle::rustc::Toolchain;
 use crate::bundle::syntax::intern;
@@ -28,8 +28,9 @@ pub fn assemble(
     };
     let mut checked = BTreeMap::new();
     for binary in binaries {
-        let is_it =
-            |artifact: &&Artifact| artifact.target.is_bin() && artifact.target.name == binary.name;
+        let is_it = |artifact: &&Artifact| {
+            is_program(&artifact.target) && artifact.target.name == binary.name
+        };
         let outcome = match report.artifacts.iter().find(is_it) {
             Some(artifact) => {
                 Ok(builder.add(&artifact.package_id, &artifact.target, Some(artifact))?)
@@ -111,9 +112,13 @@ impl<'a> Builder<'a> {
     ) -> Result<CrateId> {
         let package = &self.metadata[id];
         let role = match () {
-            () if target.is_bin() => Role::Binary,
+            () if is_program(target) => Role::Binary,
             () if target.is_proc_macro() => Role::ProcMacro,
             () => Role::Library,
+        };
+        let is_linked = |kind: DependencyKind| {
+            kind == DependencyKind::Normal
+                || kind == DependencyKind::Development && target.is_example()
         };
         let node = self.node(id)?;
         let mut dependencies = Vec::new();
@@ -126,7 +131,7 @@ impl<'a> Builder<'a> {
             let mut kinds = edge
                 .dep_kinds
                 .iter()
-                .filter(|info| info.kind == DependencyKind::Normal)
+                .filter(|info| is_linked(info.kind))
                 .peekable();
             if kinds.peek().is_some() {
                 let for_other_target =
@@ -137,9 +142,10 @@ impl<'a> Builder<'a> {
                 );
             }
         }
-        let declared = package.dependencies.iter().filter(|declared| {
-            declared.kind == DependencyKind::Normal && declared.target.is_some()
-        });
+        let declared = package
+            .dependencies
+            .iter()
+            .filter(|declared| is_linked(declared.kind) && declared.target.is_some());
         let names = declared.map(|declared| {
             intern(
                 &declared
@@ -292,7 +298,7 @@ fn variables(
         .into_iter()
         .map(|(name, value)| (name.to_owned(), value))
         .collect();
-    if target.is_bin() {
+    if is_program(target) {
         env.insert("CARGO_BIN_NAME".to_owned(), target.name.clone());
     }
     if let Some(script) = script {

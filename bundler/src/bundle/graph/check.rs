@@ -8,7 +8,7 @@ use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Metadata};
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Metadata, Target};
 
 use crate::bundle::syntax::lex;
 use crate::project::{Binary, Edition, Workspace, files};
@@ -36,8 +36,9 @@ impl Report {
 
     /// Why `binary` was not built.
     pub fn failure(&self, binary: &Binary) -> String {
-        let concerns =
-            |error: &&CompilerMessage| !error.target.is_bin() || error.target.name == binary.name;
+        let concerns = |error: &&CompilerMessage| {
+            !is_program(&error.target) || error.target.name == binary.name
+        };
         let errors: Vec<_> = self.errors.iter().filter(concerns).collect();
         if errors.is_empty() {
             return past_limits(&binary.manifest_path.with_file_name(""), binary.edition)
@@ -49,6 +50,10 @@ impl Report {
             .collect();
         rendered.trim_end().to_owned()
     }
+}
+
+pub fn is_program(target: &Target) -> bool {
+    target.is_bin() || target.is_example()
 }
 
 /// rustc crashes without a message on a file that nests too deeply, so the lexer gets to say why.
@@ -105,11 +110,10 @@ pub fn check(workspace: &Workspace, binaries: &[&Binary], target: Option<&str>) 
         "json"
     };
     command.args(["--release", "--keep-going", "--message-format", format]);
-    command.args(
-        binaries
-            .iter()
-            .map(|binary| format!("--bin={}", binary.name)),
-    );
+    command.args(binaries.iter().map(|binary| match binary.is_example {
+        true => format!("--example={}", binary.name),
+        false => format!("--bin={}", binary.name),
+    }));
     command.args(target.map(|target| format!("--target={target}")));
     let output = run(command)?;
     let mut report = Report {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use cargo_metadata::Package;
 pub use dep_info::DepInfo;
-pub use preinstalled::left_to;
+pub use preinstalled::{left_to, passed_over};
 
 use crate::bundle::rustc::Toolchain;
 use crate::bundle::syntax::{CrateId, Symbol};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::{Dependency, DependencyKind, Package};
 
-use super::{Crate, CrateId, Graph, Role};
+use super::{Crate, CrateId, Graph, Origin, Role};
 use crate::bundle::rustc::Wanted;
 use crate::project::{Judge, Preinstalled};
 
@@ -35,6 +35,47 @@ pub fn left_to(graph: &Graph, judge: &Judge) -> Vec<Wanted> {
         })
     });
     wanted.collect()
+}
+
+/// A note for each crate that the user's own code asks for and `is_kept` in the bundle, although
+/// the judge has a copy.
+pub fn passed_over(
+    graph: &Graph,
+    binary: CrateId,
+    judge: &Judge,
+    is_kept: impl Fn(&Crate) -> bool,
+) -> Vec<String> {
+    let crates = graph.closure(binary);
+    let own = crates
+        .iter()
+        .map(|&id| &graph[id])
+        .filter(|krate| krate.origin == Origin::Local);
+    let asked: Vec<_> = own
+        .flat_map(|krate| &krate.dependencies)
+        .map(|&(_, id)| id)
+        .collect();
+    let note = |krate: &Crate| {
+        let Preinstalled { name, version, .. } = judge_version(judge, krate)?;
+        let (ours, id) = (&krate.package.version, &judge.id);
+        let series = format!("{}.{}", version.major, version.minor);
+        Some(match ours == version {
+            true => format!(
+                "{name} is bundled, as the copy preinstalled on {id} lacks a feature that is asked for"
+            ),
+            false => format!(
+                "{name} {ours} is bundled, but version {version} is preinstalled on {id}; \
+                 with `{name} = \"{series}\"` in Cargo.toml it can be left out"
+            ),
+        })
+    };
+    let bundled = crates
+        .iter()
+        .filter(|id| asked.contains(id))
+        .map(|&id| &graph[id]);
+    bundled
+        .filter(|krate| is_kept(krate))
+        .filter_map(note)
+        .collect()
 }
 
 pub fn mark(graph: &mut Graph, judge: &Judge) {
@@ -72,7 +113,9 @@ pub fn mark(graph: &mut Graph, judge: &Judge) {
 fn satisfies(copy: &Preinstalled, package: &Package, dependent: &Crate) -> bool {
     let available = implied_features(package, &copy.features);
     let mut declarations = dependent.package.dependencies.iter().filter(|declared| {
-        declared.kind == DependencyKind::Normal
+        // An example is linked with the development dependencies too.
+        (declared.kind == DependencyKind::Normal
+            || declared.kind == DependencyKind::Development && dependent.role == Role::Binary)
             && declared.name == *package.name
             && declared.req.matches(&package.version)
     });

@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::fit::Draft;
 use super::repair::{Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
+use crate::bundle::graph::passed_over;
 use crate::bundle::rustc::{Cache, Compiler};
 use crate::bundle::shake::{Cuts, Keep};
 use crate::bundle::syntax::CrateId;
@@ -177,24 +178,31 @@ impl Job<'_, '_> {
             &repairs.warnings,
         ));
         warnings.extend(for_target.into_iter().chain(draft.warnings));
+        let items = account::kept_items(
+            program,
+            self.binary,
+            &draft.selection,
+            &draft.unit,
+            &draft.rendered,
+        );
+        let mut notes = Vec::new();
+        if self.request.options.verify {
+            notes = self.compiler.notes();
+        }
+        if let Some(judge) = &self.request.options.judge {
+            notes.extend(passed_over(program.graph, self.binary, judge, |krate| {
+                let mut crates = items.iter().filter_map(|item| item.module.first());
+                crates.any(|name| krate.name == name.as_str())
+            }));
+        }
         Bundle {
             edition: program.edition,
             limit: self.limit(),
             fitting: draft.fitting,
             warnings,
-            notes: if self.request.options.verify {
-                self.compiler.notes()
-            } else {
-                Vec::new()
-            },
+            notes,
             inputs: account::inputs(program, self.workspace, self.binary),
-            items: account::kept_items(
-                program,
-                self.binary,
-                &draft.selection,
-                &draft.unit,
-                &draft.rendered,
-            ),
+            items,
             compiler: self.compiler.clone(),
             source: draft.rendered.text,
         }

@@ -18,8 +18,6 @@ pub struct Compiler {
     edition: Edition,
     flags: Vec<String>,
     crates: Arc<JudgeCrates>,
-    /// Says so if this is not the judge's version.
-    substitution: Option<String>,
 }
 
 /// What a bundle is to be compiled with.
@@ -53,18 +51,6 @@ impl Compiler {
             }
             (None, _) => project.clone(),
         };
-        let substitution = judge
-            .filter(|_| wanted.is_none_or(|version| !toolchain.is(version)))
-            .map(|judge| {
-                let theirs = wanted.map_or_else(
-                    || "'s version is not known".to_owned(),
-                    |version| format!(" has {version}"),
-                );
-                format!(
-                    "verified with rustc {}; {}{theirs}",
-                    toolchain.release, judge.id
-                )
-            });
         let flags = judge
             .map(|judge| judge.flags.clone())
             .filter(|flags| !flags.is_empty())
@@ -81,17 +67,17 @@ impl Compiler {
             edition,
             flags,
             crates,
-            substitution,
         })
     }
 
-    /// Where this differs from the judge.
+    /// Where its crates differ from the judge's.
     pub(in crate::bundle) fn notes(&self) -> Vec<String> {
-        self.substitution
-            .iter()
-            .cloned()
-            .chain(self.crates.note())
-            .collect()
+        self.crates.note().into_iter().collect()
+    }
+
+    /// Its version, such as `1.89.0`.
+    pub fn release(&self) -> &str {
+        &self.toolchain.release
     }
 
     /// Differs whenever the same source could build to a different program.

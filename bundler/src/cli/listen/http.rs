@@ -25,6 +25,10 @@ impl Refusal {
         }
     }
 
+    pub fn closing() -> Self {
+        Self::new("503 Service Unavailable", "`listen` is stopping")
+    }
+
     pub fn malformed(reason: impl Into<String>) -> Self {
         Self::new("400 Bad Request", reason)
     }

@@ -5,11 +5,16 @@ mod message;
 mod server;
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::ffi::c_int;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
 
-use super::{Outcome, new, ui};
+use super::{Outcome, added, ui};
 use crate::project::{CargoOptions, Workspace};
 use message::Message;
 use server::Server;
@@ -17,6 +22,14 @@ use server::Server;
 /// How long `--once` waits for the next problem of a contest. The extension sends nothing for
 /// a problem that it cannot parse.
 const CONTEST_PATIENCE: Duration = Duration::from_secs(60);
+
+/// How soon a Ctrl-C is noticed.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+#[cfg(unix)]
+const STOPPING_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+#[cfg(not(unix))]
+const STOPPING_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +50,10 @@ pub struct Args {
 
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
     // A project that cannot take problems should say so before the contest starts.
-    Workspace::load(cargo)?.home_for("a")?;
+    Workspace::load(cargo)?
+        .check_intake()?
+        .inspect(|warning| ui::warning(warning));
+    let stop = Stop::on_signals()?;
     let server = Server::start(args.port)?;
     ui::status(
         "Listening",
@@ -46,41 +62,87 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 
     let mut outcome = Outcome::Yes;
     let mut arrived: HashMap<String, usize> = HashMap::new();
-    loop {
-        let patience = if arrived.is_empty() {
-            Duration::MAX
-        } else {
-            CONTEST_PATIENCE
+    let mut last_arrival = Instant::now();
+    while stop.signal().is_none() {
+        let Ok(message) = server.messages.recv_timeout(POLL_INTERVAL) else {
+            if !arrived.is_empty() && last_arrival.elapsed() > CONTEST_PATIENCE {
+                outcome = ui::settle(Err(anyhow!("the rest of the contest did not arrive")))?;
+                break;
+            }
+            continue;
         };
-        let message = server.messages.recv_timeout(patience);
-        let message = message.context("the rest of the contest did not arrive")?;
         let batch = message.batch.clone();
         outcome = outcome.max(ui::settle(import(message, cargo))?);
+        last_arrival = Instant::now();
         if args.once {
             let count = arrived.entry(batch.id).or_default();
             *count += 1;
             if *count >= batch.size {
-                return Ok(outcome);
+                break;
             }
         }
+    }
+
+    let waiting = server.close();
+    if stop.signal().is_some() && !waiting.is_empty() {
+        let count = ui::counted(waiting.len(), "more problem");
+        ui::status(
+            "Stopping",
+            format_args!("after {count}; another Ctrl-C drops them"),
+        );
+    }
+    for message in waiting {
+        outcome = outcome.max(ui::settle(import(message, cargo))?);
+    }
+    if let Some(signal) = stop.signal() {
+        low_level::emulate_default_handler(signal)?;
+    }
+    Ok(outcome)
+}
+
+/// The signal that has asked the process to end, if any has.
+struct Stop(Arc<AtomicUsize>);
+
+impl Stop {
+    fn on_signals() -> Result<Self> {
+        let (last, is_repeat) = (Arc::default(), Arc::new(AtomicBool::new(false)));
+        flag::register_conditional_default(SIGINT, Arc::clone(&is_repeat))?;
+        flag::register(SIGINT, is_repeat)?;
+        for &signal in STOPPING_SIGNALS {
+            flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
+        }
+        Ok(Self(last))
+    }
+
+    fn signal(&self) -> Option<c_int> {
+        Some(self.0.load(Ordering::SeqCst) as c_int).filter(|&signal| signal != 0)
     }
 }
 
 fn import(message: Message, cargo: &CargoOptions) -> Result<Outcome> {
     let title = message.title();
-    if message.uses_files() {
+    for refusal in message.files().into_iter().filter_map(|file| file?.err()) {
         ui::warning(format_args!(
-            "\"{title}\" reads or writes named files, but `test` uses the standard streams"
+            "\"{title}\" names a file that is refused: {refusal}"
         ));
     }
+    let is_run_at_home = message.is_run_at_home();
     let page = message.into_page();
-    // The project may have changed since the last problem came.
-    let added = Workspace::load(cargo).and_then(|workspace| workspace.import_problem(&page));
-    new::report(&added.with_context(|| format!("cannot add \"{title}\""))?);
-    if page.interactive {
+    let failed = || format!("cannot add \"{title}\"");
+    // The project may have changed since the last problem came. A Ctrl-C ends Cargo too, which
+    // is why it is asked twice.
+    let workspace = Workspace::load(cargo).or_else(|_| Workspace::load(cargo));
+    let workspace = workspace.with_context(failed)?;
+    let added = workspace.import_problem(&page).with_context(failed)?;
+    added::report(&workspace, &added, &page);
+    if is_run_at_home {
         ui::note(format_args!(
-            "\"{title}\" is interactive; `test` needs an `interactor` for it"
+            "for the real input, use `cargo solo run {} --input FILE --output FILE`",
+            workspace.label(&added.binary)
         ));
     }
-    Ok(Outcome::Yes)
+    let fault = added
+        .fault
+        .map(|fault| fault.context(format!("cannot update the settings of \"{title}\"")));
+    fault.map_or(Ok(Outcome::Yes), Err)
 }

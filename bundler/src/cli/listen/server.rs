@@ -2,8 +2,8 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -26,7 +26,11 @@ const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(50);
 pub struct Server {
     pub port: u16,
     pub messages: Receiver<Message>,
+    inbox: Inbox,
 }
+
+/// Where problems go, until the server is closed.
+type Inbox = Arc<Mutex<Option<Sender<Message>>>>;
 
 impl Server {
     pub fn start(port: Option<u16>) -> Result<Self> {
@@ -47,20 +51,31 @@ impl Server {
         })?;
 
         let (sender, messages) = mpsc::channel();
+        let inbox = Arc::new(Mutex::new(Some(sender)));
         for listener in listeners.into_iter().map(Arc::new) {
             for _ in 0..WORKERS {
-                let (listener, sender) = (Arc::clone(&listener), sender.clone());
+                let (listener, inbox) = (Arc::clone(&listener), Arc::clone(&inbox));
                 thread::Builder::new().spawn(move || {
                     loop {
                         match listener.accept() {
-                            Ok((stream, _)) => serve(stream, &sender),
+                            Ok((stream, _)) => serve(stream, &inbox),
                             Err(_) => thread::sleep(PAUSE_AFTER_FAILED_ACCEPT),
                         }
                     }
                 })?;
             }
         }
-        Ok(Self { port, messages })
+        Ok(Self {
+            port,
+            messages,
+            inbox,
+        })
+    }
+
+    /// Refuses all further problems, and returns those that were acknowledged but not yet taken.
+    pub fn close(self) -> Vec<Message> {
+        *self.inbox.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        self.messages.try_iter().collect()
     }
 }
 
@@ -76,18 +91,20 @@ fn bind(port: u16) -> io::Result<(u16, Vec<TcpListener>)> {
 }
 
 /// Answers before any work is done: the extension gives up after half a second.
-fn serve(stream: TcpStream, messages: &Sender<Message>) {
+fn serve(stream: TcpStream, inbox: &Inbox) {
     let mut connection = Connection::new(stream);
     let message = connection.read_post().and_then(|body| {
         let parsed = serde_json::from_slice(&body);
         parsed.map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))
     });
-    match message {
-        Ok(message) => {
-            connection.accept();
-            // The receiver is gone only when the process is ending.
-            let _ = messages.send(message);
-        }
+    let admitted = message.and_then(|message| {
+        let inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
+        let sent = inbox.as_ref().and_then(|sender| sender.send(message).ok());
+        sent.map(|()| inbox).ok_or_else(Refusal::closing)
+    });
+    match admitted {
+        // While the inbox is held the server cannot close, so every problem taken is answered.
+        Ok(_inbox) => connection.accept(),
         Err(refusal) => {
             if !connection.is_silent() {
                 let reason: String = one_line(&refusal.reason).chars().take(200).collect();
