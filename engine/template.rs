@@ -1,12 +1,8 @@
 //! The problem, in your own words.
 
-use engine::io;
+use engine::{input, output};
 
 fn main() {
-    io::run(|input, output| {
-        let count = input.read_int()?;
-        let values: Vec<i64> = input.read_vec(count)?;
-        output.write_line(&values)?;
-        Ok(())
-    });
+    input! { n: usize, values: [i64; n] }
+    output!(values);
 }

@@ -1,10 +1,29 @@
 //! Modular contest solvers with fast input and output.
 //!
-//! Only [`io`] reads or prints. The other modules are pure, and each binary joins the two.
+//! ```no_run
+//! use engine::{input, marker::Usize1, output};
+//!
+//! input! { n: usize, mut edges: [(Usize1, Usize1, i64); n] }
+//! edges.sort();
+//! output!(edges);
+//! ```
+//!
+//! The solvers neither read nor print. Each binary joins one to [`input!`] and [`output!`].
+
+mod format;
+mod integer;
+pub mod io;
+mod macros;
+pub mod marker;
+mod scan;
+pub mod source;
+mod stdin;
+pub mod stdout;
+
+pub use stdin::{fail, is_stdin_empty};
 
 pub mod flying_chess;
 pub mod graph;
 pub mod guess;
 pub mod hanoi;
-pub mod io;
 pub mod many_aplusb;

@@ -29,153 +29,26 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
-    pub mod flying_chess {
-        use std::fmt;
+    mod integer {
+        use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
-        pub const MIN_CELLS: usize = FACES + 1;
-
-        const FACES: usize = 6;
-
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Cell {
-            Plain,
-            Flight(usize),
+        pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
+                u64,
+            > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
+            const SIGNED: bool;
+            const RANGE: RangeInclusive<Self>;
         }
 
-        impl Cell {
-            pub fn from_word(word: &str) -> Option<Cell> {
-                match word.strip_prefix(['G', 'g']) {
-                    Some(target) => target.parse().ok().map(Cell::Flight),
-                    None => word.eq_ignore_ascii_case("N").then_some(Cell::Plain),
+        macro_rules! integers {
+            ($($type:ty)*) => {$(
+                impl Integer for $type {
+                    const SIGNED: bool = <$type>::MIN != 0;
+                    const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
                 }
-            }
+            )*};
         }
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Player {
-            Lele,
-            Yueyue,
-        }
-
-        impl Player {
-            pub fn name(self) -> &'static str {
-                match self {
-                    Player::Lele => "Lele",
-                    Player::Yueyue => "Yueyue",
-                }
-            }
-        }
-
-        #[derive(Clone, Copy, Debug)]
-        pub struct Die {
-            multiplier: usize,
-            increment: usize,
-            previous: usize,
-        }
-
-        impl Die {
-            pub fn new(multiplier: u64, increment: u64, seed: u64) -> Die {
-                let reduce = |value| (value % FACES as u64) as usize;
-                Die {
-                    multiplier: reduce(multiplier),
-                    increment: reduce(increment),
-                    previous: reduce(seed),
-                }
-            }
-            fn roll(&mut self) -> usize {
-                self.previous = (self.multiplier * self.previous + self.increment) % FACES + 1;
-                self.previous
-            }
-        }
-
-        #[derive(Clone, Debug)]
-        pub struct Board {
-            cells: Vec<Cell>,
-        }
-
-        impl Board {
-            pub fn new(cells: Vec<Cell>) -> Result<Board, GameError> {
-                if cells.len() < MIN_CELLS {
-                    return Err(GameError::TooFewCells);
-                }
-                for (from, &cell) in cells.iter().enumerate() {
-                    match cell {
-                        Cell::Flight(_) if from == 0 || from == cells.len() - 1 => {
-                            return Err(GameError::FlightFromEnd { from });
-                        }
-                        Cell::Flight(to) if to >= cells.len() => {
-                            return Err(GameError::FlightOffBoard {
-                                from,
-                                to,
-                            });
-                        }
-                        _ => {}
-                    }
-                }
-                Ok(Board { cells })
-            }
-            pub fn winner(&self, mut die: Die) -> Result<Player, GameError> {
-                let (mut mover, mut waiter) = ((Player::Lele, 0), (Player::Yueyue, 0));
-                let states = 2 * FACES as u64 * (self.cells.len() as u64).pow(2);
-                for _ in 0..states {
-                    let (player, place) = mover;
-                    let place = self.fly(self.walk(place, die.roll()))?;
-                    if place == self.goal() {
-                        return Ok(player);
-                    }
-                    if place == waiter.1 {
-                        waiter.1 = 0;
-                    }
-                    (mover, waiter) = (waiter, (player, place));
-                }
-                Err(GameError::Endless)
-            }
-            fn goal(&self) -> usize {
-                self.cells.len() - 1
-            }
-            fn walk(&self, from: usize, steps: usize) -> usize {
-                self.goal() - self.goal().abs_diff(from + steps)
-            }
-            fn fly(&self, from: usize) -> Result<usize, GameError> {
-                let mut place = from;
-                for _ in 0..self.cells.len() {
-                    match self.cells[place] {
-                        Cell::Plain => return Ok(place),
-                        Cell::Flight(to) => place = to,
-                    }
-                }
-                Err(GameError::FlightLoop { from })
-            }
-        }
-
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum GameError {
-            TooFewCells,
-            FlightFromEnd { from: usize },
-            FlightOffBoard { from: usize, to: usize },
-            FlightLoop { from: usize },
-            Endless,
-        }
-
-        impl fmt::Display for GameError {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                match self {
-                    Self::TooFewCells => write!(f, "a board needs {MIN_CELLS} cells"),
-                    Self::FlightFromEnd { from } => {
-                        write!(f, "cell {from} is an end and must be plain")
-                    }
-                    Self::FlightOffBoard { from, to } => {
-                        write!(f, "cell {from} flies to {to}, which is off the board")
-                    }
-                    Self::FlightLoop { from } => {
-                        write!(f, "the flights from cell {from} never land")
-                    }
-                    Self::Endless => write!(f, "the game repeats for ever"),
-                }
-            }
-        }
-
-        impl std::error::Error for GameError {}
+        integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
     }
 
     pub mod io {
@@ -183,8 +56,10 @@ pub mod engine {
             use std::fmt::Display;
             use std::io::{ErrorKind, Read};
             use std::ops::Range;
-            use super::lanes::{is_blank, BLOCK};
             use super::{Error, Result};
+            use crate::engine::scan::{
+                count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK,
+            };
 
             pub const CAPACITY: usize = 1 << 16;
 
@@ -291,7 +166,6 @@ pub mod engine {
                     }
                 }
                 fn drop_byte_order_mark(&mut self) {
-                    const MARK: &[u8] = b"\xef\xbb\xbf";
                     let input = &self.bytes[BLOCK..self.filled];
                     self.started = self.ended || input.len() >= MARK.len()
                         || !MARK.starts_with(input);
@@ -302,7 +176,6 @@ pub mod engine {
                 }
                 #[cold]
                 pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
-                    const SHOWN: usize = 48;
                     let mut place = self.taken.0.clone();
                     if next != self.taken.1 {
                         let before = self.bytes[self.taken.1..next - 1].iter().rev();
@@ -310,31 +183,15 @@ pub mod engine {
                             - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
                     }
                     let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
-                    let shown = String::from_utf8_lossy(
-                        &self.bytes[place.start..][..place.len().min(SHOWN)],
-                    );
-                    let found = match place.len() {
-                        0 => "the end of input".to_owned(),
-                        1..=SHOWN => format!("{shown:?}"),
-                        _ => format!("{shown:?}..."),
-                    };
-                    format!("line {line}: expected {expected}, found {found}").into()
+                    mismatch(line, expected, &self.bytes[place]).into()
                 }
-            }
-
-            fn count_lines(bytes: &[u8]) -> u64 {
-                let count = |chunk: &[u8]| {
-                    chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>()
-                };
-                let chunks = bytes.chunks_exact(192);
-                u64::from(count(chunks.remainder())) + chunks.map(count).map(u64::from).sum::<u64>()
             }
         }
 
         mod cursor {
             use std::ops::Range;
-            use super::lanes::{blank_mask, is_blank, last_four_digits, last_sixteen_digits, BLOCK};
             use super::Integer;
+            use crate::engine::scan::{is_blank, parse_integer, rarely, token_ends, BLOCK};
 
             pub struct Cursor {
                 next: usize,
@@ -371,7 +228,7 @@ pub mod engine {
                 ) -> Option<T> {
                     loop {
                         let last = self.find_token(bytes)?;
-                        if let Some(value) = convert(bytes, self.next, last) {
+                        if let Some(value) = parse_integer(bytes.as_ptr().add(self.next), last + 1) {
                             if least <= value && value <= most {
                                 self.pass_token(last);
                                 return Some(value);
@@ -388,8 +245,7 @@ pub mod engine {
                 unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
                     if self.last_bytes == 0 {
                         rarely();
-                        let blanks = blank_mask(window(bytes, self.next));
-                        self.last_bytes = !blanks & blanks >> 1;
+                        self.last_bytes = token_ends(window(bytes, self.next));
                         if self.last_bytes == 0 {
                             return None;
                         }
@@ -412,142 +268,10 @@ pub mod engine {
                 }
             }
 
-            #[cold]
-            #[inline]
-            fn rarely() {}
-
-            #[inline(always)]
-            unsafe fn convert<T: Integer>(bytes: &[u8], start: usize, last: usize) -> Option<T> {
-                let end = start + last + 1;
-                let negative = T::SIGNED && window(bytes, start) == b"-";
-                let magnitude = match last + 1 - usize::from(negative) {
-                    digits @ 1..=16 => last_sixteen_digits(window(bytes, end - 16), digits)?,
-                    digits @ 17..=19 => {
-                        let high = last_four_digits(window(bytes, end - 20), digits - 16)?;
-                        high * 10_u64.pow(16) + last_sixteen_digits(window(bytes, end - 16), 16)?
-                    }
-                    _ => return None,
-                };
-                if T::SIGNED {
-                    let magnitude = i64::try_from(magnitude).ok()?;
-                    let sign = -i64::from(negative);
-                    T::try_from((magnitude ^ sign) - sign).ok()
-                } else {
-                    T::try_from(magnitude).ok()
-                }
-            }
-
             #[inline(always)]
             unsafe fn window<const N: usize>(bytes: &[u8], start: usize) -> &[u8; N] {
                 debug_assert!(N <= BLOCK && start + N <= bytes.len());
                 &*bytes.as_ptr().add(start).cast()
-            }
-        }
-
-        mod integer {
-            use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
-
-            pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
-                    u64,
-                > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
-                const SIGNED: bool;
-                const RANGE: RangeInclusive<Self>;
-            }
-
-            macro_rules! integers {
-                ($($type:ty)*) => {$(
-                    impl Integer for $type {
-                        const SIGNED: bool = <$type>::MIN != 0;
-                        const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
-                    }
-                )*};
-            }
-
-            integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-        }
-
-        mod lanes {
-            #[cfg(not(target_arch = "x86_64"))]
-            pub use portable::{blank_mask, last_sixteen_digits};
-            #[cfg(target_arch = "x86_64")]
-            pub use sse2::{blank_mask, last_sixteen_digits};
-
-            pub const BLOCK: usize = 64;
-
-            #[inline(always)]
-            pub fn is_blank(byte: u8) -> bool {
-                (b'\t'..=b' ').contains(&byte)
-            }
-
-            #[inline(always)]
-            pub fn last_four_digits(bytes: &[u8; 4], count: usize) -> Option<u64> {
-                const KEEP: [u32; 4] = [!0 << 24, !0 << 16, !0 << 8, !0];
-                let digits = (u32::from_le_bytes(*bytes) ^ 0x3030_3030) & KEEP[(count - 1) % 4];
-                if (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080 != 0 {
-                    return None;
-                }
-                let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
-                Some(u64::from(pairs.wrapping_mul(100 << 16 | 1) >> 16))
-            }
-
-            #[cfg(target_arch = "x86_64")]
-            mod sse2 {
-                use std::arch::x86_64::*;
-
-                #[inline(always)]
-                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
-                    let mut mask = 0;
-                    for (index, lane) in block.chunks_exact(16).enumerate() {
-                        let blanks = unsafe {
-                            let shift = 128 - b'\t';
-                            let bytes = _mm_loadu_si128(lane.as_ptr().cast());
-                            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift as i8));
-                            _mm_movemask_epi8(_mm_cmplt_epi8(moved, _mm_set1_epi8((b'!' + shift) as i8)))
-                        };
-                        mask |= (blanks as u64) << (16 * index);
-                    }
-                    mask
-                }
-
-                #[inline(always)]
-                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
-                    const KEEP: &[[u8; 16]; 2] = &[[0; 16], [0xff; 16]];
-                    assert!(count <= 16);
-                    let halves = unsafe {
-                        let keep = _mm_loadu_si128(KEEP.as_ptr().cast::<u8>().add(count).cast());
-                        let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
-                        let digits = _mm_and_si128(
-                            _mm_xor_si128(bytes, _mm_set1_epi8(b'0' as i8)),
-                            keep,
-                        );
-                        if _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x76))) != 0 {
-                            return None;
-                        }
-                        let twos = _mm_srli_epi16(
-                            _mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)),
-                            8,
-                        );
-                        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-                        let fours = _mm_packs_epi32(fours, fours);
-                        _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000))) as u64
-                    };
-                    Some((halves & 0xffff_ffff) * 100_000_000 + (halves >> 32))
-                }
-            }
-
-            #[cfg(not(target_arch = "x86_64"))]
-            mod portable {
-                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
-                    let push = |mask, &byte| mask << 1 | u64::from(super::is_blank(byte));
-                    block.iter().rev().fold(0, push)
-                }
-
-                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
-                    let push = |value, &byte| Some(
-                        value * 10 + u64::from(char::from(byte).to_digit(10)?),
-                    );
-                    bytes[16 - count..].iter().try_fold(0, push)
-                }
             }
         }
 
@@ -727,7 +451,7 @@ pub mod engine {
         }
 
         use std::io::{self, Stdin, Stdout, Write};
-        pub use integer::Integer;
+        pub use crate::engine::integer::Integer;
         pub use reader::Reader;
         pub use writer::Writer;
 
@@ -745,5 +469,271 @@ pub mod engine {
                 std::process::exit(1);
             }
         }
+    }
+
+    mod scan {
+        use crate::engine::integer::Integer;
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::x86_64::*;
+
+        pub const BLOCK: usize = 64;
+
+        pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+        #[inline]
+        pub fn is_blank(byte: u8) -> bool {
+            (b'\t'..=b' ').contains(&byte)
+        }
+
+        #[cold]
+        #[inline]
+        pub fn rarely() {}
+
+        pub fn count_lines(bytes: &[u8]) -> u64 {
+            let add = |sum, byte: &u8| sum + (*byte == b'\n') as u8;
+            let count = |chunk: &[u8]| chunk.iter().fold(0, add) as u64;
+            bytes.chunks(224).map(count).sum()
+        }
+
+        pub fn mismatch(line: u64, expected: &dyn std::fmt::Display, token: &[u8]) -> String {
+            const SHOWN: usize = 48;
+            let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
+            let found = match token.len() {
+                0 => "the end of input".into(),
+                1..=SHOWN => format!("{shown:?}"),
+                _ => format!("{shown:?}..."),
+            };
+            format!("line {line}: expected {expected}, found {found}")
+        }
+
+        #[inline(always)]
+        pub fn token_ends(block: &[u8; BLOCK]) -> u64 {
+            let mut blanks = 0;
+            for start in [0, 16, 32, 48] {
+                blanks |= blank_mask(&block[start..]) << start;
+            }
+            !blanks & blanks >> 1
+        }
+
+        #[inline(always)]
+        pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+            let negative = T::SIGNED && *start == b'-';
+            let [high, low] = &*start.add(length).sub(32).cast::<[[u8; 16]; 2]>();
+            let magnitude = match length - negative as usize {
+                count @ 1..=16 => parse_last(low, count)?,
+                count @ 17..=19 => {
+                    parse_last(high, count - 16)? * 10_u64.pow(16) + parse_last(low, 16)?
+                }
+                _ => return None,
+            };
+            if !T::SIGNED {
+                return magnitude.try_into().ok();
+            }
+            let sign = -(negative as i64);
+            T::try_from((i64::try_from(magnitude).ok()? ^ sign) - sign).ok()
+        }
+
+        #[inline(always)]
+        fn blank_mask(bytes: &[u8]) -> u64 {
+            #[cfg(not(target_arch = "x86_64"))]
+            return (0..16).map(|i| (is_blank(bytes[i]) as u64) << i).sum();
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                let bytes = _mm_loadu_si128(bytes[..16].as_ptr().cast());
+                !_mm_movemask_epi8(offsets_in(bytes, b'\t', b' ')) as u16 as u64
+            }
+        }
+
+        #[inline(always)]
+        fn parse_last(bytes: &[u8; 16], count: usize) -> Option<u64> {
+            #[cfg(not(target_arch = "x86_64"))]
+            return bytes[16 - count..]
+                .iter()
+                .try_fold(
+                    0,
+                    |sum, &byte| { Some(sum * 10 + (byte as char).to_digit(10)? as u64) },
+                );
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                const KEEP: &[u8; 32] = unsafe { &std::mem::transmute([0, u128::MAX]) };
+                let keep = _mm_loadu_si128(KEEP[count..][..16].as_ptr().cast());
+                let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
+                let ones = _mm_and_si128(offsets_in(bytes, b'0', b'9'), keep);
+                let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+                let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+                let fours = _mm_packs_epi32(fours, fours);
+                let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+                let pair = _mm_cvtsi128_si64(eights) as u64;
+                let value = pair as u32 as u64 * 100_000_000 + (pair >> 32);
+                (_mm_movemask_epi8(ones) == 0).then_some(value)
+            }
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        #[inline(always)]
+        unsafe fn offsets_in(bytes: __m128i, least: u8, most: u8) -> __m128i {
+            let shift = i8::MAX - most as i8;
+            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift));
+            _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
+        }
+    }
+
+    pub mod source {
+        use crate::engine::io::Reader;
+
+        impl<'a> From<&'a str> for Reader<&'a [u8]> {
+            fn from(text: &'a str) -> Self {
+                Reader::new(text.as_bytes())
+            }
+        }
+    }
+
+    pub mod flying_chess {
+        use std::fmt;
+
+        pub const MIN_CELLS: usize = FACES + 1;
+
+        const FACES: usize = 6;
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Cell {
+            Plain,
+            Flight(usize),
+        }
+
+        impl Cell {
+            pub fn from_word(word: &str) -> Option<Cell> {
+                match word.strip_prefix(['G', 'g']) {
+                    Some(target) => target.parse().ok().map(Cell::Flight),
+                    None => word.eq_ignore_ascii_case("N").then_some(Cell::Plain),
+                }
+            }
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Player {
+            Lele,
+            Yueyue,
+        }
+
+        impl Player {
+            pub fn name(self) -> &'static str {
+                match self {
+                    Player::Lele => "Lele",
+                    Player::Yueyue => "Yueyue",
+                }
+            }
+        }
+
+        #[derive(Clone, Copy, Debug)]
+        pub struct Die {
+            multiplier: usize,
+            increment: usize,
+            previous: usize,
+        }
+
+        impl Die {
+            pub fn new(multiplier: u64, increment: u64, seed: u64) -> Die {
+                let reduce = |value| (value % FACES as u64) as usize;
+                Die {
+                    multiplier: reduce(multiplier),
+                    increment: reduce(increment),
+                    previous: reduce(seed),
+                }
+            }
+            fn roll(&mut self) -> usize {
+                self.previous = (self.multiplier * self.previous + self.increment) % FACES + 1;
+                self.previous
+            }
+        }
+
+        #[derive(Clone, Debug)]
+        pub struct Board {
+            cells: Vec<Cell>,
+        }
+
+        impl Board {
+            pub fn new(cells: Vec<Cell>) -> Result<Board, GameError> {
+                if cells.len() < MIN_CELLS {
+                    return Err(GameError::TooFewCells);
+                }
+                for (from, &cell) in cells.iter().enumerate() {
+                    match cell {
+                        Cell::Flight(_) if from == 0 || from == cells.len() - 1 => {
+                            return Err(GameError::FlightFromEnd { from });
+                        }
+                        Cell::Flight(to) if to >= cells.len() => {
+                            return Err(GameError::FlightOffBoard {
+                                from,
+                                to,
+                            });
+                        }
+                        _ => {}
+                    }
+                }
+                Ok(Board { cells })
+            }
+            pub fn winner(&self, mut die: Die) -> Result<Player, GameError> {
+                let (mut mover, mut waiter) = ((Player::Lele, 0), (Player::Yueyue, 0));
+                let states = 2 * FACES as u64 * (self.cells.len() as u64).pow(2);
+                for _ in 0..states {
+                    let (player, place) = mover;
+                    let place = self.fly(self.walk(place, die.roll()))?;
+                    if place == self.goal() {
+                        return Ok(player);
+                    }
+                    if place == waiter.1 {
+                        waiter.1 = 0;
+                    }
+                    (mover, waiter) = (waiter, (player, place));
+                }
+                Err(GameError::Endless)
+            }
+            fn goal(&self) -> usize {
+                self.cells.len() - 1
+            }
+            fn walk(&self, from: usize, steps: usize) -> usize {
+                self.goal() - self.goal().abs_diff(from + steps)
+            }
+            fn fly(&self, from: usize) -> Result<usize, GameError> {
+                let mut place = from;
+                for _ in 0..self.cells.len() {
+                    match self.cells[place] {
+                        Cell::Plain => return Ok(place),
+                        Cell::Flight(to) => place = to,
+                    }
+                }
+                Err(GameError::FlightLoop { from })
+            }
+        }
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum GameError {
+            TooFewCells,
+            FlightFromEnd { from: usize },
+            FlightOffBoard { from: usize, to: usize },
+            FlightLoop { from: usize },
+            Endless,
+        }
+
+        impl fmt::Display for GameError {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                match self {
+                    Self::TooFewCells => write!(f, "a board needs {MIN_CELLS} cells"),
+                    Self::FlightFromEnd { from } => {
+                        write!(f, "cell {from} is an end and must be plain")
+                    }
+                    Self::FlightOffBoard { from, to } => {
+                        write!(f, "cell {from} flies to {to}, which is off the board")
+                    }
+                    Self::FlightLoop { from } => {
+                        write!(f, "the flights from cell {from} never land")
+                    }
+                    Self::Endless => write!(f, "the game repeats for ever"),
+                }
+            }
+        }
+
+        impl std::error::Error for GameError {}
     }
 }

@@ -35,92 +35,79 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
-    pub mod graph {
-        mod dijkstra {
-            use std::cmp::Reverse;
-            use std::collections::BinaryHeap;
-            use super::{Graph, Vertex};
+    mod format {
+        use crate::engine::integer::Integer;
 
-            #[derive(Clone, Debug, PartialEq, Eq)]
-            pub struct Path {
-                pub distance: u64,
-                pub vertices: Vec<Vertex>,
-            }
+        pub const NUMBER_ROOM: usize = 32;
 
-            pub fn shortest_path(graph: &Graph, source: Vertex, target: Vertex) -> Option<Path> {
-                let mut distances = vec![u64::MAX; graph.vertex_count()];
-                let mut parents = vec![source; graph.vertex_count()];
-                let mut queue = BinaryHeap::from([Reverse((0, source))]);
-                distances[source as usize] = 0;
-                while let Some(Reverse((distance, vertex))) = queue.pop() {
-                    if vertex == target {
-                        let parent = |&child: &Vertex| {
-                            (child != source).then_some(parents[child as usize])
-                        };
-                        let mut vertices: Vec<_> = std::iter::successors(Some(target), parent)
-                            .collect();
-                        vertices.reverse();
-                        return Some(Path { distance, vertices });
-                    }
-                    if distance > distances[vertex as usize] {
-                        continue;
-                    }
-                    for edge in graph.edges_from(vertex) {
-                        let through = distance + u64::from(edge.weight);
-                        if through < distances[edge.to as usize] {
-                            distances[edge.to as usize] = through;
-                            parents[edge.to as usize] = vertex;
-                            queue.push(Reverse((through, edge.to)));
-                        }
-                    }
-                }
-                None
+        static FOUR_DIGITS: [u32; 10_000] = {
+            let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
+            let mut number = 1;
+            while number < table.len() {
+                let last = b'0' as u32 + number as u32 % 10;
+                table[number] = table[number / 10] >> 8 | last << 24;
+                number += 1;
             }
+            table
+        };
+
+        #[inline(always)]
+        pub fn split_sign<T: Integer>(value: T) -> Option<(bool, u64)> {
+            if T::SIGNED {
+                let value: i64 = value.try_into().ok()?;
+                return Some((value < 0, value.unsigned_abs()));
+            }
+            Some((false, value.try_into().ok()?))
         }
 
-        pub use dijkstra::shortest_path;
+        #[inline(always)]
+        pub fn format_integer(room: &mut [u8], negative: bool, value: u64) -> usize {
+            const GROUP: u64 = 100_000_000;
+            room[0] = b'-';
+            let mut end = usize::from(negative);
+            let mut put = |group: u64, leads: bool| {
+                let [high, low] = [group / 10_000, group % 10_000]
+                    .map(|four| FOUR_DIGITS[four as usize]);
+                let digits = high as u64 | (low as u64) << 32;
+                let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
+                let zeros = leads as usize * nonzero.trailing_zeros() as usize / 8;
+                room[end..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
+                end += 8 - zeros;
+            };
+            if value < GROUP {
+                put(value, true);
+            } else if value < GROUP * GROUP {
+                put(value / GROUP, true);
+                put(value % GROUP, false);
+            } else {
+                put(value / GROUP / GROUP, true);
+                put(value / GROUP % GROUP, false);
+                put(value % GROUP, false);
+            }
+            end
+        }
+    }
 
-        pub type Vertex = u32;
+    mod integer {
+        use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub struct Edge {
-            pub from: Vertex,
-            pub to: Vertex,
-            pub weight: u32,
+        pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
+                u64,
+            > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
+            const SIGNED: bool;
+            const RANGE: RangeInclusive<Self>;
         }
 
-        #[derive(Clone, Debug)]
-        pub struct Graph {
-            starts: Vec<usize>,
-            targets: Vec<(Vertex, u32)>,
+        macro_rules! integers {
+            ($($type:ty)*) => {$(
+                impl Integer for $type {
+                    const SIGNED: bool = <$type>::MIN != 0;
+                    const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
+                }
+            )*};
         }
 
-        impl Graph {
-            pub fn new(vertices: u32, edges: &[Edge]) -> Graph {
-                let mut starts = vec![0; vertices as usize + 1];
-                for edge in edges {
-                    assert!(edge.from.max(edge.to) < vertices, "no such vertex");
-                    starts[edge.from as usize] += 1;
-                }
-                for vertex in 1..starts.len() {
-                    starts[vertex] += starts[vertex - 1];
-                }
-                let mut targets = vec![(0, 0); edges.len()];
-                for edge in edges.iter().rev() {
-                    starts[edge.from as usize] -= 1;
-                    targets[starts[edge.from as usize]] = (edge.to, edge.weight);
-                }
-                Graph { starts, targets }
-            }
-            pub fn vertex_count(&self) -> usize {
-                self.starts.len() - 1
-            }
-            pub fn edges_from(&self, from: Vertex) -> impl Iterator<Item = Edge> + '_ {
-                let targets = &self
-                    .targets[self.starts[from as usize]..self.starts[from as usize + 1]];
-                (targets.iter()).map(move |&(to, weight)| Edge { from, to, weight })
-            }
-        }
+        integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
     }
 
     pub mod io {
@@ -128,8 +115,10 @@ pub mod engine {
             use std::fmt::Display;
             use std::io::{ErrorKind, Read};
             use std::ops::Range;
-            use super::lanes::{is_blank, BLOCK};
             use super::{Error, Result};
+            use crate::engine::scan::{
+                count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK,
+            };
 
             pub const CAPACITY: usize = 1 << 16;
 
@@ -226,7 +215,6 @@ pub mod engine {
                     }
                 }
                 fn drop_byte_order_mark(&mut self) {
-                    const MARK: &[u8] = b"\xef\xbb\xbf";
                     let input = &self.bytes[BLOCK..self.filled];
                     self.started = self.ended || input.len() >= MARK.len()
                         || !MARK.starts_with(input);
@@ -237,7 +225,6 @@ pub mod engine {
                 }
                 #[cold]
                 pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
-                    const SHOWN: usize = 48;
                     let mut place = self.taken.0.clone();
                     if next != self.taken.1 {
                         let before = self.bytes[self.taken.1..next - 1].iter().rev();
@@ -245,30 +232,14 @@ pub mod engine {
                             - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
                     }
                     let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
-                    let shown = String::from_utf8_lossy(
-                        &self.bytes[place.start..][..place.len().min(SHOWN)],
-                    );
-                    let found = match place.len() {
-                        0 => "the end of input".to_owned(),
-                        1..=SHOWN => format!("{shown:?}"),
-                        _ => format!("{shown:?}..."),
-                    };
-                    format!("line {line}: expected {expected}, found {found}").into()
+                    mismatch(line, expected, &self.bytes[place]).into()
                 }
-            }
-
-            fn count_lines(bytes: &[u8]) -> u64 {
-                let count = |chunk: &[u8]| {
-                    chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>()
-                };
-                let chunks = bytes.chunks_exact(192);
-                u64::from(count(chunks.remainder())) + chunks.map(count).map(u64::from).sum::<u64>()
             }
         }
 
         mod cursor {
-            use super::lanes::{blank_mask, is_blank, last_four_digits, last_sixteen_digits, BLOCK};
             use super::Integer;
+            use crate::engine::scan::{is_blank, parse_integer, rarely, token_ends, BLOCK};
 
             pub struct Cursor {
                 next: usize,
@@ -293,7 +264,7 @@ pub mod engine {
                 ) -> Option<T> {
                     loop {
                         let last = self.find_token(bytes)?;
-                        if let Some(value) = convert(bytes, self.next, last) {
+                        if let Some(value) = parse_integer(bytes.as_ptr().add(self.next), last + 1) {
                             if least <= value && value <= most {
                                 self.pass_token(last);
                                 return Some(value);
@@ -310,8 +281,7 @@ pub mod engine {
                 unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
                     if self.last_bytes == 0 {
                         rarely();
-                        let blanks = blank_mask(window(bytes, self.next));
-                        self.last_bytes = !blanks & blanks >> 1;
+                        self.last_bytes = token_ends(window(bytes, self.next));
                         if self.last_bytes == 0 {
                             return None;
                         }
@@ -334,186 +304,10 @@ pub mod engine {
                 }
             }
 
-            #[cold]
-            #[inline]
-            fn rarely() {}
-
-            #[inline(always)]
-            unsafe fn convert<T: Integer>(bytes: &[u8], start: usize, last: usize) -> Option<T> {
-                let end = start + last + 1;
-                let negative = T::SIGNED && window(bytes, start) == b"-";
-                let magnitude = match last + 1 - usize::from(negative) {
-                    digits @ 1..=16 => last_sixteen_digits(window(bytes, end - 16), digits)?,
-                    digits @ 17..=19 => {
-                        let high = last_four_digits(window(bytes, end - 20), digits - 16)?;
-                        high * 10_u64.pow(16) + last_sixteen_digits(window(bytes, end - 16), 16)?
-                    }
-                    _ => return None,
-                };
-                if T::SIGNED {
-                    let magnitude = i64::try_from(magnitude).ok()?;
-                    let sign = -i64::from(negative);
-                    T::try_from((magnitude ^ sign) - sign).ok()
-                } else {
-                    T::try_from(magnitude).ok()
-                }
-            }
-
             #[inline(always)]
             unsafe fn window<const N: usize>(bytes: &[u8], start: usize) -> &[u8; N] {
                 debug_assert!(N <= BLOCK && start + N <= bytes.len());
                 &*bytes.as_ptr().add(start).cast()
-            }
-        }
-
-        mod integer {
-            use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
-
-            pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
-                    u64,
-                > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
-                const SIGNED: bool;
-                const RANGE: RangeInclusive<Self>;
-            }
-
-            macro_rules! integers {
-                ($($type:ty)*) => {$(
-                    impl Integer for $type {
-                        const SIGNED: bool = <$type>::MIN != 0;
-                        const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
-                    }
-                )*};
-            }
-
-            integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-        }
-
-        mod lanes {
-            #[cfg(not(target_arch = "x86_64"))]
-            pub use portable::{blank_mask, last_sixteen_digits, spell_sixteen};
-            #[cfg(target_arch = "x86_64")]
-            pub use sse2::{blank_mask, last_sixteen_digits, spell_sixteen};
-
-            pub const BLOCK: usize = 64;
-
-            #[inline(always)]
-            pub fn is_blank(byte: u8) -> bool {
-                (b'\t'..=b' ').contains(&byte)
-            }
-
-            #[inline(always)]
-            pub fn last_four_digits(bytes: &[u8; 4], count: usize) -> Option<u64> {
-                const KEEP: [u32; 4] = [!0 << 24, !0 << 16, !0 << 8, !0];
-                let digits = (u32::from_le_bytes(*bytes) ^ 0x3030_3030) & KEEP[(count - 1) % 4];
-                if (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080 != 0 {
-                    return None;
-                }
-                let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
-                Some(u64::from(pairs.wrapping_mul(100 << 16 | 1) >> 16))
-            }
-
-            #[inline(always)]
-            pub fn spell_eight(value: u64) -> u64 {
-                let [high, low] = [value / 10_000, value % 10_000].map(|four| QUADS[four as usize]);
-                u64::from(high) | u64::from(low) << 32
-            }
-
-            static QUADS: [u32; 10_000] = {
-                let mut quads = [0x3030_3030; 10_000];
-                let mut number = 1;
-                while number < quads.len() {
-                    quads[number] = quads[number / 10] >> 8 | (0x30 + number as u32 % 10) << 24;
-                    number += 1;
-                }
-                quads
-            };
-
-            #[cfg(target_arch = "x86_64")]
-            mod sse2 {
-                use std::arch::x86_64::*;
-
-                #[inline(always)]
-                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
-                    let mut mask = 0;
-                    for (index, lane) in block.chunks_exact(16).enumerate() {
-                        let blanks = unsafe {
-                            let shift = 128 - b'\t';
-                            let bytes = _mm_loadu_si128(lane.as_ptr().cast());
-                            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift as i8));
-                            _mm_movemask_epi8(_mm_cmplt_epi8(moved, _mm_set1_epi8((b'!' + shift) as i8)))
-                        };
-                        mask |= (blanks as u64) << (16 * index);
-                    }
-                    mask
-                }
-
-                #[inline(always)]
-                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
-                    const KEEP: &[[u8; 16]; 2] = &[[0; 16], [0xff; 16]];
-                    assert!(count <= 16);
-                    let halves = unsafe {
-                        let keep = _mm_loadu_si128(KEEP.as_ptr().cast::<u8>().add(count).cast());
-                        let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
-                        let digits = _mm_and_si128(
-                            _mm_xor_si128(bytes, _mm_set1_epi8(b'0' as i8)),
-                            keep,
-                        );
-                        if _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x76))) != 0 {
-                            return None;
-                        }
-                        let twos = _mm_srli_epi16(
-                            _mm_mullo_epi16(digits, _mm_set1_epi16(10 << 8 | 1)),
-                            8,
-                        );
-                        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-                        let fours = _mm_packs_epi32(fours, fours);
-                        _mm_cvtsi128_si64(_mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000))) as u64
-                    };
-                    Some((halves & 0xffff_ffff) * 100_000_000 + (halves >> 32))
-                }
-
-                #[inline(always)]
-                pub fn spell_sixteen(high: u64, low: u64) -> [u8; 16] {
-                    unsafe {
-                        let eights = _mm_set_epi64x(low as i64, high as i64);
-                        let myriads = _mm_srli_epi64(
-                            _mm_mul_epu32(eights, _mm_set1_epi64x(0xd1b7_1759)),
-                            45,
-                        );
-                        let rest = _mm_sub_epi64(
-                            eights,
-                            _mm_mul_epu32(myriads, _mm_set1_epi64x(10_000)),
-                        );
-                        let fours = _mm_or_si128(myriads, _mm_slli_epi64(rest, 32));
-                        let hundreds = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
-                        let rest = _mm_sub_epi16(fours, _mm_mullo_epi16(hundreds, _mm_set1_epi16(100)));
-                        let twos = _mm_or_si128(hundreds, _mm_slli_epi32(rest, 16));
-                        let tens = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
-                        let excess = _mm_mullo_epi16(tens, _mm_set1_epi16((10 << 8) - 1));
-                        let digits = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
-                        std::mem::transmute(_mm_or_si128(digits, _mm_set1_epi8(b'0' as i8)))
-                    }
-                }
-            }
-
-            #[cfg(not(target_arch = "x86_64"))]
-            mod portable {
-                pub fn blank_mask(block: &[u8; super::BLOCK]) -> u64 {
-                    let push = |mask, &byte| mask << 1 | u64::from(super::is_blank(byte));
-                    block.iter().rev().fold(0, push)
-                }
-
-                pub fn last_sixteen_digits(bytes: &[u8; 16], count: usize) -> Option<u64> {
-                    let push = |value, &byte| Some(
-                        value * 10 + u64::from(char::from(byte).to_digit(10)?),
-                    );
-                    bytes[16 - count..].iter().try_fold(0, push)
-                }
-
-                pub fn spell_sixteen(high: u64, low: u64) -> [u8; 16] {
-                    let [high, low] = [high, low].map(super::spell_eight).map(u128::from);
-                    (high | low << 64).to_le_bytes()
-                }
             }
         }
 
@@ -616,12 +410,10 @@ pub mod engine {
 
         mod writer {
             use std::io::{self, Write};
-            use super::lanes::{spell_eight, spell_sixteen};
             use super::{Integer, Result, Writable};
+            use crate::engine::format::{format_integer, split_sign, NUMBER_ROOM};
 
             const CAPACITY: usize = 1 << 16;
-
-            const NUMBER_ROOM: usize = 32;
 
             pub struct Writer<W: Write> {
                 sink: Box<Sink<W>>,
@@ -654,14 +446,7 @@ pub mod engine {
                 }
                 #[inline(always)]
                 pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-                    let parts = match T::SIGNED {
-                        true => {
-                            (value.try_into().ok())
-                                .map(|value: i64| (value < 0, value.unsigned_abs()))
-                        }
-                        false => (value.try_into().ok()).map(|value: u64| (false, value)),
-                    };
-                    let (negative, magnitude) = match parts {
+                    let (negative, magnitude) = match split_sign(value) {
                         Some(parts) => parts,
                         None => return Ok(write!(self, "{value}")?),
                     };
@@ -669,10 +454,7 @@ pub mod engine {
                         self.flush()?;
                     }
                     let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-                    if T::SIGNED {
-                        room[0] = b'-';
-                    }
-                    self.used += put_digits(room, usize::from(negative), magnitude);
+                    self.used += format_integer(room, negative, magnitude);
                     Ok(())
                 }
                 #[inline(always)]
@@ -738,35 +520,10 @@ pub mod engine {
                     }
                 }
             }
-
-            #[inline(always)]
-            fn put_digits(room: &mut [u8], start: usize, value: u64) -> usize {
-                const GROUP: u64 = 100_000_000;
-                let (top, high, low) = (value / (GROUP * GROUP), value / GROUP, value % GROUP);
-                if value < GROUP {
-                    put_trimmed(room, start, spell_eight(value), 8)
-                } else if value < GROUP * GROUP {
-                    let end = put_trimmed(room, start, spell_eight(high), 8);
-                    room[end..][..8].copy_from_slice(&spell_eight(low).to_le_bytes());
-                    end + 8
-                } else {
-                    let end = put_trimmed(room, start, spell_eight(top) >> 32, 4);
-                    room[end..][..16].copy_from_slice(&spell_sixteen(high - top * GROUP, low));
-                    end + 16
-                }
-            }
-
-            #[inline(always)]
-            fn put_trimmed(room: &mut [u8], start: usize, digits: u64, count: usize) -> usize {
-                let differences = (digits ^ u64::from_le_bytes([b'0'; 8])) | 1 << 63;
-                let zeros = differences.trailing_zeros() as usize / 8;
-                room[start..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-                start + count - zeros
-            }
         }
 
         use std::io::{self, Stdin, Stdout, Write};
-        pub use integer::Integer;
+        pub use crate::engine::integer::Integer;
         pub use reader::Reader;
         pub use value::Writable;
         pub use writer::Writer;
@@ -783,6 +540,211 @@ pub mod engine {
             if let Err(error) = outcome {
                 let _ = writeln!(io::stderr(), "error: {error}");
                 std::process::exit(1);
+            }
+        }
+    }
+
+    mod scan {
+        use crate::engine::integer::Integer;
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::x86_64::*;
+
+        pub const BLOCK: usize = 64;
+
+        pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+        #[inline]
+        pub fn is_blank(byte: u8) -> bool {
+            (b'\t'..=b' ').contains(&byte)
+        }
+
+        #[cold]
+        #[inline]
+        pub fn rarely() {}
+
+        pub fn count_lines(bytes: &[u8]) -> u64 {
+            let add = |sum, byte: &u8| sum + (*byte == b'\n') as u8;
+            let count = |chunk: &[u8]| chunk.iter().fold(0, add) as u64;
+            bytes.chunks(224).map(count).sum()
+        }
+
+        pub fn mismatch(line: u64, expected: &dyn std::fmt::Display, token: &[u8]) -> String {
+            const SHOWN: usize = 48;
+            let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
+            let found = match token.len() {
+                0 => "the end of input".into(),
+                1..=SHOWN => format!("{shown:?}"),
+                _ => format!("{shown:?}..."),
+            };
+            format!("line {line}: expected {expected}, found {found}")
+        }
+
+        #[inline(always)]
+        pub fn token_ends(block: &[u8; BLOCK]) -> u64 {
+            let mut blanks = 0;
+            for start in [0, 16, 32, 48] {
+                blanks |= blank_mask(&block[start..]) << start;
+            }
+            !blanks & blanks >> 1
+        }
+
+        #[inline(always)]
+        pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+            let negative = T::SIGNED && *start == b'-';
+            let [high, low] = &*start.add(length).sub(32).cast::<[[u8; 16]; 2]>();
+            let magnitude = match length - negative as usize {
+                count @ 1..=16 => parse_last(low, count)?,
+                count @ 17..=19 => {
+                    parse_last(high, count - 16)? * 10_u64.pow(16) + parse_last(low, 16)?
+                }
+                _ => return None,
+            };
+            if !T::SIGNED {
+                return magnitude.try_into().ok();
+            }
+            let sign = -(negative as i64);
+            T::try_from((i64::try_from(magnitude).ok()? ^ sign) - sign).ok()
+        }
+
+        #[inline(always)]
+        fn blank_mask(bytes: &[u8]) -> u64 {
+            #[cfg(not(target_arch = "x86_64"))]
+            return (0..16).map(|i| (is_blank(bytes[i]) as u64) << i).sum();
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                let bytes = _mm_loadu_si128(bytes[..16].as_ptr().cast());
+                !_mm_movemask_epi8(offsets_in(bytes, b'\t', b' ')) as u16 as u64
+            }
+        }
+
+        #[inline(always)]
+        fn parse_last(bytes: &[u8; 16], count: usize) -> Option<u64> {
+            #[cfg(not(target_arch = "x86_64"))]
+            return bytes[16 - count..]
+                .iter()
+                .try_fold(
+                    0,
+                    |sum, &byte| { Some(sum * 10 + (byte as char).to_digit(10)? as u64) },
+                );
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                const KEEP: &[u8; 32] = unsafe { &std::mem::transmute([0, u128::MAX]) };
+                let keep = _mm_loadu_si128(KEEP[count..][..16].as_ptr().cast());
+                let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
+                let ones = _mm_and_si128(offsets_in(bytes, b'0', b'9'), keep);
+                let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+                let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
+                let fours = _mm_packs_epi32(fours, fours);
+                let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+                let pair = _mm_cvtsi128_si64(eights) as u64;
+                let value = pair as u32 as u64 * 100_000_000 + (pair >> 32);
+                (_mm_movemask_epi8(ones) == 0).then_some(value)
+            }
+        }
+
+        #[cfg(target_arch = "x86_64")]
+        #[inline(always)]
+        unsafe fn offsets_in(bytes: __m128i, least: u8, most: u8) -> __m128i {
+            let shift = i8::MAX - most as i8;
+            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift));
+            _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
+        }
+    }
+
+    pub mod source {
+        use crate::engine::io::Reader;
+
+        impl<'a> From<&'a str> for Reader<&'a [u8]> {
+            fn from(text: &'a str) -> Self {
+                Reader::new(text.as_bytes())
+            }
+        }
+    }
+
+    pub mod graph {
+        mod dijkstra {
+            use std::cmp::Reverse;
+            use std::collections::BinaryHeap;
+            use super::{Graph, Vertex};
+
+            #[derive(Clone, Debug, PartialEq, Eq)]
+            pub struct Path {
+                pub distance: u64,
+                pub vertices: Vec<Vertex>,
+            }
+
+            pub fn shortest_path(graph: &Graph, source: Vertex, target: Vertex) -> Option<Path> {
+                let mut distances = vec![u64::MAX; graph.vertex_count()];
+                let mut parents = vec![source; graph.vertex_count()];
+                let mut queue = BinaryHeap::from([Reverse((0, source))]);
+                distances[source as usize] = 0;
+                while let Some(Reverse((distance, vertex))) = queue.pop() {
+                    if vertex == target {
+                        let parent = |&child: &Vertex| {
+                            (child != source).then_some(parents[child as usize])
+                        };
+                        let mut vertices: Vec<_> = std::iter::successors(Some(target), parent)
+                            .collect();
+                        vertices.reverse();
+                        return Some(Path { distance, vertices });
+                    }
+                    if distance > distances[vertex as usize] {
+                        continue;
+                    }
+                    for edge in graph.edges_from(vertex) {
+                        let through = distance + u64::from(edge.weight);
+                        if through < distances[edge.to as usize] {
+                            distances[edge.to as usize] = through;
+                            parents[edge.to as usize] = vertex;
+                            queue.push(Reverse((through, edge.to)));
+                        }
+                    }
+                }
+                None
+            }
+        }
+
+        pub use dijkstra::shortest_path;
+
+        pub type Vertex = u32;
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct Edge {
+            pub from: Vertex,
+            pub to: Vertex,
+            pub weight: u32,
+        }
+
+        #[derive(Clone, Debug)]
+        pub struct Graph {
+            starts: Vec<usize>,
+            targets: Vec<(Vertex, u32)>,
+        }
+
+        impl Graph {
+            pub fn new(vertices: u32, edges: &[Edge]) -> Graph {
+                let mut starts = vec![0; vertices as usize + 1];
+                for edge in edges {
+                    assert!(edge.from.max(edge.to) < vertices, "no such vertex");
+                    starts[edge.from as usize] += 1;
+                }
+                for vertex in 1..starts.len() {
+                    starts[vertex] += starts[vertex - 1];
+                }
+                let mut targets = vec![(0, 0); edges.len()];
+                for edge in edges.iter().rev() {
+                    starts[edge.from as usize] -= 1;
+                    targets[starts[edge.from as usize]] = (edge.to, edge.weight);
+                }
+                Graph { starts, targets }
+            }
+            pub fn vertex_count(&self) -> usize {
+                self.starts.len() - 1
+            }
+            pub fn edges_from(&self, from: Vertex) -> impl Iterator<Item = Edge> + '_ {
+                let targets = &self
+                    .targets[self.starts[from as usize]..self.starts[from as usize + 1]];
+                (targets.iter()).map(move |&(to, weight)| Edge { from, to, weight })
             }
         }
     }

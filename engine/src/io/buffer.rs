@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
-use super::lanes::{is_blank, BLOCK};
 use super::{Error, Result};
+use crate::scan::{count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK};
 
 /// How much input is held, unless a longer word or line needs more.
 pub const CAPACITY: usize = 1 << 16;
@@ -147,7 +147,6 @@ impl<R: Read> Buffer<R> {
     }
 
     fn drop_byte_order_mark(&mut self) {
-        const MARK: &[u8] = b"\xef\xbb\xbf";
         let input = &self.bytes[BLOCK..self.filled];
         self.started = self.ended || input.len() >= MARK.len() || !MARK.starts_with(input);
         if input.starts_with(MARK) {
@@ -159,7 +158,6 @@ impl<R: Read> Buffer<R> {
     /// The error for finding what was read just before `next`, in place of `expected`.
     #[cold]
     pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
-        const SHOWN: usize = 48;
         let mut place = self.taken.0.clone();
         if next != self.taken.1 {
             // The cursor has since taken a token and one blank.
@@ -167,24 +165,6 @@ impl<R: Read> Buffer<R> {
             place = next - 1 - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
         }
         let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
-        let shown = String::from_utf8_lossy(&self.bytes[place.start..][..place.len().min(SHOWN)]);
-        let found = match place.len() {
-            0 => "the end of input".to_owned(),
-            1..=SHOWN => format!("{shown:?}"),
-            _ => format!("{shown:?}..."),
-        };
-        format!("line {line}: expected {expected}, found {found}").into()
+        mismatch(line, expected, &self.bytes[place]).into()
     }
-}
-
-fn count_lines(bytes: &[u8]) -> u64 {
-    // Sums that fit in a byte compile to vector code.
-    let count = |chunk: &[u8]| {
-        chunk
-            .iter()
-            .map(|&byte| u8::from(byte == b'\n'))
-            .sum::<u8>()
-    };
-    let chunks = bytes.chunks_exact(192);
-    u64::from(count(chunks.remainder())) + chunks.map(count).map(u64::from).sum::<u64>()
 }

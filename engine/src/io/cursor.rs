@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::lanes::{blank_mask, is_blank, last_four_digits, last_sixteen_digits, BLOCK};
 use super::Integer;
+use crate::scan::{is_blank, parse_integer, rarely, token_ends, BLOCK};
 
 /// A place in a buffer, and the token ends found ahead of it.
 ///
@@ -51,7 +51,7 @@ impl Cursor {
     pub unsafe fn quick_int<T: Integer>(&mut self, bytes: &[u8], least: T, most: T) -> Option<T> {
         loop {
             let last = self.find_token(bytes)?;
-            if let Some(value) = convert(bytes, self.next, last) {
+            if let Some(value) = parse_integer(bytes.as_ptr().add(self.next), last + 1) {
                 if least <= value && value <= most {
                     self.pass_token(last);
                     return Some(value);
@@ -71,8 +71,7 @@ impl Cursor {
     unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
         if self.last_bytes == 0 {
             rarely();
-            let blanks = blank_mask(window(bytes, self.next));
-            self.last_bytes = !blanks & blanks >> 1;
+            self.last_bytes = token_ends(window(bytes, self.next));
             if self.last_bytes == 0 {
                 return None;
             }
@@ -94,33 +93,6 @@ impl Cursor {
             self.last_bytes >>= 1;
         }
         is_blank
-    }
-}
-
-/// Tells the compiler to lay out the calling branch as the less likely one.
-#[cold]
-#[inline]
-fn rarely() {}
-
-/// The number from `start` to `start + last`. These lie at least a block from either end of `bytes`.
-#[inline(always)]
-unsafe fn convert<T: Integer>(bytes: &[u8], start: usize, last: usize) -> Option<T> {
-    let end = start + last + 1;
-    let negative = T::SIGNED && window(bytes, start) == b"-";
-    let magnitude = match last + 1 - usize::from(negative) {
-        digits @ 1..=16 => last_sixteen_digits(window(bytes, end - 16), digits)?,
-        digits @ 17..=19 => {
-            let high = last_four_digits(window(bytes, end - 20), digits - 16)?;
-            high * 10_u64.pow(16) + last_sixteen_digits(window(bytes, end - 16), 16)?
-        }
-        _ => return None,
-    };
-    if T::SIGNED {
-        let magnitude = i64::try_from(magnitude).ok()?;
-        let sign = -i64::from(negative);
-        T::try_from((magnitude ^ sign) - sign).ok()
-    } else {
-        T::try_from(magnitude).ok()
     }
 }
 

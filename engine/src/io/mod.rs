@@ -1,4 +1,4 @@
-//! Fast, validating input and output.
+//! A reader and a writer for any stream, whose errors are values.
 //!
 //! ```
 //! use engine::io::{Reader, Writer};
@@ -21,15 +21,13 @@
 
 mod buffer;
 mod cursor;
-mod integer;
-mod lanes;
 mod reader;
 mod value;
 mod writer;
 
 use std::io::{self, Stdin, Stdout, Write};
 
-pub use integer::Integer;
+pub use crate::integer::Integer;
 pub use reader::Reader;
 pub use value::{Readable, Writable};
 pub use writer::Writer;

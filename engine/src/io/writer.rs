@@ -2,12 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::lanes::{spell_eight, spell_sixteen};
 use super::{Integer, Result, Writable};
+use crate::format::{format_integer, split_sign, NUMBER_ROOM};
 
 const CAPACITY: usize = 1 << 16;
-/// Room for a sign and 20 digits, written in wide stores.
-const NUMBER_ROOM: usize = 32;
 
 /// Writes through a buffer to any [`Write`]. It is one itself, so `writeln!` works too.
 ///
@@ -50,11 +48,7 @@ impl<W: Write> Writer<W> {
     /// Writes an integer in decimal.
     #[inline(always)]
     pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-        let parts = match T::SIGNED {
-            true => (value.try_into().ok()).map(|value: i64| (value < 0, value.unsigned_abs())),
-            false => (value.try_into().ok()).map(|value: u64| (false, value)),
-        };
-        let (negative, magnitude) = match parts {
+        let (negative, magnitude) = match split_sign(value) {
             Some(parts) => parts,
             None => return Ok(write!(self, "{value}")?),
         };
@@ -62,10 +56,7 @@ impl<W: Write> Writer<W> {
             self.flush()?;
         }
         let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-        if T::SIGNED {
-            room[0] = b'-';
-        }
-        self.used += put_digits(room, usize::from(negative), magnitude);
+        self.used += format_integer(room, negative, magnitude);
         Ok(())
     }
 
@@ -145,32 +136,4 @@ impl<W: Write> Drop for Writer<W> {
             }
         }
     }
-}
-
-/// Writes `value` into `room` from `start`, and returns where it ends.
-#[inline(always)]
-fn put_digits(room: &mut [u8], start: usize, value: u64) -> usize {
-    const GROUP: u64 = 100_000_000;
-    let (top, high, low) = (value / (GROUP * GROUP), value / GROUP, value % GROUP);
-    if value < GROUP {
-        put_trimmed(room, start, spell_eight(value), 8)
-    } else if value < GROUP * GROUP {
-        let end = put_trimmed(room, start, spell_eight(high), 8);
-        room[end..][..8].copy_from_slice(&spell_eight(low).to_le_bytes());
-        end + 8
-    } else {
-        let end = put_trimmed(room, start, spell_eight(top) >> 32, 4);
-        room[end..][..16].copy_from_slice(&spell_sixteen(high - top * GROUP, low));
-        end + 16
-    }
-}
-
-/// Writes `count` digits, less their leading zeros, without a branch.
-#[inline(always)]
-fn put_trimmed(room: &mut [u8], start: usize, digits: u64, count: usize) -> usize {
-    // The last of eight always counts as different, so that 0 keeps a digit.
-    let differences = (digits ^ u64::from_le_bytes([b'0'; 8])) | 1 << 63;
-    let zeros = differences.trailing_zeros() as usize / 8;
-    room[start..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-    start + count - zeros
 }

@@ -1,0 +1,143 @@
+//! `input!`, `read_value!` and `output!`. A bundle keeps only the rules that its calls use.
+
+/// Declares variables and reads them, in the syntax of proconio's `input!`.
+///
+/// ```
+/// use engine::input;
+/// use engine::marker::{Chars, Usize1};
+/// # let source = engine::source::once::OnceSource::from("2 .# #. 1 2 7  2 5 6  9");
+///
+/// input! {
+/// #   from source,
+///     n: usize,
+///     grid: [Chars; n],
+///     (row, column, mut cost): (Usize1, Usize1, i64),
+///     counted: [u8],
+///     digit: with 0..=9,
+/// }
+/// cost += digit;
+/// assert_eq!((grid[row][column], cost, counted), ('#', 16, vec![5, 6]));
+/// ```
+///
+/// Bad input ends the program with one line that names the place, as [`fail`](crate::fail) does.
+#[macro_export]
+macro_rules! input {
+    (@ $from:tt []) => {};
+    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = $crate::read_value!(@ $from $kind);
+        $crate::input!(@ $from [] $($($rest)*)?);
+    };
+    (@ $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
+        $crate::input!(@ $from $name : {$how} $(, $($rest)*)?);
+    };
+    (@ $from:tt $name:tt : $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::input!(@ $from $name : $kind $(, $($rest)*)?);
+    };
+    // A `pat` may not come before a colon, so the pattern is gathered token by token.
+    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        $crate::input!(@ $from [$($name)* $next] $($rest)*);
+    };
+    (@ $from:tt [$($name:tt)*]) => {
+        compile_error!(concat!("expected `name: kind`, found `", stringify!($($name)*), "`"));
+    };
+    (from $source:expr $(, $($rest:tt)*)?) => {
+        #[allow(unused_mut)]
+        let mut source = $source;
+        let source = {
+            #[allow(unused_imports)]
+            use $crate::source::Source as _;
+            source.reborrow()
+        };
+        $crate::input!(@ source [] $($($rest)*)?);
+    };
+    ($($rest:tt)*) => {
+        $crate::input!(@ (&mut $crate::source::Stdin) [] $($rest)*);
+    };
+}
+
+/// Reads one value of any kind that [`input!`] takes: `for _ in 0..read_value!(usize)`.
+#[macro_export]
+macro_rules! read_value {
+    (@ $from:tt {$how:expr}) => {
+        $crate::source::RuntimeReadable::read($how, $from)
+    };
+    (@ $from:tt with $how:expr) => {
+        $crate::read_value!(@ $from {$how})
+    };
+    (@ $from:tt [$kind:tt; $length:expr]) => {
+        $crate::source::collect((0..$length).map(|_| $crate::read_value!(@ $from $kind)))
+    };
+    (@ $from:tt [with $how:expr; $length:expr]) => {
+        $crate::read_value!(@ $from [{$how}; $length])
+    };
+    (@ $from:tt [$kind:ty; $length:expr]) => {
+        $crate::read_value!(@ $from [$kind; $length])
+    };
+    (@ $from:tt [$($kind:tt)*]) => {
+        $crate::read_value!(@ $from [$($kind)*; $crate::read_value!(@ $from usize)])
+    };
+    (@ $from:tt ($($kind:tt),* $(,)?)) => {
+        ($($crate::read_value!(@ $from $kind),)*)
+    };
+    // In any other tuple, each field is first made one token tree.
+    (@ $from:tt ($($fields:tt)*)) => {
+        $crate::read_value!(@ $from fields [] $($fields)*)
+    };
+    (@ $from:tt fields [$($done:tt)*]) => {
+        $crate::read_value!(@ $from ($($done),*))
+    };
+    (@ $from:tt fields [$($done:tt)*] $kind:tt $(, $($rest:tt)*)?) => {
+        $crate::read_value!(@ $from fields [$($done)* $kind] $($($rest)*)?)
+    };
+    (@ $from:tt fields [$($done:tt)*] with $how:expr $(, $($rest:tt)*)?) => {
+        $crate::read_value!(@ $from fields [$($done)* {$how}] $($($rest)*)?)
+    };
+    (@ $from:tt fields [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
+        $crate::read_value!(@ $from fields [$($done)* $kind] $($($rest)*)?)
+    };
+    (@ $from:tt $kind:ty) => {{
+        #[allow(unused_imports)]
+        use $crate::source::Readable as _;
+        $crate::source::Kind::<$kind>::read($from)
+    }};
+    (@ $from:tt $($other:tt)*) => {
+        compile_error!(concat!("cannot read `", stringify!($($other)*), "`"))
+    };
+    (from $source:expr, $($kind:tt)*) => {{
+        $crate::input!(from $source, value: $($kind)*);
+        value
+    }};
+    ($($kind:tt)*) => {
+        $crate::read_value!(@ (&mut $crate::source::Stdin) $($kind)*)
+    };
+}
+
+/// Prints its [`Printable`](crate::stdout::Printable) arguments with spaces between, and a newline.
+///
+/// ```
+/// use engine::{output, stdout::Fixed};
+///
+/// output!("YES", 3, Fixed(0.5, 2)); // YES 3 0.50
+/// output!([[1, 2], [3, 4]]); // one line a row
+/// ```
+///
+/// The output is buffered; [`stdout`](crate::stdout) says until when, and how to add `println!`.
+#[macro_export]
+macro_rules! output {
+    () => {
+        $crate::output!("")
+    };
+    ($value:expr $(,)?) => {
+        $crate::stdout::print_line(&$value)
+    };
+    ($($value:expr),+ $(,)?) => {
+        $crate::stdout::print_line(&$crate::output!(@ $($value),+))
+    };
+    (@ $value:expr) => {
+        &$value
+    };
+    // Nested pairs take any number of values, and evaluate them all before one is printed.
+    (@ $value:expr, $($rest:expr),+) => {
+        (&$value, $crate::output!(@ $($rest),+))
+    };
+}

@@ -1,0 +1,62 @@
+//! Kinds for `input!` that say how to read, where the type alone does not.
+
+use crate::source::{Readable, RuntimeReadable, Source};
+
+/// A token, as a `Vec<char>`.
+pub enum Chars {}
+
+impl Readable for Chars {
+    type Output = Vec<char>;
+    fn read<R, S: Source<R>>(source: &mut S) -> Vec<char> {
+        source.word("a word", |word| match word.is_ascii() {
+            true => Some(word.bytes().map(char::from).collect()),
+            false => Some(word.chars().collect()),
+        })
+    }
+}
+
+/// A token, as a `Vec<u8>`.
+pub enum Bytes {}
+
+impl Readable for Bytes {
+    type Output = Vec<u8>;
+    fn read<R, S: Source<R>>(source: &mut S) -> Vec<u8> {
+        source.word("a word", |word| Some(word.into()))
+    }
+}
+
+/// An index that counts from 1, as a `usize` that counts from 0.
+pub enum Usize1 {}
+
+impl Readable for Usize1 {
+    type Output = usize;
+    #[inline(always)]
+    fn read<R, S: Source<R>>(source: &mut S) -> usize {
+        source.integer(1, usize::MAX) - 1
+    }
+}
+
+/// An `isize`, less one.
+pub enum Isize1 {}
+
+impl Readable for Isize1 {
+    type Output = isize;
+    #[inline(always)]
+    fn read<R, S: Source<R>>(source: &mut S) -> isize {
+        source.integer(isize::MIN + 1, isize::MAX) - 1
+    }
+}
+
+/// A token through a function that may refuse it, and what the error then says was expected:
+/// `digit: with Word("a hex digit", |word| u8::from_str_radix(word, 16).ok())`.
+///
+/// The function borrows the token, so nothing is allocated. It may see a refused token twice.
+pub struct Word<'a, T, F: Fn(&str) -> Option<T>>(pub &'a str, pub F);
+
+impl<T, F: Fn(&str) -> Option<T>> RuntimeReadable for Word<'_, T, F> {
+    type Output = T;
+    #[inline(always)]
+    fn read<R, S: Source<R>>(self, source: &mut S) -> T {
+        source.word(self.0, self.1)
+    }
+}
