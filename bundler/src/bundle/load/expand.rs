@@ -6,7 +6,6 @@ use super::docs::without_docs;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::syntax::macros::{Expansion, Rules};
 use crate::bundle::syntax::{Look, Token, Tokens};
-use crate::project::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
 pub const EXPANSION_LIMIT: usize = 2048;
@@ -49,11 +48,11 @@ impl Program<'_> {
         parsed
     }
 
-    /// Expands one step, in the hygiene context of the latest expansion.
+    /// Expands one step, without hygiene, only for the result to be compared.
     pub fn expand_again(&mut self, definition: ItemId, arguments: &[Token]) -> Option<Expansion> {
         self.macro_body(definition)
             .1?
-            .expand(arguments, self.last_context())
+            .expand(arguments, &mut |context| context)
     }
 
     /// Expands one step. Documentation leaves `arguments` if the macro does nothing else with it
@@ -64,15 +63,16 @@ impl Program<'_> {
         arguments: &mut Tokens,
     ) -> Option<Expansion> {
         let rules = self.macro_body(definition).1?;
-        let context = self.fresh_context();
-        let expansion = rules.expand(arguments, context)?;
+        let name = self[definition].tokens[2].span;
+        let mut context = self.contexts.expansion(name);
+        let expansion = rules.expand(arguments, &mut context)?;
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
             let is_same = |other: &Expansion| {
                 other.rules == expansion.rules
                     && without_docs(&other.tokens) == without_docs(&expansion.tokens)
             };
-            if let Some(other) = rules.expand(&shorter, context).filter(is_same) {
+            if let Some(other) = rules.expand(&shorter, &mut context).filter(is_same) {
                 *arguments = shorter.into();
                 return Some(other);
             }
@@ -83,6 +83,6 @@ impl Program<'_> {
     /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.
     pub fn matches_otherwise(&self, expansion: &Expansion) -> bool {
         expansion.roots.iter().any(|&krate| self.is_library(krate))
-            || (expansion.needs_2024 && self.edition < Edition::E2024)
+            || self.edition < expansion.since
     }
 }

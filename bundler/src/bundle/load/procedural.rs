@@ -57,7 +57,7 @@ impl Program<'_> {
         let spans = [
             span,
             Span {
-                context: self.fresh_context(),
+                context: self.contexts.expansion(Span::default())(0),
                 ..span
             },
         ];

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::collect::Collector;
 use super::{Extern, Host, ItemId, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Role};
+use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
 use crate::project::Edition;
 
@@ -22,7 +23,7 @@ pub struct Program<'a> {
     pub(super) crates: FxHashMap<CrateId, LoadedCrate>,
     pub(super) memo: resolve::Memo,
     pub(super) runner: procedural::Runner,
-    last_context: u32,
+    pub contexts: Contexts,
 }
 
 #[derive(Debug)]
@@ -45,7 +46,7 @@ impl<'a> Program<'a> {
             crates: FxHashMap::default(),
             memo: resolve::Memo::default(),
             runner: procedural::Runner::default(),
-            last_context: 0,
+            contexts: Contexts::default(),
         }
     }
 
@@ -68,16 +69,6 @@ impl<'a> Program<'a> {
     /// The token that stands for a crate's root.
     pub fn root_token(&self, krate: CrateId) -> Token {
         Token::new(Kind::Root(krate, self.graph[krate].name))
-    }
-
-    /// The hygiene context of the latest expansion.
-    pub fn last_context(&self) -> u32 {
-        self.last_context
-    }
-
-    pub(super) fn fresh_context(&mut self) -> u32 {
-        self.last_context += 1;
-        self.last_context
     }
 }
 

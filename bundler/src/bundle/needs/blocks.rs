@@ -3,7 +3,6 @@
 
 use super::references::References;
 use super::scan::{Reading, Scanner};
-use super::variables::LocalMacro;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Mode, Namespace, Path, Place,
@@ -180,11 +179,6 @@ impl Scanner<'_, '_> {
                 self.place.macros = program
                     .tree
                     .extend_macros(self.place.macros, Some(definition));
-                self.locals.macros.push(LocalMacro {
-                    definition,
-                    variables: self.locals.variables.len(),
-                    bound: self.locals.bound.len(),
-                });
                 output.extend_from_slice(&tokens[at..at + 4]);
                 Some(at + 4)
             }

@@ -11,8 +11,8 @@ use super::{Need, imports};
 use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
-use crate::bundle::syntax::macros::{Expansion, free_names_to, rule_tokens};
-use crate::bundle::syntax::{Kind, Span, Symbol, Token, Tokens, flatten, has_fragments, intern};
+use crate::bundle::syntax::macros::{Expansion, rule_tokens};
+use crate::bundle::syntax::{Kind, Span, Token, Tokens, flatten, has_fragments, intern};
 
 /// What is printed for a call.
 pub enum Outcome {
@@ -123,37 +123,6 @@ impl Scanner<'_, '_> {
         self.walk(&settled)
     }
 
-    /// A macro in a block can use the variables around its definition. This gives those names the
-    /// context that they have there, and says whether one of them has been declared again since.
-    fn with_captures(&self, definition: ItemId, expansion: Vec<Token>) -> (Vec<Token>, bool) {
-        let Some(local) = self
-            .locals
-            .macros
-            .iter()
-            .find(|local| local.definition == definition)
-        else {
-            return (expansion, false);
-        };
-        let (fresh, own) = (
-            self.program.last_context(),
-            self.program[definition].tokens[0].span.context,
-        );
-        let (tokens, captured) = free_names_to(&expansion, fresh, own);
-        let lists = [
-            (&self.locals.variables, local.variables),
-            (&self.locals.bound, local.bound),
-        ]
-        .map(|(list, known)| list.split_at(known.min(list.len())));
-        let is_shadowed = |&name: &Symbol| {
-            !name.starts_with(char::is_uppercase)
-                && lists
-                    .iter()
-                    .any(|(before, _)| before.contains(&(name, own)))
-                && lists.iter().any(|(_, since)| since.contains(&(name, own)))
-        };
-        (tokens, captured.iter().any(is_shadowed))
-    }
-
     /// Reads an expansion that is there only under `condition`.
     pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
         let variables = self.locals.variables.len();
@@ -193,7 +162,7 @@ impl Scanner<'_, '_> {
         }
         let mut rules = Vec::new();
         let mut expansions = Vec::new();
-        let (mut is_shadowed, mut is_faithful, unfaithful) = (false, true, self.tally.unfaithful);
+        let (mut is_faithful, unfaithful) = (true, self.tally.unfaithful);
         let choices = self.program.tree.choices(&definitions, &self.condition);
         for (condition, definition) in choices.iter().cloned() {
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
@@ -207,17 +176,11 @@ impl Scanner<'_, '_> {
             };
             self.tally.changes += usize::from(self.program.matches_otherwise(&expansion));
             is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
-            let (tokens, may_be_shadowed) = self.with_captures(definition, expansion.tokens);
-            is_shadowed |= may_be_shadowed;
-            expansions.push(self.branch(condition, &tokens));
+            let is_exposed =
+                self.exposes(std::slice::from_ref(name)) || self.exposes(&expansion.tokens);
+            self.tally.changes += usize::from(is_exposed);
+            expansions.push(self.branch(condition, &expansion.tokens));
             rules.push((definition, expansion.rules));
-        }
-        if self.tally.changes > changes && is_shadowed {
-            let message = format!(
-                "the macro `{}!` has to be expanded, but it uses a variable that is declared again after it; rename one of the two",
-                name.text()
-            );
-            self.findings.need(Need::Error(name.span, intern(&message)));
         }
         if self.tally.changes > changes && expansions.len() == choices.len() {
             return Outcome::Expansion(choose(expansions));
@@ -249,6 +212,9 @@ impl Scanner<'_, '_> {
             return Outcome::IfPrinted(choose(expansions));
         }
         self.tally.unfaithful = unfaithful;
+        if expansions.len() == choices.len() {
+            self.findings.calls.add(&arguments, choose(expansions));
+        }
         Outcome::Call(arguments)
     }
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Header, Need, triggers};
+use super::hygiene::Meanings;
+use super::{Header, KeptCalls, Need, triggers};
 use crate::bundle::load::Import;
 use crate::bundle::syntax::{Span, Symbol, intern};
 
@@ -14,6 +15,9 @@ pub struct Findings {
     pub impls: Vec<Header>,
     /// Imports in blocks that bring nothing but a procedural macro.
     pub spent_imports: Vec<Import>,
+    pub calls: KeptCalls,
+    /// What the lone names stand for where they are no variables.
+    pub meanings: Meanings,
 }
 
 impl Findings {

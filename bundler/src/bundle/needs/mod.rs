@@ -4,7 +4,9 @@ mod blocks;
 mod calls;
 mod findings;
 mod headers;
+mod hygiene;
 pub mod imports;
+mod kept;
 mod need;
 mod outside;
 mod references;
@@ -19,8 +21,9 @@ use std::rc::Rc;
 
 pub use blocks::is_impl_item;
 pub use headers::{Base, Header, Member};
+pub use kept::KeptCalls;
 pub use need::{Alias, Need, Target};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bundle::load::{ItemId, Program, ScopeId};
 use crate::bundle::syntax::Token;
@@ -40,7 +43,12 @@ pub struct Linked {
     pub is_renamed: bool,
     /// The spacing of its tokens shows in `stringify!`.
     pub shows_spacing: bool,
+    pub calls: KeptCalls,
 }
+
+/// Places in the source, by position. A macro call is printed expanded if it holds one of them, or
+/// if its expansion does.
+pub type Exposed = FxHashSet<u32>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -52,6 +60,7 @@ pub enum Part {
 /// What has been worked out about the items of one program.
 #[derive(Default)]
 pub struct Linker {
+    exposed: Exposed,
     linked: FxHashMap<(ItemId, Part), Rc<Linked>>,
     headers: FxHashMap<ItemId, Rc<Header>>,
     members: FxHashMap<ItemId, Rc<[Member]>>,
@@ -59,6 +68,14 @@ pub struct Linker {
 }
 
 impl Linker {
+    /// From now on, exactly the calls around these places are expanded beyond need.
+    pub fn expose(&mut self, places: &Exposed) {
+        if self.exposed != *places {
+            self.exposed.clone_from(places);
+            self.linked.clear();
+        }
+    }
+
     /// For an import or a macro call, the needs are those of keeping it just as it is.
     pub fn link(&mut self, program: &mut Program<'_>, item: ItemId, part: Part) -> Rc<Linked> {
         if let Some(known) = self.linked.get(&(item, part)) {

@@ -126,7 +126,7 @@ fn as_written(tokens: &[Token]) -> Vec<Token> {
         if let Some(first) = written.get_mut(first) {
             // rustc does not remember the spacing in a macro's body.
             let is_from_body = |before: &Token| {
-                before.span.context != 0
+                (before.span.context != 0 && before.contents().is_none())
                     || matches!(before.kind, Kind::Group(Delimiter::Fragment(_), _))
             };
             first.gap = if tokens[..at].last().is_some_and(is_from_body) {

@@ -1,6 +1,7 @@
 //! Turns the names and paths that the scanner finds into needs.
 
 use super::findings::Findings;
+use super::hygiene::Meaning;
 use super::need::Target;
 use super::variables::Locals;
 use super::{Alias, Base, Linker, Need, headers, imports};
@@ -45,6 +46,10 @@ impl References<'_, '_> {
             let found = self
                 .program
                 .by_path(self.place.scope, name.text(), namespace, false);
+            if let Some(meaning) = self.meaning(&found, namespace) {
+                let known = self.findings.meanings.entry(name.text()).or_insert(meaning);
+                *known = meaning.max(*known);
+            }
             let is_not_meant = |def: &Def| match *def {
                 Def::Item(item) if namespace == Namespace::Type => {
                     self.program[item].module().is_some()
@@ -57,6 +62,20 @@ impl References<'_, '_> {
                 self.need_found(&found, name.span);
             }
         }
+    }
+
+    fn meaning(&self, found: &Found, namespace: Namespace) -> Option<Meaning> {
+        let of_def = |def: &Def| match *def {
+            Def::External { .. } => Meaning::Outside,
+            Def::Item(item)
+                if namespace == Namespace::Value && !self.program[item].is(Form::Fn) =>
+            {
+                Meaning::Constant
+            }
+            Def::Item(_) => Meaning::Item,
+        };
+        let unseen = found.unseen_glob.map(|_| Meaning::Unseen);
+        found.defs.iter().map(of_def).chain(unseen).max()
     }
 
     pub fn need_path(&mut self, path: &Path) {

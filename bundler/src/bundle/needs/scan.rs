@@ -6,14 +6,14 @@
 use quote::quote;
 
 use super::findings::{Findings, Tally};
+use super::hygiene::{Separated, separate_contexts};
 use super::references::References;
 use super::variables::{Binding, Locals, binding_at, variables_in};
-use super::{Base, Linked, Linker, Need, Part, triggers};
+use super::{Base, Exposed, Linked, Linker, Need, Part, triggers};
 use crate::bundle::load::{
     Cfg, ItemId, ItemKind, Mode, Namespace, Path, Place, Program, opening_angle, starts_path,
     with_attributes,
 };
-use crate::bundle::syntax::macros::separate_contexts;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated, intern,
@@ -23,6 +23,7 @@ use crate::bundle::syntax::{
 pub struct Scanner<'s, 'a> {
     pub program: &'s mut Program<'a>,
     linker: &'s mut Linker,
+    exposed: &'s Exposed,
     pub place: Place,
     pub locals: Locals,
     pub findings: Findings,
@@ -47,6 +48,35 @@ pub enum Reading {
 }
 
 pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
+    let mut exposed = linker.exposed.clone();
+    loop {
+        let (mut linked, hidden) = scan(program, linker, id, part, &exposed);
+        let known = exposed.len();
+        exposed.extend(&hidden);
+        if exposed.len() == known {
+            linked.needs.extend(hidden.first().map(|&position| {
+                let span = Span {
+                    position,
+                    ..Span::default()
+                };
+                Need::Warning(
+                    span,
+                    "a macro hides this variable, which may clash with another in the bundle",
+                )
+            }));
+            return linked;
+        }
+    }
+}
+
+/// The item as it is printed, and the places in its calls that hygiene would have to change.
+fn scan(
+    program: &mut Program<'_>,
+    linker: &mut Linker,
+    id: ItemId,
+    part: Part,
+    exposed: &Exposed,
+) -> (Linked, Vec<u32>) {
     let item = &program[id];
     let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
     let condition = item.condition.clone();
@@ -63,6 +93,7 @@ pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Pa
     let mut scanner = Scanner {
         program,
         linker,
+        exposed,
         place,
         locals: Locals::new(self_type),
         findings: Findings::default(),
@@ -74,7 +105,7 @@ pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Pa
     };
     let mut settler = scanner.program.settler(place.krate);
     tokens = settler.settle(&tokens, Mode::Code);
-    let is_settled = settler.changed;
+    let is_settled = settler.changed || (origin.is_some() && scanner.exposes(&tokens));
     match scanner.program[id].kind.clone() {
         ItemKind::Import(_) => scanner.references().need_import(id),
         ItemKind::Call(call) => call.needs.iter().for_each(|used| scanner.need_macro(used)),
@@ -84,39 +115,33 @@ pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Pa
     if part == Part::Signature {
         tokens.extend(generated(quote!({ unreachable!() })));
     }
-    let renamed = (scanner.tally.changes > 0 || origin.is_some())
-        .then(|| separate_contexts(&tokens))
-        .flatten();
-    if let Some(renamed) = &renamed
-        && let Some(span) = first_shown_change(&tokens, renamed)
-    {
-        scanner.findings.warn(
-            span,
-            "`stringify!` shows a macro's variable under the name that it has in the bundle",
-        );
-    }
-    Linked {
-        is_changed: is_settled || scanner.tally.changes > 0,
-        is_renamed: renamed.is_some(),
-        shows_spacing: scanner.tally.spacings > 0,
-        weight: tokens.weight(),
-        tokens: renamed.unwrap_or(tokens),
-        needs: scanner.findings.needs,
-        impls: scanner.findings.impls,
-    }
-}
-
-/// The first macro input that `stringify!` shows, and that differs between two forms of an item.
-fn first_shown_change(before: &[Token], after: &[Token]) -> Option<Span> {
-    before.iter().zip(after).find_map(|(one, other)| {
-        let inner = one.contents()?;
-        // A call that merely holds such a call is marked too.
-        if one.verbatim && !inner.any_nested(&|token| token.verbatim && token.contents().is_some())
-        {
-            return (one != other).then_some(one.span);
+    let Scanner {
+        findings, tally, ..
+    } = scanner;
+    let (mut is_renamed, mut hidden) = (false, Vec::new());
+    if tally.changes > 0 || origin.is_some() {
+        match separate_contexts(
+            &tokens,
+            &findings.calls,
+            &program.contexts,
+            &findings.meanings,
+        ) {
+            Separated::Already => {}
+            Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),
+            Separated::InCalls(places) => hidden = places,
         }
-        first_shown_change(inner, other.contents()?)
-    })
+    }
+    let linked = Linked {
+        is_changed: is_settled || tally.changes > 0,
+        is_renamed,
+        shows_spacing: tally.spacings > 0,
+        weight: tokens.weight(),
+        tokens,
+        needs: findings.needs,
+        impls: findings.impls,
+        calls: findings.calls,
+    };
+    (linked, hidden)
 }
 
 impl<'a> Scanner<'_, 'a> {
@@ -129,6 +154,11 @@ impl<'a> Scanner<'_, 'a> {
             place: self.place,
             is_unknown: self.reading == Reading::Unknown,
         }
+    }
+
+    pub fn exposes(&self, tokens: &[Token]) -> bool {
+        !self.exposed.is_empty()
+            && tokens.any_nested(&|token| self.exposed.contains(&token.span.position))
     }
 
     fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {

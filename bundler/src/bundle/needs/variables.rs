@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::Base;
 use super::triggers::is_binary;
-use crate::bundle::load::ItemId;
 use crate::bundle::syntax::outline::body_of;
 use crate::bundle::syntax::{Kind, Look, Symbol, Token, starts_statement};
 
@@ -20,7 +19,6 @@ pub struct Locals {
     pub variables: Vec<Variable>,
     /// Likewise those of the patterns, loops and closures around the current token.
     pub bound: Vec<Variable>,
-    pub macros: Vec<LocalMacro>,
     /// Types and traits declared in blocks, and whether each is only an alias.
     pub types: Vec<(Symbol, bool)>,
 }
@@ -31,20 +29,9 @@ impl Locals {
             self_type,
             variables: Vec::new(),
             bound: Vec::new(),
-            macros: Vec::new(),
             types: Vec::new(),
         }
     }
-}
-
-/// A macro defined in a block, and the variables that it can use.
-#[derive(Debug)]
-pub struct LocalMacro {
-    pub definition: ItemId,
-    /// How many of the `variables` of [`Locals`] come before it.
-    pub variables: usize,
-    /// Likewise of its `bound`.
-    pub bound: usize,
 }
 
 /// The variables of one pattern, and the tokens among which their names mean them.

@@ -29,6 +29,15 @@ pub fn named(specifier: &str, edition: Option<Edition>) -> Option<Fragment> {
     })
 }
 
+/// The first edition in which the specifier of `fragment` takes all of `taken`.
+pub fn since(fragment: Fragment, taken: &[Token]) -> Edition {
+    match fragment {
+        Fragment::Expr if taken.is_any(0, &["_", "const"]) => Edition::E2024,
+        Fragment::Pat if taken.iter().any(|token| token.is("|")) => Edition::E2021,
+        _ => Edition::E2015,
+    }
+}
+
 /// Whether rustc would commit to parsing `fragment` on seeing `token`.
 pub fn may_start(fragment: Fragment, token: Option<&Token>) -> bool {
     let Some(token) = token else { return false };

@@ -9,6 +9,7 @@ use super::fragment;
 use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Syntax, Token, exact_extent,
 };
+use crate::project::Edition;
 
 /// Bounds the work on one call, so that no rule can make matching run away.
 const STEP_LIMIT: usize = 20_000_000;
@@ -42,7 +43,7 @@ pub enum Outcome<'a> {
     Matched {
         bindings: Vec<(Symbol, Binding<'a>)>,
         roots: Vec<CrateId>,
-        needs_2024: bool,
+        since: Edition,
     },
     Rejected {
         by_parser: bool,
@@ -135,7 +136,7 @@ impl Matcher {
             used_parser: false,
             split: None,
             roots: Vec::new(),
-            needs_2024: false,
+            since: Edition::E2015,
         };
         let Some(is_match) = run.matches(&self.steps, input) else {
             return run.split;
@@ -168,7 +169,7 @@ impl Matcher {
         Some(Outcome::Matched {
             bindings,
             roots: run.roots,
-            needs_2024: run.needs_2024,
+            since: run.since,
         })
     }
 }
@@ -200,7 +201,7 @@ struct Run<'m, 'a> {
     used_parser: bool,
     split: Option<Outcome<'a>>,
     roots: Vec<CrateId>,
-    needs_2024: bool,
+    since: Edition,
 }
 
 impl<'a> Run<'_, 'a> {
@@ -270,7 +271,7 @@ impl<'a> Run<'_, 'a> {
             return None;
         };
         self.used_parser |= length > 1;
-        self.needs_2024 |= fragment == Fragment::Expr && input.is_any(0, &["_", "const"]);
+        self.since = self.since.max(fragment::since(fragment, &input[..length]));
         if let (Kind::Root(krate, _), Fragment::Tt | Fragment::Ident, 0) =
             (&input[0].kind, fragment, depth)
         {

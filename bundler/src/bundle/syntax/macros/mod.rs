@@ -1,15 +1,16 @@
 //! Expands `macro_rules!`, on tokens alone.
 
+mod contexts;
 mod fragment;
-mod hygiene;
 mod matcher;
 pub mod standard;
 mod transcribe;
 
-pub use hygiene::{free_names_to, separate_contexts};
+pub use contexts::Contexts;
 use matcher::{Matcher, Outcome};
 
 use super::{CrateId, Kind, Look, SourceMap, Token, Tokens, flatten};
+use crate::project::Edition;
 
 /// The rules of one `macro_rules!`.
 #[derive(Debug)]
@@ -23,8 +24,9 @@ pub struct Expansion {
     pub rules: Vec<usize>,
     /// The crates whose root was matched as one token, which a library's root is not once printed.
     pub roots: Vec<CrateId>,
-    /// An `expr` took `_` or a `const` block, which it does only since edition 2024.
-    pub needs_2024: bool,
+    /// The first edition whose fragments take what these took: `a | b` for a `pat` since 2021, and
+    /// `_` or a `const` block for an `expr` since 2024.
+    pub since: Edition,
 }
 
 /// The `matcher => transcriber` triples of a macro's body.
@@ -48,9 +50,13 @@ impl Rules {
             .map(Self)
     }
 
-    /// Expands one step, giving the macro's own tokens the hygiene `context`. `None` if no rule
-    /// matches, or if it cannot be told which does.
-    pub fn expand(&self, arguments: &[Token], context: u32) -> Option<Expansion> {
+    /// Expands one step, with `context` mapping the hygiene context of the macro's own tokens.
+    /// `None` if no rule matches, or if it cannot be told which does.
+    pub fn expand(
+        &self,
+        arguments: &[Token],
+        context: &mut dyn FnMut(u32) -> u32,
+    ) -> Option<Expansion> {
         let mut rules = Vec::new();
         for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
             match matcher.run(arguments)? {
@@ -61,7 +67,7 @@ impl Rules {
                 Outcome::Matched {
                     bindings,
                     roots,
-                    needs_2024,
+                    since,
                 } => {
                     rules.push(index);
                     let tokens = flatten(
@@ -72,7 +78,7 @@ impl Rules {
                         tokens,
                         rules,
                         roots,
-                        needs_2024,
+                        since,
                     });
                 }
             }

@@ -24,14 +24,23 @@ pub fn takes_code(name: &str) -> bool {
     is_like_function(name) || OTHERS.contains(&name)
 }
 
+/// How many arguments come before the format string, in a macro that takes one.
+pub fn format_string(name: &str) -> Option<usize> {
+    match name.strip_prefix("debug_").unwrap_or(name) {
+        "eprint" | "eprintln" | "format" | "format_args" | "panic" | "print" | "println"
+        | "todo" | "unimplemented" | "unreachable" => Some(0),
+        "assert" | "write" | "writeln" => Some(1),
+        "assert_eq" | "assert_ne" => Some(2),
+        _ => None,
+    }
+}
+
 /// Those of a call's arguments that make a message for a panic or for standard error.
 pub fn error_message<'t>(name: &str, mut arguments: &'t [Token]) -> Option<&'t [Token]> {
-    let operands = match name.strip_prefix("debug_").unwrap_or(name) {
-        "eprint" | "eprintln" | "panic" | "todo" | "unimplemented" | "unreachable" => 0,
-        "assert" => 1,
-        "assert_eq" | "assert_ne" => 2,
-        _ => return None,
-    };
+    let is_output = ["format", "print", "write"]
+        .iter()
+        .any(|start| name.starts_with(start));
+    let operands = format_string(name).filter(|_| !is_output)?;
     for _ in 0..operands {
         arguments = arguments.get(extent(Syntax::Expr, arguments)? + 1..)?;
     }

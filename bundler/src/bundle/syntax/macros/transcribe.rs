@@ -10,7 +10,7 @@ const TOKEN_LIMIT: usize = 5_000_000;
 pub fn transcribe(
     body: &[Token],
     bindings: &[(Symbol, Binding<'_>)],
-    context: u32,
+    context: &mut dyn FnMut(u32) -> u32,
 ) -> Option<Vec<Token>> {
     let mut output = Vec::new();
     Transcriber {
@@ -25,7 +25,7 @@ pub fn transcribe(
 
 struct Transcriber<'b, 'a> {
     bindings: &'b [(Symbol, Binding<'a>)],
-    context: u32,
+    context: &'b mut dyn FnMut(u32) -> u32,
     /// The current round of each enclosing repetition.
     indices: Vec<usize>,
     tokens_left: usize,
@@ -63,16 +63,16 @@ impl<'b, 'a> Transcriber<'b, 'a> {
                 }
                 at += 2;
             } else {
-                let mut copy = token.clone();
-                match &token.kind {
-                    Kind::Group(Delimiter::Fragment(_), _) => {}
+                let mut copy = match &token.kind {
+                    Kind::Group(Delimiter::Fragment(_), _) => self.in_new_context(token),
                     Kind::Group(_, inner) => {
                         let mut contents = Vec::with_capacity(inner.len());
                         self.write(inner, &mut contents)?;
-                        copy = token.with_contents(contents);
+                        token.with_contents(contents)
                     }
-                    _ => copy.span.context = self.context,
-                }
+                    _ => token.clone(),
+                };
+                copy.span.context = (self.context)(token.span.context);
                 output.push(copy);
                 at += 1;
             }
@@ -84,6 +84,15 @@ impl<'b, 'a> Transcriber<'b, 'a> {
             }
         }
         Some(())
+    }
+
+    /// A fragment that an outer macro has put into this one's rules.
+    fn in_new_context(&mut self, token: &Token) -> Token {
+        let inner = token.contents().into_iter().flat_map(|inner| inner.iter());
+        let inner: Vec<_> = inner.map(|each| self.in_new_context(each)).collect();
+        let mut copy = token.with_contents(inner);
+        copy.span.context = (self.context)(token.span.context);
+        copy
     }
 
     /// What the `$name` at `at` stands for in the current round.

@@ -1,0 +1,433 @@
+//! Finds where a marked item declares and uses variables and labels.
+
+use quote::quote;
+use syn::parse::Parser;
+use syn::visit::{self, Visit};
+
+use super::marks::{Marks, mark_in};
+use super::scopes::{Role, Scopes, Use};
+use super::{Meaning, Meanings, is_member_or_path};
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Symbol, Syntax, Token, Tokens, extent, flatten, format_captures,
+    format_text, generated, intern, plain_text,
+};
+
+pub fn walk(item: &[Token], marks: &Marks, meanings: &Meanings, scopes: &mut Scopes<'_>) {
+    let mut walker = Walker {
+        marks,
+        meanings: meanings.clone(),
+        scopes,
+        inputs: Vec::new(),
+        pattern: Pattern::default(),
+    };
+    let item = flatten(item, true);
+    walker.add_constants(&item);
+    match walker.parse(&item) {
+        Some(statements) => statements.iter().for_each(|each| walker.visit_stmt(each)),
+        None => walker.unknown(&item, Unknown::Input, false),
+    }
+}
+
+struct Walker<'w, 's> {
+    marks: &'w Marks,
+    meanings: Meanings,
+    scopes: &'w mut Scopes<'s>,
+    /// What each macro call or definition holds; in syn's tree it holds an index into this.
+    inputs: Vec<Tokens>,
+    pattern: Pattern,
+}
+
+/// The pattern being read.
+#[derive(Clone, Copy, Default)]
+struct Pattern {
+    depth: usize,
+    /// It cannot fail to match, so a lone name in it is hardly a constant.
+    is_irrefutable: bool,
+    is_conditional: bool,
+}
+
+/// Tokens that have no grammar.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Unknown {
+    /// The input of a macro from outside, which may declare any name that means nothing else.
+    Input,
+    /// A macro's rules, which may use the variables around them.
+    Rules,
+}
+
+impl Walker<'_, '_> {
+    fn original(&self, token: &Token) -> Symbol {
+        mark_in(token.text()).map_or(token.text(), |mark| self.marks[mark].text())
+    }
+
+    /// Notes the constants and variants that the item itself declares.
+    fn add_constants(&mut self, tokens: &[Token]) {
+        for (at, token) in tokens.iter().enumerate() {
+            let before = at.wrapping_sub(1 + usize::from(tokens.is(at.wrapping_sub(1), "mut")));
+            let mut names = Vec::new();
+            if tokens.is_any(before, &["const", "static"]) && tokens.is(at + 1, ":")
+                || tokens.is(before, "struct") && tokens.is(at + 1, ";")
+            {
+                names.push(token);
+            } else if token.is("enum") {
+                let body = tokens[at..]
+                    .iter()
+                    .find_map(|body| body.inside(Delimiter::Brace));
+                names.extend(body.into_iter().flat_map(|variants| variants.iter()));
+            }
+            for name in names {
+                self.meanings.insert(self.original(name), Meaning::Constant);
+            }
+            token
+                .contents()
+                .iter()
+                .for_each(|inner| self.add_constants(inner));
+        }
+    }
+
+    fn parse(&mut self, statements: &[Token]) -> Option<Vec<syn::Stmt>> {
+        let text = plain_text(&self.sealed(statements));
+        syn::Block::parse_within.parse_str(&text).ok()
+    }
+
+    /// `tokens` with each macro's input put aside.
+    fn sealed(&mut self, tokens: &[Token]) -> Vec<Token> {
+        let seal = |(at, token): (usize, &Token)| match token.contents() {
+            Some(inner) if tokens.is_macro_input(at) => {
+                self.inputs.push(inner.clone());
+                let index = intern(&(self.inputs.len() - 1).to_string());
+                token.with_contents([Token::new(Kind::Literal(index))])
+            }
+            Some(inner) => token.with_contents(self.sealed(inner)),
+            None => token.clone(),
+        };
+        tokens.iter().enumerate().map(seal).collect()
+    }
+
+    fn input(&self, call: &syn::Macro) -> Tokens {
+        let index = call.tokens.to_string().parse::<usize>();
+        index.map_or_else(|_| Tokens::default(), |index| self.inputs[index].clone())
+    }
+
+    fn used(&self, text: &str, role: Role) -> Option<Use> {
+        let mark = mark_in(text)?;
+        Some(Use {
+            mark,
+            name: self.marks[mark].text(),
+            context: self.marks[mark].span.context,
+            role,
+        })
+    }
+
+    /// The names that the marked string `text` captures.
+    fn captures(&self, text: &str) -> Vec<Use> {
+        let Some(string) = self.used(text, Role::Plain) else {
+            return Vec::new();
+        };
+        let names = format_captures(format_text(string.name)).into_iter();
+        names
+            .map(|(_, name)| Use {
+                name: intern(name),
+                ..string
+            })
+            .collect()
+    }
+
+    fn refer(&mut self, name: &syn::Ident, role: Role) {
+        if let Some(used) = self.used(&name.to_string(), role) {
+            self.scopes.refer(used);
+        }
+    }
+
+    fn declare(&mut self, pattern: &syn::PatIdent, role: Role) {
+        let is_bare = pattern.mutability.is_none() && pattern.by_ref.is_none();
+        if let Some(used) = self.used(&pattern.ident.to_string(), role)
+            && !(is_bare && self.is_constant(used.name))
+        {
+            (self.scopes).declare(used, self.pattern.depth, self.pattern.is_conditional);
+        }
+        if let Some((_, inner)) = &pattern.subpat {
+            self.visit_pat(inner);
+        }
+    }
+
+    fn is_constant(&self, name: Symbol) -> bool {
+        let may_be = !self.pattern.is_irrefutable && name.starts_with(char::is_uppercase);
+        match self.meanings.get(name) {
+            Some(Meaning::Constant) => true,
+            Some(Meaning::Outside) => may_be,
+            Some(Meaning::Unseen) => may_be && name.len() > 1,
+            _ => name == "None",
+        }
+    }
+
+    fn patterns<'p>(&mut self, all: impl IntoIterator<Item = &'p syn::Pat>, kind: Pattern) {
+        let depth = self.scopes.depth();
+        let outer = std::mem::replace(&mut self.pattern, Pattern { depth, ..kind });
+        all.into_iter().for_each(|pattern| self.visit_pat(pattern));
+        self.pattern = outer;
+    }
+
+    fn parameters<'p>(&mut self, all: impl IntoIterator<Item = &'p syn::Pat>) {
+        let kind = Pattern {
+            is_irrefutable: true,
+            ..Pattern::default()
+        };
+        self.patterns(all, kind);
+    }
+
+    fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
+        let depth = self.scopes.depth();
+        inside(self);
+        self.scopes.leave(depth);
+    }
+
+    /// Reads a macro of std as the code that it stands for; `None` for any other.
+    fn standard(&mut self, name: &str, input: &[Token]) -> Option<()> {
+        let code = match name {
+            "stringify" | "cfg" => return Some(()),
+            "matches" => {
+                let (value, rest) = input.split_at(extent(Syntax::Expr, input)?);
+                let arm = rest.get(1..)?;
+                let arm = arm.strip_suffix(&[Token::punct(",")]).unwrap_or(arm);
+                let arm = [arm, &generated(quote!(=> ()))].concat();
+                vec![
+                    Token::keyword("match"),
+                    Token::delimited(Delimiter::Paren, value),
+                    Token::delimited(Delimiter::Brace, arm),
+                ]
+            }
+            _ if standard::takes_code(name) => vec![Token::delimited(Delimiter::Bracket, input)],
+            _ => return None,
+        };
+        match (&self.parse(&code)?[..], standard::format_string(name)) {
+            ([syn::Stmt::Expr(syn::Expr::Array(list), _)], Some(string)) => {
+                self.formatting(&Vec::from_iter(&list.elems), string)
+            }
+            (statements, _) => statements.iter().for_each(|each| self.visit_stmt(each)),
+        }
+        Some(())
+    }
+
+    /// Reads the arguments of a macro that has its format string at the index `string`.
+    fn formatting(&mut self, arguments: &[&syn::Expr], string: usize) {
+        let mut named = Vec::new();
+        for (index, argument) in arguments.iter().enumerate() {
+            match argument {
+                syn::Expr::Assign(pair)
+                    if index > string
+                        && let Some(name) = lone_name(&pair.left) =>
+                {
+                    named.extend(mark_in(&name.to_string()).map(|mark| self.marks[mark].text()));
+                    self.visit_expr(&pair.right);
+                }
+                _ => self.visit_expr(argument),
+            }
+        }
+        if let Some(syn::Expr::Lit(literal)) = arguments.get(string)
+            && let syn::Lit::Str(text) = &literal.lit
+        {
+            let captures = self.captures(&text.value()).into_iter();
+            (captures.filter(|used| !named.contains(&used.name)))
+                .for_each(|used| self.scopes.refer(used));
+        }
+    }
+
+    /// Takes each name for a variable, unless it is known to be something else.
+    fn unknown(&mut self, tokens: &[Token], kind: Unknown, holds_fields: bool) {
+        for (at, token) in tokens.iter().enumerate() {
+            let before = at.wrapping_sub(1);
+            let starts_field =
+                holds_fields && (at == 0 || tokens.is_any(before, &[",", "ref", "mut"]));
+            let role = match starts_field && (at + 1 == tokens.len() || tokens.is(at + 1, ",")) {
+                true => Role::Shorthand,
+                false => Role::Plain,
+            };
+            let uses = match &token.kind {
+                Kind::Group(_, inner) => {
+                    // What a rule matches is spelled by its callers.
+                    let is_matcher = kind == Unknown::Rules && tokens.is(at + 1, "=>");
+                    let called = tokens.macro_call(at.wrapping_sub(2));
+                    if !is_matcher && called.is_none_or(|(name, _)| name != "stringify") {
+                        self.unknown(inner, kind, self.holds_fields(tokens, at));
+                    }
+                    continue;
+                }
+                Kind::Literal(text) => self.captures(text),
+                _ if is_member_or_path(tokens, at) => continue,
+                _ if starts_field && tokens.is(at + 1, ":") => continue,
+                _ => Vec::from_iter(self.used(token.text(), role)),
+            };
+            for used in uses {
+                if self.scopes.is_variable(used) {
+                    self.scopes.refer(used);
+                } else if kind == Unknown::Input && self.may_declare(tokens, at, used.name) {
+                    self.scopes.declare(used, self.scopes.depth(), true);
+                } else if kind == Unknown::Input {
+                    self.scopes.refer(used);
+                }
+            }
+        }
+    }
+
+    fn may_declare(&self, tokens: &[Token], at: usize, name: Symbol) -> bool {
+        let is_item = self.meanings.get(name) > Some(&Meaning::Unseen);
+        let is_word_or_call = tokens.ident(at + 1).is_some()
+            || tokens.inside(at + 1, Delimiter::Paren).is_some()
+            || tokens.is(at + 1, "<");
+        let is_type = name.starts_with(char::is_uppercase) && name.len() > 1;
+        match tokens[at].kind {
+            Kind::Ident(_) if tokens.is_any(at + 1, &[":", "in"]) => true,
+            Kind::Ident(_) => !(is_item || is_word_or_call || is_type),
+            _ => false,
+        }
+    }
+
+    /// Whether the braces at `at` belong to a struct's pattern or literal, which no condition can hold.
+    fn holds_fields(&self, tokens: &[Token], at: usize) -> bool {
+        let follows_type = (tokens.get(at.wrapping_sub(1)))
+            .is_some_and(|name| self.original(name).starts_with(char::is_uppercase));
+        let mut statement = tokens[..at].iter().rev().take_while(|token| {
+            !token.is_any(&[";", "=>"]) && token.inside(Delimiter::Brace).is_none()
+        });
+        let opens_block =
+            |token: &Token| token.is_any(&["if", "while", "match", "in", "->", "impl"]);
+        follows_type
+            && tokens.inside(at, Delimiter::Brace).is_some()
+            && (tokens.is_any(at + 1, &["=", "|"]) || !statement.any(opens_block))
+    }
+}
+
+fn lone_name(expression: &syn::Expr) -> Option<&syn::Ident> {
+    match expression {
+        syn::Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+impl<'ast> Visit<'ast> for Walker<'_, '_> {
+    fn visit_attribute(&mut self, _: &syn::Attribute) {}
+
+    fn visit_item(&mut self, item: &'ast syn::Item) {
+        match item {
+            syn::Item::Macro(rules) if let Some(name) = &rules.ident => {
+                if let Some(mark) = mark_in(&name.to_string()) {
+                    self.scopes.define_macro(self.marks[mark].span);
+                }
+                self.unknown(&self.input(&rules.mac), Unknown::Rules, false);
+            }
+            _ => self.scoped(|this| visit::visit_item(this, item)),
+        }
+    }
+
+    fn visit_impl_item(&mut self, member: &'ast syn::ImplItem) {
+        self.scoped(|this| visit::visit_impl_item(this, member));
+    }
+
+    fn visit_trait_item(&mut self, member: &'ast syn::TraitItem) {
+        self.scoped(|this| visit::visit_trait_item(this, member));
+    }
+
+    fn visit_signature(&mut self, signature: &'ast syn::Signature) {
+        self.parameters(signature.inputs.iter().filter_map(|input| match input {
+            syn::FnArg::Typed(parameter) => Some(&*parameter.pat),
+            syn::FnArg::Receiver(_) => None,
+        }));
+    }
+
+    fn visit_block(&mut self, block: &'ast syn::Block) {
+        self.scoped(|this| visit::visit_block(this, block));
+    }
+
+    fn visit_local(&mut self, local: &'ast syn::Local) {
+        local
+            .init
+            .iter()
+            .for_each(|init| self.visit_local_init(init));
+        let kind = Pattern {
+            is_irrefutable: (local.init.as_ref()).is_none_or(|init| init.diverge.is_none()),
+            is_conditional: !local.attrs.is_empty(),
+            ..Pattern::default()
+        };
+        self.patterns([&local.pat], kind);
+    }
+
+    fn visit_arm(&mut self, arm: &'ast syn::Arm) {
+        self.scoped(|this| {
+            this.patterns([&arm.pat], Pattern::default());
+            this.visit_expr(&arm.body);
+        });
+    }
+
+    fn visit_expr(&mut self, expression: &'ast syn::Expr) {
+        use syn::Expr;
+        match expression {
+            _ if let Some(name) = lone_name(expression) => self.refer(name, Role::Plain),
+            Expr::Let(test) => {
+                self.visit_expr(&test.expr);
+                self.patterns([&*test.pat], Pattern::default());
+            }
+            Expr::If(choice) => {
+                self.scoped(|this| {
+                    this.visit_expr(&choice.cond);
+                    this.visit_block(&choice.then_branch);
+                });
+                (choice.else_branch.iter()).for_each(|(_, other)| self.visit_expr(other));
+            }
+            Expr::ForLoop(each) => self.scoped(|this| {
+                this.visit_expr(&each.expr);
+                each.label.iter().for_each(|label| this.visit_label(label));
+                this.parameters([&*each.pat]);
+                this.visit_block(&each.body);
+            }),
+            Expr::Closure(closure) => self.scoped(|this| {
+                this.parameters(&closure.inputs);
+                this.visit_expr(&closure.body);
+            }),
+            Expr::While(_) | Expr::Loop(_) | Expr::Block(_) | Expr::Macro(_) => {
+                self.scoped(|this| visit::visit_expr(this, expression))
+            }
+            Expr::Break(syn::ExprBreak { label, .. })
+            | Expr::Continue(syn::ExprContinue { label, .. }) => {
+                (label.iter()).for_each(|label| self.refer(&label.ident, Role::Plain));
+                visit::visit_expr(self, expression);
+            }
+            _ => visit::visit_expr(self, expression),
+        }
+    }
+
+    fn visit_label(&mut self, label: &'ast syn::Label) {
+        if let Some(used) = self.used(&label.name.ident.to_string(), Role::Plain) {
+            self.scopes.declare(used, self.scopes.depth(), false);
+        }
+    }
+
+    fn visit_field_value(&mut self, field: &'ast syn::FieldValue) {
+        match lone_name(&field.expr).filter(|_| field.colon_token.is_none()) {
+            Some(name) => self.refer(name, Role::Shorthand),
+            None => self.visit_expr(&field.expr),
+        }
+    }
+
+    fn visit_field_pat(&mut self, field: &'ast syn::FieldPat) {
+        match &*field.pat {
+            syn::Pat::Ident(name) if field.colon_token.is_none() => {
+                self.declare(name, Role::Shorthand)
+            }
+            pattern => self.visit_pat(pattern),
+        }
+    }
+
+    fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
+        self.declare(pattern, Role::Plain);
+    }
+
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        let name = call.path.segments.last().map(|last| last.ident.to_string());
+        let input = self.input(call);
+        if self.standard(&name.unwrap_or_default(), &input).is_none() {
+            self.unknown(&input, Unknown::Input, false);
+        }
+    }
+}
