@@ -2,6 +2,7 @@
 
 mod added;
 mod bundle;
+mod case;
 mod clipboard;
 mod completions;
 mod explain;
@@ -12,6 +13,8 @@ mod listen;
 mod new;
 mod notes;
 mod problems;
+mod run;
+mod scores;
 mod stress;
 mod submission;
 mod submit;
@@ -51,7 +54,10 @@ enum Command {
     Bundle(bundle::Args),
     Test(test::Args),
     Submit(submit::Args),
+    Run(run::Args),
+    Case(case::Args),
     Stress(stress::Args),
+    Scores(scores::Args),
     Explain(explain::Args),
     New(new::Args),
     Listen(listen::Args),
@@ -72,11 +78,10 @@ enum Outcome {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let mut words: Vec<_> = std::env::args_os().collect();
-    if words.get(1).is_some_and(|word| word == judge::SUPERVISE) {
-        judge::supervise(std::io::stdout());
-        return ExitCode::SUCCESS;
+    if let Some(code) = judge::serve_if_asked() {
+        return code;
     }
+    let mut words: Vec<_> = std::env::args_os().collect();
     // Cargo passes the subcommand's own name on; a direct call does not.
     if words.get(1).is_some_and(|word| word == "solo") {
         words.remove(1);
@@ -97,7 +102,10 @@ fn dispatch(cli: &Cli) -> Result<Outcome> {
         Command::Bundle(args) => bundle::run(args, cargo),
         Command::Test(args) => test::run(args, cargo),
         Command::Submit(args) => submit::run(args, cargo),
+        Command::Run(args) => run::run(args, cargo),
+        Command::Case(args) => case::run(args, cargo),
         Command::Stress(args) => stress::run(args, cargo),
+        Command::Scores(args) => scores::run(args, cargo),
         Command::Explain(args) => explain::run(args, cargo),
         Command::New(args) => new::run(args, cargo),
         Command::Listen(args) => listen::run(args, cargo),

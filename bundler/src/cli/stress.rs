@@ -4,19 +4,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::judging::report::{self, Details};
-use super::judging::{JudgeFlags, Preparation, Progress};
+use super::judging::report;
+use super::judging::{Details, JudgeFlags, Overflow, Preparation, Progress};
 use super::problems::Selection;
 use super::watch::{self, Watched};
 use super::{Outcome, ui};
-use crate::judge::stress::{Finding, Plan, Reference, Search, Trial};
-use crate::judge::{Bench, Profile, Program, Verdict};
+use crate::judge::stress::{Broken, Finding, Plan, Reference, Search, Trial};
+use crate::judge::{Bench, Program, Verdict};
 use crate::project::{CargoOptions, Problem, Settings, TimeSpan, Tool, Workspace, files};
 
 const EXAMPLES: &str = "\
 Examples:
   cargo solo stress a --generator gen --reference brute     both are binaries or examples
   cargo solo stress a --generator 'python3 gen.py' --checker check --duration 30s
+  cargo solo stress a                                       with a_generator and a_reference
   cargo solo stress a --seed 7                              with the tools of its problem.toml";
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
@@ -27,10 +28,10 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(50);
 pub struct Args {
     /// The binary to judge
     name: Option<String>,
-    /// Prints an input when called as `CMD SEED SIZE`
+    /// Prints an input when called as `CMD SEED SIZE` [default: NAME_generator]
     #[arg(long, value_name = "CMD")]
     generator: Option<Tool>,
-    /// Prints the answer to an input [default: none with a checker or interactor, else Cargo's build]
+    /// Prints the answer to an input [default: NAME_reference; else none with a checker, else Cargo's build]
     #[arg(long, value_name = "CMD")]
     reference: Option<Tool>,
     /// The first seed; each case takes the next [default: a random one]
@@ -74,10 +75,13 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         return Ok(outcome);
     };
     Preparation::ensure_judgeable(problem)?;
-    let generator = problem.settings.generator.as_ref().with_context(|| {
+    let named = problem.settings.generator.clone();
+    let generator = named.or_else(|| companion(workspace, problem, "generator"));
+    let generator = generator.with_context(|| {
         format!(
-            "`{}` has no generator: name one with `--generator` or in its problem.toml",
-            problem.label
+            "`{}` has no generator: write a binary or example `{}_generator`, or name one with \
+             `--generator` or in its problem.toml",
+            problem.label, problem.binary.name
         )
     })?;
     let mut plan = Plan::new(&problem.settings);
@@ -100,15 +104,46 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         return Ok(Outcome::No);
     };
     let search = Search {
-        generator: preparation.tool("generator", generator, problem, &bench)?,
+        generator: preparation.tool("generator", &generator, problem, &bench)?,
         reference: reference(&mut preparation, problem, &bench)?,
         bench,
         plan,
     };
-    match hunt(search, problem, &args.flags)? {
-        Some((trial, finding)) => present(problem, trial, finding, args.flags.json),
+    match hunt(&search, problem, &args.flags)? {
+        Some((trial, finding)) => {
+            let overflow = Overflow::of(workspace, problem);
+            present(problem, trial, finding, &overflow, args.flags.json)
+        }
         None => Ok(Outcome::Yes),
     }
+}
+
+/// The tool called `NAME_ROLE`: a binary or example of the problem's package, or a source file
+/// beside the solution or among its cases.
+fn companion(workspace: &Workspace, problem: &Problem, role: &str) -> Option<Tool> {
+    let binary = &problem.binary;
+    let name = format!("{}_{role}", binary.name);
+    let own = format!("{}/{name}", binary.package);
+    let folders = binary
+        .source
+        .parent()
+        .into_iter()
+        .chain([&*problem.fixtures]);
+    let mut files = folders.flat_map(|folder| {
+        ["py", "cpp", "rs"].map(|extension| folder.join(format!("{name}.{extension}")))
+    });
+    let (program, shown) = match workspace.tool(&own, binary) {
+        Ok(Some(tool)) => (own, tool.name.clone()),
+        _ => {
+            let file = files.find(|file| file.is_file())?;
+            (file.to_str()?.to_owned(), files::shown(&file))
+        }
+    };
+    ui::status("Found", format_args!("the {role} {shown}"));
+    Some(Tool {
+        program,
+        ..Tool::default()
+    })
 }
 
 fn reference(
@@ -116,27 +151,33 @@ fn reference(
     problem: &Problem,
     bench: &Bench,
 ) -> Result<Reference> {
-    if let Some(tool) = &problem.settings.reference {
+    let named = problem.settings.reference.clone();
+    if let Some(tool) = &named.or_else(|| companion(preparation.workspace, problem, "reference")) {
         return preparation
             .tool("reference", tool, problem, bench)
             .map(Reference::Program);
     }
-    if bench.checker.is_some() || bench.interactor.is_some() {
+    if bench.has_a_judge() {
         return Ok(Reference::None);
     }
     ui::note(
         "with no reference, checker or interactor, the answers are those of Cargo's release build",
     );
-    let executable = preparation.build(&problem.binary, problem, Profile::Release)?;
+    let executable = preparation.build(&problem.binary, problem)?;
     Ok(Reference::CargoBuild(Program {
         path: bench.install("reference", &executable)?,
         arguments: Vec::new(),
+        flags: Vec::new(),
         folder: preparation.workspace.root.clone(),
     }))
 }
 
 /// Runs the search under a progress bar, and says so if it finds nothing.
-fn hunt(search: Search, problem: &Problem, flags: &JudgeFlags) -> Result<Option<(Trial, Finding)>> {
+fn hunt(
+    search: &Search,
+    problem: &Problem,
+    flags: &JudgeFlags,
+) -> Result<Option<(Trial, Finding)>> {
     let (plan, label) = (search.plan, &problem.label);
     ui::status(
         "Stressing",
@@ -178,13 +219,24 @@ fn hunt(search: Search, problem: &Problem, flags: &JudgeFlags) -> Result<Option<
     Ok(found)
 }
 
-fn present(problem: &Problem, trial: Trial, finding: Finding, json: bool) -> Result<Outcome> {
+fn present(
+    problem: &Problem,
+    trial: Trial,
+    finding: Finding,
+    overflow: &Overflow,
+    json: bool,
+) -> Result<Outcome> {
     let (Trial { seed, size }, label) = (trial, &problem.label);
     let counterexample = match finding {
         Finding::Counterexample(counterexample) => counterexample,
-        Finding::Broken { what, stderr } => {
-            let mut details = Details::new();
-            details.stream("stderr", &stderr);
+        Finding::Broken(Broken {
+            what,
+            stderr,
+            input,
+        }) => {
+            let mut details = Details::new(overflow, &format!("stress-{seed}"));
+            input.iter().for_each(|input| details.input("input", input));
+            details.messages("stderr", &stderr);
             bail!(
                 "{what} at seed {seed}, size {size}; nothing was saved{}",
                 details.text
@@ -206,7 +258,9 @@ fn present(problem: &Problem, trial: Trial, finding: Finding, json: bool) -> Res
         object["size"] = size.into();
         ui::result(object)?;
     } else {
-        ui::result(report::line(&name, 0, report) + &Details::of(report).text)?;
+        let mut details = Details::new(overflow, &name);
+        details.explain(report, false);
+        ui::result(report::line(&name, 0, report, None) + &details.text)?;
         ui::result(format_args!("{label}: failed at seed {seed}, size {size}"))?;
     }
     if let Some(path) = saved.transpose()? {

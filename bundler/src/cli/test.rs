@@ -14,6 +14,7 @@ Examples:
   cargo solo test a --watch                  judge `a` again at each save
   cargo solo test a --case 3 --debug         find the line where case 3 goes wrong
   cargo solo test a --tolerance 1e-6         allow for rounding
+  cargo solo test a --scorer vis --label greedy
   cargo solo test a --checker 'python3 check.py'";
 
 /// Bundle, compile as the judge does, and run the fixtures
@@ -49,17 +50,26 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     let (selected, mut outcome) = selection.problems(workspace, watched)?;
     let (mut problems, mut suites, mut not_ready) = (Vec::new(), Vec::new(), Vec::new());
     for problem in selected {
-        watched.add(&problem.fixtures);
+        watched.add_cases(&problem.fixtures);
         match suite::cases(&problem, &args.cases) {
             Ok(Ok(cases)) => {
                 suites.push(cases);
                 problems.push(problem);
             }
-            Ok(Err(reason)) => not_ready.push(reason),
+            Ok(Err(reason)) => not_ready.push((problem, reason)),
             Err(error) => outcome = ui::settle(Err(error))?,
         }
     }
-    for reason in not_ready {
+    let mut preparation = Preparation {
+        workspace,
+        flags: &args.flags,
+        watched,
+    };
+    for (problem, reason) in not_ready {
+        if let Err(error) = suite::compile_if_interactive(&mut preparation, &problem) {
+            outcome = ui::settle(Err(error))?;
+            continue;
+        }
         // A problem that nobody has asked for by name may simply not be started yet.
         if args.names.is_empty() && !problems.is_empty() {
             ui::warning(format_args!("skipped: {reason}"));
@@ -68,11 +78,6 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         }
     }
 
-    let mut preparation = Preparation {
-        workspace,
-        flags: &args.flags,
-        watched,
-    };
     let bundles = preparation.bundles(&problems);
     let (mut failed, some_were_not_judged) = (Vec::new(), outcome != Outcome::Yes);
     for ((problem, cases), bundle) in problems.iter().zip(&suites).zip(bundles) {

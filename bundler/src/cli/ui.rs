@@ -69,6 +69,24 @@ pub fn warning(message: impl Display) {
     say(format_args!("{WARN}warning{WARN:#}: {message}"));
 }
 
+/// Tells someone at a terminal that all of standard input is about to be read.
+pub fn prompt_for_input() {
+    let end = if cfg!(windows) {
+        "Ctrl-Z and Enter"
+    } else {
+        "Ctrl-D"
+    };
+    status(
+        "Reading",
+        format_args!("the input; {end} on an empty line ends it"),
+    );
+}
+
+/// A compiler's own words.
+pub fn diagnostic(text: &str) {
+    say(format_args!("{}\n", text.trim_end()));
+}
+
 /// Prints an error and its causes. A cause that is a compiler's own report starts a new line.
 pub fn error(error: &Error) {
     let mut text = String::new();

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 
 use super::{Outcome, ui};
+use crate::judge::fixtures;
 use crate::project::{CargoOptions, Workspace, files};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -23,6 +24,7 @@ const CLOCK_SLACK: Duration = Duration::from_millis(20);
 #[derive(Debug, Default)]
 pub struct Watched {
     paths: BTreeSet<PathBuf>,
+    case_folders: BTreeSet<PathBuf>,
     every_source: bool,
 }
 
@@ -30,6 +32,11 @@ impl Watched {
     /// Follows a file, or a folder and all that is in it. It need not exist yet.
     pub fn add(&mut self, path: impl Into<PathBuf>) {
         self.paths.insert(path.into());
+    }
+
+    /// Follows a folder of cases, which is also where a problem's tools run and may write.
+    pub fn add_cases(&mut self, folder: &Path) {
+        self.case_folders.insert(folder.to_owned());
     }
 
     /// Follows every local source and manifest, for when a failure hides the true inputs.
@@ -52,7 +59,7 @@ pub fn run(
         manifests: BTreeSet::from([manifest]),
         ..Scope::default()
     };
-    let mut before = Snapshot::new();
+    let (mut before, mut echoes) = (Snapshot::new(), Echoes::default());
     loop {
         let started = SystemTime::now();
         let mut watched = Watched::default();
@@ -63,8 +70,9 @@ pub fn run(
         scope.follow(watched, ui::settle(result)? == Outcome::Failed);
 
         let after = scope.snapshot();
+        let meanwhile = changed_during_work(&before, &after, started);
         let changed;
-        (changed, before) = match changed_during_work(&before, &after, started) {
+        (changed, before) = match echoes.first_edit(meanwhile, &scope.watched) {
             Some(path) => (path, after),
             None => {
                 ui::status(
@@ -106,6 +114,7 @@ impl Scope {
         self.source_folders.clear();
         if failed || watched.every_source {
             watched.paths.append(&mut self.watched.paths);
+            watched.case_folders.append(&mut self.watched.case_folders);
             for folder in self
                 .manifests
                 .iter()
@@ -119,13 +128,11 @@ impl Scope {
 
     fn snapshot(&self) -> Snapshot {
         let mut snapshot = Snapshot::new();
-        for path in self.watched.paths.iter().chain(&self.manifests) {
+        for path in
+            (self.watched.paths.iter().chain(&self.watched.case_folders)).chain(&self.manifests)
+        {
             self.record(path, &|_| true, &mut snapshot);
         }
-        let is_source = |path: &Path| {
-            path.extension()
-                .is_some_and(|end| end == "rs" || end == "toml")
-        };
         for folder in &self.source_folders {
             if !folder
                 .ancestors()
@@ -175,18 +182,61 @@ impl Scope {
     }
 }
 
-/// A file that was saved while the work ran, which may therefore have read the old text.
-fn changed_during_work(
-    before: &Snapshot,
-    after: &Snapshot,
-    started: SystemTime,
-) -> Option<PathBuf> {
+/// Tells the user's edits during a round from what the round's own tools have written.
+#[derive(Default)]
+struct Echoes {
+    /// For how many rounds on end each file has changed during the work.
+    streaks: BTreeMap<PathBuf, u32>,
+}
+
+impl Echoes {
+    /// Nobody saves one file during this many rounds on end.
+    const TOO_REGULAR: u32 = 3;
+
+    /// The first of the `changed` files that calls for another round. In a folder of cases that
+    /// is only a case, or a file that is followed for its own sake.
+    fn first_edit(&mut self, changed: Vec<PathBuf>, watched: &Watched) -> Option<PathBuf> {
+        let streak = |path: PathBuf| {
+            let rounds = self.streaks.get(&path).map_or(1, |rounds| rounds + 1);
+            (path, rounds)
+        };
+        self.streaks = changed.into_iter().map(streak).collect();
+        let is_edit = |&(path, &rounds): &(&PathBuf, &u32)| {
+            let mut folders = watched.case_folders.iter();
+            let Some(folder) = folders.find(|folder| path.starts_with(folder)) else {
+                return true;
+            };
+            let is_a_case = || {
+                fixtures::find(folder).is_ok_and(|found| {
+                    let mut cases = found.cases.iter();
+                    cases.any(|case| case.input == *path || case.answer.as_ref() == Some(path))
+                })
+            };
+            is_source(path)
+                || rounds < Self::TOO_REGULAR && (watched.paths.contains(path) || is_a_case())
+        };
+        self.streaks
+            .iter()
+            .find(is_edit)
+            .map(|(path, _)| path.clone())
+    }
+}
+
+/// The files that were saved while the work ran, which may therefore have read the old text.
+fn changed_during_work(before: &Snapshot, after: &Snapshot, started: SystemTime) -> Vec<PathBuf> {
     let during = started - CLOCK_SLACK..=SystemTime::now();
-    let changed = after.iter().find(|(path, state)| match before.get(*path) {
-        Some(earlier) => earlier != *state,
-        None => state.0.is_some_and(|modified| during.contains(&modified)),
-    });
-    changed.map(|(path, _)| path.clone())
+    let changed = after
+        .iter()
+        .filter(|(path, state)| match before.get(*path) {
+            Some(earlier) => earlier != *state,
+            None => state.0.is_some_and(|modified| during.contains(&modified)),
+        });
+    changed.map(|(path, _)| path.clone()).collect()
+}
+
+fn is_source(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|end| end == "rs" || end == "toml")
 }
 
 /// Adds a package's folder, and those of its path dependencies at any depth.

@@ -1,25 +1,31 @@
 //! Runs a bundle as an online judge would.
 
 mod bench;
+pub mod by_hand;
 mod cache;
 mod compare;
-mod excerpt;
 pub mod fixtures;
-mod parallel;
 mod program;
 mod protocol;
+mod referee;
 mod rules;
 mod run;
+pub mod scores;
+mod seat;
+mod stream;
 pub mod stress;
+mod suite;
 mod text;
+pub mod tools;
 mod verdict;
 
 pub use bench::Bench;
 pub use cache::Cache;
-pub use compare::{Difference, Mismatch};
-pub use excerpt::Excerpt;
-pub use program::{Executable, Located, Profile, Program};
+pub use compare::{Difference, Excerpt, Mismatch};
+pub use program::{Executable, Profile, Program};
 pub use rules::Rules;
-pub use run::{SUPERVISE, Usage, supervise};
-pub use text::Preview;
+pub use run::{Usage, serve_if_asked};
+pub use stream::Stream;
+pub use suite::test;
+pub use text::read_clean;
 pub use verdict::{Report, Verdict};

@@ -1,18 +1,15 @@
-//! Executables that Cargo builds, and the programs that a CMD can name.
+//! Executables that Cargo builds, and commands that are ready to run.
 
-use std::env::{self, consts::EXE_SUFFIX};
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use cargo_metadata::Message;
+use cargo_metadata::diagnostic::DiagnosticLevel;
 
 use super::run::{Limits, Task};
-use crate::project::{Binary, Tool, Workspace, files};
-
-/// The extensions of scripts. Their interpreters report a missing one as if it had rejected.
-const SCRIPTS: &[&str] = &["py", "sh", "rb", "js", "pl"];
+use crate::project::{Binary, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {
@@ -28,22 +25,21 @@ pub struct Executable {
 
 impl Executable {
     /// Builds `binary` with Cargo. The feature flags apply if it is in the package of `problem`.
+    /// Also returns the warnings for its own files, as the compiler shows them.
     pub fn build(
         workspace: &Workspace,
         binary: &Binary,
         problem: &Binary,
         profile: Profile,
-    ) -> Result<Self> {
+    ) -> Result<(Self, Vec<String>)> {
         let mut cargo = workspace.cargo.command("build");
-        cargo.args(["--quiet", "--message-format=json-render-diagnostics"]);
-        cargo.args([
-            "--color",
-            if workspace.cargo.color {
-                "always"
-            } else {
-                "never"
-            },
-        ]);
+        cargo.arg("--quiet").args(match workspace.cargo.color {
+            true => [
+                "--color=always",
+                "--message-format=json-diagnostic-rendered-ansi",
+            ],
+            false => ["--color=never", "--message-format=json"],
+        });
         cargo.arg("--manifest-path").arg(&binary.manifest_path);
         cargo.args([
             if binary.is_example {
@@ -64,28 +60,29 @@ impl Executable {
         cargo.args(required.map(|feature| format!("--features={feature}")));
 
         let built = cargo.output().context("cannot run cargo")?;
+        let (mut path, mut errors, mut warnings) = (None, String::new(), Vec::new());
+        for message in Message::parse_stream(&*built.stdout).flatten() {
+            match message {
+                Message::CompilerArtifact(artifact) => path = artifact.executable.or(path),
+                Message::CompilerMessage(said) => match said.message.level {
+                    DiagnosticLevel::Warning if said.target.src_path == binary.source => {
+                        warnings.extend(said.message.rendered);
+                    }
+                    DiagnosticLevel::Warning => {}
+                    _ => errors.extend(said.message.rendered),
+                },
+                _ => {}
+            }
+        }
         if !built.status.success() {
-            let report = anyhow!("{}", String::from_utf8_lossy(&built.stderr));
+            let report = anyhow!("{errors}{}", String::from_utf8_lossy(&built.stderr));
             return Err(report.context(format!("cannot build `{}`", binary.name)));
         }
-        let executable = |message| match message {
-            Ok(Message::CompilerArtifact(artifact)) => artifact.executable,
-            _ => None,
-        };
-        let path = Message::parse_stream(&*built.stdout)
-            .filter_map(executable)
-            .last();
         let path =
             path.with_context(|| format!("Cargo made no executable of `{}`", binary.name))?;
         let image = fs::read(&path).with_context(|| format!("cannot read {path}"))?;
-        Ok(Self { image, profile })
+        Ok((Self { image, profile }, warnings))
     }
-}
-
-/// What the first word of a CMD names.
-pub enum Located<'a> {
-    Binary(&'a Binary),
-    File(PathBuf),
 }
 
 /// A command that is ready to run.
@@ -93,74 +90,26 @@ pub enum Located<'a> {
 pub struct Program {
     pub path: PathBuf,
     pub arguments: Vec<String>,
+    /// These follow the arguments of each call.
+    pub flags: Vec<String>,
     /// Where it runs.
     pub folder: PathBuf,
 }
 
 impl Program {
-    /// The folder that the paths in `tool` start from: the current one for a flag. For a setting
-    /// it is that of its file, unless they lead somewhere only from the workspace's root.
-    pub fn folder_for(tool: &Tool, workspace: &Workspace) -> Result<PathBuf> {
-        let Some(folder) = &tool.folder else {
-            return env::current_dir().context("cannot find the current folder");
-        };
-        let has_a_file = |folder: &&PathBuf| {
-            let mut words = tool.arguments.iter().chain([&tool.program]);
-            words.any(|word| Path::new(word).is_relative() && folder.join(word).is_file())
-        };
-        let found = [folder, &workspace.root].into_iter().find(has_a_file);
-        Ok(found.unwrap_or(folder).clone())
-    }
-
-    /// Looks among the project's binaries and examples, then in `PATH`, then in `folder`.
-    pub fn locate<'a>(
-        tool: &Tool,
-        folder: &Path,
-        workspace: &'a Workspace,
-        problem: &Binary,
-    ) -> Result<Located<'a>> {
-        let word = &tool.program;
-        if let Some(binary) = workspace.tool(word, problem)? {
-            return Ok(Located::Binary(binary));
-        }
-        let operand = tool.arguments.iter().find(|word| !word.starts_with('-'));
-        let script = operand.map(|word| folder.join(word));
-        if let Some(script) = script.filter(|path| !path.exists())
-            // After `-c` comes a whole command line, whatever it ends in.
-            && !tool.arguments.iter().any(|word| word == "-c")
-            && SCRIPTS
-                .iter()
-                .any(|&known| script.extension() == Some(known.as_ref()))
-        {
-            bail!("there is no file {}", files::shown(&script));
-        }
-        let is_bare = Path::new(word).iter().count() == 1;
-        let search_path = env::var_os("PATH").filter(|_| is_bare).unwrap_or_default();
-        let places = env::split_paths(&search_path).chain([PathBuf::new()]);
-        let spellings = [format!("{word}{EXE_SUFFIX}"), word.clone()];
-        let mut paths = places.flat_map(|place| {
-            spellings
-                .each_ref()
-                .map(|name| folder.join(&place).join(name))
-        });
-        let path = paths
-            .find(|path| path.is_file())
-            .with_context(|| match is_bare {
-                true => {
-                    format!("`{word}` is neither a binary or example of the project nor a command")
-                }
-                false => format!("there is no file {}", files::shown(&folder.join(word))),
-            })?;
-        Ok(Located::File(path))
-    }
-
     pub(super) fn task(&self, more: &[impl Clone + Into<OsString>], limits: Limits) -> Task {
         let own = self.arguments.iter().map(OsString::from);
+        let flags = self.flags.iter().map(OsString::from);
         Task {
             program: self.path.clone().into(),
-            args: own.chain(more.iter().cloned().map(Into::into)).collect(),
+            args: own
+                .chain(more.iter().cloned().map(Into::into))
+                .chain(flags)
+                .collect(),
             folder: self.folder.clone().into(),
             unset: Vec::new(),
+            log: None,
+            output_file: None,
             limits,
         }
     }

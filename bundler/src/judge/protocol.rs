@@ -1,11 +1,15 @@
-//! How checkers and interactors are called, and what their exit codes mean.
+//! How checkers, interactors and scorers are called, and what their exit codes mean.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::run::{Exit, Limits, Outcome};
-use super::text::Preview;
+use anyhow::Result;
+
+use super::run::{Exit, Limits, Outcome, platform};
+use super::scores::Score;
+use super::seat::Seat;
+use super::stream::Stream;
 use super::verdict::{self, Verdict};
 use crate::project::Protocol;
 
@@ -27,7 +31,12 @@ const SCRIPT_FAULTS: &[&str] = &[
     "\nNode.js v",
 ];
 
-/// One call of a checker or an interactor.
+const TESTLIB_POINTS: i32 = 7;
+const KATTIS_ACCEPTS: i32 = 42;
+const KATTIS_REJECTS: i32 = 43;
+const RUST_PANICS: i32 = 101;
+
+/// One call of a checker, an interactor or a scorer.
 pub struct Call {
     protocol: Protocol,
     pub arguments: Vec<PathBuf>,
@@ -36,87 +45,152 @@ pub struct Call {
     feedback: Option<PathBuf>,
 }
 
-impl Call {
-    /// `output` is the solution's for a checker, and a file to write for an interactor. The
-    /// folder `feedback` is made anew if the protocol has one.
-    pub fn new(
-        protocol: Protocol,
-        [input, output, answer]: [&Path; 3],
-        feedback: &Path,
-    ) -> io::Result<Self> {
-        Ok(match protocol {
-            Protocol::Testlib => Self {
-                protocol,
-                arguments: vec![input.into(), output.into(), answer.into()],
-                stdin: None,
-                feedback: None,
-            },
-            Protocol::Kattis => {
-                let _ = fs::remove_dir_all(feedback);
-                fs::create_dir(feedback)?;
-                Self {
-                    protocol,
-                    // Validators append a file name to the folder's, so it must end in a separator.
-                    arguments: vec![input.into(), answer.into(), feedback.join("")],
-                    stdin: Some(output.into()),
-                    feedback: Some(feedback.into()),
-                }
-            }
-        })
-    }
+/// What a tool has decided.
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// Has the tool as its subject.
+    pub phrase: String,
+    /// It has accepted the output, but for less than full credit.
+    pub is_partial: bool,
+    /// An error completes the phrase "it gave".
+    pub score: Option<Result<Score>>,
+    /// The input on which it wants the solution to run again.
+    pub next_pass: Option<Stream>,
+    /// All that it said: in its feedback folder, on standard error and on standard output.
+    pub feedback: Option<Stream>,
+}
 
-    /// The exit code that accepts.
-    pub fn accepting(&self) -> i32 {
-        match self.protocol {
-            Protocol::Testlib => 0,
-            Protocol::Kattis => 42,
+impl Call {
+    /// `output` is the solution's for a checker, and a file to write for an interactor.
+    pub fn new(protocol: Protocol, [input, output, answer]: [&Path; 3], seat: &Seat) -> Self {
+        let feedback = (protocol == Protocol::Kattis).then(|| seat.feedback_folder());
+        let arguments = match (&feedback, protocol) {
+            // Validators append a file name to the folder's, so it must end in a separator.
+            (Some(folder), _) => vec![input.into(), answer.into(), folder.join("")],
+            (None, Protocol::Atcoder) => vec![input.into(), output.into()],
+            (None, _) => vec![input.into(), output.into(), answer.into()],
+        };
+        Self {
+            protocol,
+            arguments,
+            stdin: feedback.is_some().then(|| output.into()),
+            feedback,
         }
     }
 
-    /// The verdict, and a phrase with the tool as its subject.
-    pub fn verdict(&self, tool: &Outcome, limits: &Limits) -> (Verdict, String) {
+    /// The exit codes after which the solution must still end well.
+    pub fn accepting(&self) -> Vec<i32> {
+        match self.protocol {
+            Protocol::Testlib => vec![0, TESTLIB_POINTS],
+            Protocol::Kattis => vec![KATTIS_ACCEPTS],
+            Protocol::ExitCode | Protocol::Atcoder => vec![0],
+        }
+    }
+
+    /// `printed` is what the tool wrote to its standard streams.
+    pub fn ruling(
+        &self,
+        tool: &Outcome,
+        limits: &Limits,
+        printed: &[&Stream],
+        seat: &Seat,
+    ) -> io::Result<Ruling> {
+        let partial = self.partial_credit(tool);
+        let (mut verdict, mut phrase) = match &partial {
+            Some(_) => (Verdict::Accepted, "gave it partial points".into()),
+            None => self.verdict(tool, limits),
+        };
+        let next_pass = (self.in_folder("nextpass.in")).and_then(|path| seat.collect(&path));
+        if next_pass.is_some() && verdict == Verdict::WrongAnswer {
+            (verdict, phrase) = (
+                Verdict::Fail,
+                "rejected it, yet asked for another pass".into(),
+            );
+        }
+        let in_file = |name| Some(fs::read(self.in_folder(name)?).ok()?);
+        let written = || {
+            let text = in_file("score.txt").or_else(|| in_file("score_multiplier.txt"))?;
+            Some(String::from_utf8_lossy(&text).parse())
+        };
+        let said = || (printed.iter().rev()).find_map(|stream| Score::printed_in(stream.path()));
+        Ok(Ruling {
+            verdict,
+            phrase,
+            is_partial: partial.is_some(),
+            score: partial.flatten().or_else(written).or_else(said),
+            next_pass,
+            feedback: self.feedback(printed, seat)?,
+        })
+    }
+
+    /// Whether testlib has given partial credit, and how much if it says. Its `_pc(n)` exits
+    /// with `n` or `50 + n`, so only the message tells that from any other end.
+    fn partial_credit(&self, tool: &Outcome) -> Option<Option<Result<Score>>> {
+        let (Protocol::Testlib, None, Exit::Code(code)) = (self.protocol, tool.stop, tool.exit)
+        else {
+            return None;
+        };
+        let after = |start| (tool.stderr.lines().rev()).find_map(|line| line.strip_prefix(start));
+        let credit = after("partially correct (").and_then(|rest| rest.split(')').next());
+        let points = after("points ").and_then(|rest| rest.split_whitespace().next());
+        let amount = credit.or(points.filter(|_| code == TESTLIB_POINTS));
+        (credit.is_some() || code == TESTLIB_POINTS).then(|| amount.map(str::parse))
+    }
+
+    fn verdict(&self, tool: &Outcome, limits: &Limits) -> (Verdict, String) {
+        use {Exit::Code, Protocol::*};
+
         if let Some((_, phrase)) = tool.stop.and_then(|_| verdict::fault(tool, limits)) {
             return (Verdict::Fail, phrase);
         }
         let ended = verdict::describe(tool.exit);
+        let needs = |name| {
+            (
+                Verdict::Fail,
+                format!("{ended}; does it need `--protocol {name}`?"),
+            )
+        };
         let is_script_fault = SCRIPT_FAULTS.iter().any(|text| tool.stderr.contains(text));
+        // That is how a failed `assert` ends in C and C++.
+        let has_aborted = platform::crash_name(tool.exit) == Some("SIGABRT");
+        let rejected = (Verdict::WrongAnswer, "rejected it".into());
         match (self.protocol, tool.exit) {
-            (_, exit) if exit == Exit::Code(self.accepting()) => {
+            (_, Code(code)) if self.accepting().contains(&code) => {
                 (Verdict::Accepted, "accepted it".into())
             }
-            (Protocol::Testlib, Exit::Code(1 | 2)) if is_script_fault => {
+            (Testlib, Code(1)) if tool.stderr.contains("AssertionError") => needs("exit-code"),
+            (Testlib, Code(1 | 2)) if is_script_fault => {
                 (Verdict::Fail, "stopped on an error of its own".into())
             }
-            (Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) | (Protocol::Kattis, Exit::Code(43)) => {
-                (Verdict::WrongAnswer, "rejected it".into())
-            }
-            (Protocol::Testlib, Exit::Code(7)) => {
-                (Verdict::WrongAnswer, "gave it partial points".into())
-            }
-            (Protocol::Testlib, Exit::Code(42 | 43)) => (
-                Verdict::Fail,
-                format!("{ended}; does it need `--protocol kattis`?"),
-            ),
-            (Protocol::Kattis, Exit::Code(_)) => (Verdict::Fail, format!("{ended}, not 42 or 43")),
+            (Testlib, Code(1 | 2 | 4 | 8)) | (Kattis, Code(KATTIS_REJECTS)) => rejected,
+            (Testlib, Code(KATTIS_ACCEPTS | KATTIS_REJECTS)) => needs("kattis"),
+            (Testlib, Code(RUST_PANICS)) => needs("exit-code"),
+            (Kattis, Code(_)) => (Verdict::Fail, format!("{ended}, not 42 or 43")),
+            (ExitCode | Atcoder, exit) if has_aborted || matches!(exit, Code(_)) => rejected,
             _ => (Verdict::Fail, ended),
         }
     }
 
-    /// All that the tool said: in its feedback folder, on standard error and in the file `stdout`.
-    pub fn feedback(&self, tool: &Outcome, stdout: Option<&Path>) -> String {
-        let read =
-            |path: PathBuf| Some(String::from_utf8_lossy(&Preview::of(&path).ok()?.bytes).into());
-        let in_folder = |name| read(self.feedback.as_ref()?.join(name));
-        let texts: [Option<String>; 4] = [
-            in_folder("judgemessage.txt"),
-            in_folder("teammessage.txt"),
-            Some(tool.stderr.clone()),
-            stdout.and_then(|path| read(path.into())),
-        ];
-        let texts = texts.iter().flatten().map(|text| text.trim_end());
-        texts
-            .filter(|text| !text.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n")
+    fn in_folder(&self, name: &str) -> Option<PathBuf> {
+        Some(self.feedback.as_ref()?.join(name))
+    }
+
+    fn feedback(&self, printed: &[&Stream], seat: &Seat) -> io::Result<Option<Stream>> {
+        let messages = ["judgemessage.txt", "teammessage.txt"].map(|name| self.in_folder(name));
+        let messages = messages.map(|path| Some(Stream::new(path.clone()?, path)));
+        let parts = messages.iter().flatten().chain(printed.iter().copied());
+        let mut parts = parts.filter(|part| part.length() > 0).peekable();
+        if parts.peek().is_none() {
+            return Ok(None);
+        }
+        let all = seat.file("feedback");
+        let mut file = File::create(all.path())?;
+        for part in parts {
+            io::copy(&mut File::open(part.path())?, &mut file)?;
+            if !part.end().ends_with('\n') {
+                file.write_all(b"\n")?;
+            }
+        }
+        Ok(Some(all))
     }
 }

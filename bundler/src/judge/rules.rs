@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::compare::Comparison;
 use super::run::{Limits, platform};
-use crate::project::{Protocol, Settings, Stack};
+use crate::project::{FileName, Goal, Judge, Protocol, Settings, Stack};
 
 const MIB: u64 = 1 << 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -16,6 +16,8 @@ const DEFAULT_STACK: u64 = 8 * MIB;
 /// Each job has a process of its own, and more than these gain nothing.
 const MOST_JOBS_PER_CORE: usize = 4;
 
+/// Long enough never to pass, and short enough to multiply.
+pub const UNLIMITED_TIME: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 /// Time for a program to start and to wait on its input, besides twice its CPU time.
 const WALL_SLACK: Duration = Duration::from_millis(500);
 /// How many times the time limit a tool gets, and so does an unoptimised build.
@@ -26,12 +28,20 @@ const LEAST_TOOL_MEMORY: u64 = 4096 * MIB;
 const LEAST_TOOL_STACK: u64 = 256 * MIB;
 
 /// How a problem is judged. Sizes are in bytes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Rules {
     pub time: Duration,
     pub memory: u64,
     output: u64,
-    stack: u64,
+    pub stack: u64,
+    /// Says that the judge's stack is not known, if so.
+    pub stack_note: Option<String>,
+    pub(super) input_file: Option<FileName>,
+    pub(super) output_file: Option<FileName>,
+    /// How often the solution runs on a case; in the Kattis protocol, how often at most.
+    pub(super) passes: Option<usize>,
+    /// `None` unless the problem is scored.
+    pub goal: Option<Goal>,
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
     /// How many cases run at once.
@@ -39,7 +49,13 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, judge: Option<&Judge>) -> Self {
+        let protocol = settings.protocol.unwrap_or_default();
+        let is_scored = settings.scorer.is_some() || protocol == Protocol::Atcoder;
+        let stack_note = settings.stack.is_none().then(|| match judge {
+            Some(judge) => format!("the stack of {} is not known, and may be larger", judge.id),
+            None => "no judge is set, so its stack is not known; `--judge` sets one".into(),
+        });
         let most_jobs = thread::available_parallelism().map_or(1, usize::from) * MOST_JOBS_PER_CORE;
         Self {
             time: settings.time_limit.map_or(DEFAULT_TIME, |limit| limit.0),
@@ -49,12 +65,17 @@ impl Rules {
                 Stack::Bytes(bytes) => bytes,
                 Stack::Unlimited => u64::MAX,
             }),
+            stack_note,
+            input_file: settings.input_file.clone(),
+            output_file: settings.output_file.clone(),
+            passes: settings.passes.map(usize::from),
+            goal: settings.score.or(is_scored.then_some(Goal::Max)),
             comparison: Comparison {
-                mode: settings.compare.unwrap_or_default(),
-                tolerance: settings.tolerance.map(|tolerance| tolerance.0),
+                mode: settings.compare,
+                tolerance: settings.tolerance,
                 ignore_case: settings.ignore_case == Some(true),
             },
-            protocol: settings.protocol.unwrap_or_default(),
+            protocol,
             jobs: settings.jobs.map_or(1, usize::from).min(most_jobs),
         }
     }
@@ -74,10 +95,23 @@ impl Rules {
         self
     }
 
+    /// Lifts the limits that `flags` do not set, but for the stack.
+    pub fn only_as_asked(mut self, flags: &Settings) -> Self {
+        self.time = flags.time_limit.map_or(UNLIMITED_TIME, |limit| limit.0);
+        self.memory = flags.memory_limit.map_or(u64::MAX, |size| size.0);
+        self.output = flags.output_limit.map_or(u64::MAX, |size| size.0);
+        self
+    }
+
     /// The stack that the solution gets, if this system cannot give all that it could use.
     pub fn stack_shortfall(&self) -> Option<u64> {
         let given = self.solution().stack;
         (given < self.stack.min(self.memory)).then_some(given)
+    }
+
+    /// Whether the solution reads or writes a file in place of a standard stream.
+    pub(super) fn names_a_file(&self) -> bool {
+        self.input_file.is_some() || self.output_file.is_some()
     }
 
     pub(super) fn solution(&self) -> Limits {
@@ -116,7 +150,7 @@ mod tests {
                 jobs: NonZeroUsize::new(jobs),
                 ..Settings::default()
             };
-            Rules::new(&settings).jobs
+            Rules::new(&settings, None).jobs
         };
         let cores = thread::available_parallelism().unwrap().get();
         assert_eq!([1, 3, 1_000_000].map(jobs), [1, 3, 4 * cores]);

@@ -1,19 +1,22 @@
 //! Searching generated inputs for one that the solution fails.
 
-use std::fs::{self, File};
-use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
-use std::io::{self, BufRead, BufReader};
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::bench::{Bench, Seat};
+use super::bench::Bench;
+use super::fixtures;
 use super::program::Program;
+use super::referee::{self, Material};
+use super::seat::{Ran, Seat};
+use super::stream::Stream;
 use super::verdict::{self, Report};
-use super::{parallel, text};
-use crate::project::{Settings, files};
+use crate::pool;
+use crate::project::Settings;
 
 /// The count when nothing else says when to stop; and the most cases over which the size grows.
 const RAMP: u64 = 1000;
@@ -77,17 +80,21 @@ pub enum Reference {
 /// Why a search ended early.
 pub enum Finding {
     Counterexample(Box<Counterexample>),
-    /// The generator or the reference failed, as `what` says.
-    Broken {
-        what: String,
-        stderr: String,
-    },
+    Broken(Broken),
+}
+
+/// A failure of the generator or the reference.
+pub struct Broken {
+    pub what: String,
+    pub stderr: Stream,
+    /// What the reference was given.
+    pub input: Option<Stream>,
 }
 
 pub struct Counterexample {
     pub report: Report,
-    input: Vec<u8>,
-    answer: Option<Vec<u8>>,
+    input: Stream,
+    answer: Option<Stream>,
 }
 
 /// How one trial ended.
@@ -108,7 +115,7 @@ pub struct Search {
 impl Search {
     /// Calls `passed` for each trial that passes, with a digest of its input, and returns the
     /// first that does not.
-    pub fn run(self, mut passed: impl FnMut(Trial, u64)) -> Result<Option<(Trial, Finding)>> {
+    pub fn run(&self, mut passed: impl FnMut(Trial, u64)) -> Result<Option<(Trial, Finding)>> {
         let started = Instant::now();
         let mut first = None;
         let work = |seat: &mut Seat, number| {
@@ -130,115 +137,120 @@ impl Search {
             })
         };
         let count = self.plan.count.unwrap_or(u64::MAX);
-        parallel::in_order(&mut self.bench.seats(count)?, count, work, consume)?;
+        pool::in_order(&mut self.bench.seats(count)?, count, work, consume)?;
         Ok(first)
     }
 
     fn attempt(&self, seat: &mut Seat, trial: Trial) -> Result<Attempt> {
         let arguments = [trial.seed.to_string(), trial.size.to_string()];
-        let input = match self.produce(seat, "generator", &self.generator, &arguments, None)? {
+        let task = self.generator.task(&arguments, self.bench.rules.tool());
+        let ran = seat.run(task, None)?;
+        let input = match self.product(seat, "generator", ran, None)? {
             Ok(input) => input,
             Err(broken) => return Ok(Attempt::Found(broken)),
         };
         Ok(match self.try_input(seat, &input)? {
             Some(finding) => Attempt::Found(finding),
-            None => Attempt::Passed(digest(&input)?),
+            None => Attempt::Passed(input.digest()?),
         })
     }
 
-    fn try_input(&self, seat: &mut Seat, input: &Path) -> Result<Option<Finding>> {
+    fn try_input(&self, seat: &mut Seat, input: &Stream) -> Result<Option<Finding>> {
         let answer = match &self.reference {
             Reference::None => None,
-            Reference::Program(program) => {
-                match self.produce(seat, "reference", program, &[], Some(input))? {
-                    Ok(answer) => Some(answer),
-                    Err(broken) => return Ok(Some(broken)),
-                }
-            }
+            Reference::Program(program) => match self.answer(seat, "reference", program, input)? {
+                Ok(answer) => Some(answer),
+                Err(broken) => return Ok(Some(broken)),
+            },
             Reference::CargoBuild(program) => {
-                match self.produce(seat, "Cargo build", program, &[], Some(input))? {
+                match self.answer(seat, "Cargo build", program, input)? {
                     Ok(answer) => Some(answer),
                     // If the bundle fails too, the two agree that this input is a counterexample.
                     Err(broken) => return Ok(self.judge(seat, input, None)?.or(Some(broken))),
                 }
             }
         };
-        self.judge(seat, input, answer.as_deref())
+        self.judge(seat, input, answer)
     }
 
     fn judge(
         &self,
         seat: &mut Seat,
-        input: &Path,
-        answer: Option<&Path>,
+        input: &Stream,
+        answer: Option<Stream>,
     ) -> Result<Option<Finding>> {
-        let report = self.bench.judge(seat, input, answer)?;
-        if !report.is_failure() {
-            return Ok(None);
-        }
-        Ok(Some(Finding::Counterexample(Box::new(Counterexample {
-            report,
-            input: fs::read(input)?,
-            answer: answer.map(fs::read).transpose()?,
-        }))))
+        let material = Material {
+            input,
+            answer: answer.as_ref(),
+            extras: None,
+        };
+        let report = referee::judge(&self.bench, seat, &material)?;
+        Ok(report.is_failure().then(|| {
+            let input = input.clone();
+            Finding::Counterexample(Box::new(Counterexample {
+                report,
+                input,
+                answer,
+            }))
+        }))
     }
 
-    /// Runs a tool, and returns the clean file of its output.
-    fn produce(
+    /// Where the problem names its files, a reference may use those or its standard streams.
+    fn answer(
         &self,
         seat: &mut Seat,
         role: &str,
-        tool: &Program,
-        arguments: &[String],
-        input: Option<&Path>,
-    ) -> Result<Result<PathBuf, Finding>> {
-        let (limits, output) = (self.bench.rules.tool(), seat.folder.join(role));
-        let outcome = seat
-            .runner
-            .batch(tool.task(arguments, limits), input, &output)?;
-        Ok(match verdict::fault(&outcome, &limits) {
-            None => Ok(text::clean(&output, output.with_extension("clean"))?),
-            Some((_, phrase)) => Err(Finding::Broken {
-                what: format!("the {role} {phrase}"),
-                stderr: outcome.stderr,
-            }),
-        })
+        program: &Program,
+        input: &Stream,
+    ) -> Result<Result<Stream, Finding>> {
+        let rules = &self.bench.rules;
+        let mut task = program.task(&[] as &[&Path], rules.tool());
+        if rules.names_a_file() {
+            for word in &mut task.args {
+                if program.folder.join(&word).is_file() {
+                    *word = program.folder.join(&word).into();
+                }
+            }
+            seat.clear_working_folder(None)?;
+            seat.lay_out(&mut task, rules, input.path())?;
+        }
+        let ran = seat.run(task, Some(input.path()))?;
+        self.product(seat, role, ran, Some(input))
     }
-}
 
-fn digest(path: &Path) -> io::Result<u64> {
-    let (mut file, mut hasher) = (BufReader::new(File::open(path)?), DefaultHasher::new());
-    while let block @ [_, ..] = file.fill_buf()? {
-        hasher.write(block);
-        let length = block.len();
-        file.consume(length);
+    /// The clean output of a tool, unless that has failed.
+    fn product(
+        &self,
+        seat: &Seat,
+        role: &str,
+        ran: Ran,
+        input: Option<&Stream>,
+    ) -> Result<Result<Stream, Finding>> {
+        Ok(
+            match verdict::fault(&ran.outcome, &self.bench.rules.tool()) {
+                None => Ok(seat.cleaned(ran.output_file.unwrap_or(ran.stdout))?),
+                Some((_, phrase)) => Err(Finding::Broken(Broken {
+                    what: format!("the {role} {phrase}"),
+                    stderr: ran.stderr,
+                    input: input.cloned(),
+                })),
+            },
+        )
     }
-    Ok(hasher.finish())
 }
 
 impl Counterexample {
-    /// Adds it to the fixtures in `folder` under a name that is free or already its own, and
-    /// returns the path of the input.
+    /// Adds it to the fixtures in `folder`, and returns the path of its input.
     pub fn save(&self, folder: &Path, trial: Trial) -> Result<PathBuf> {
         let stem = format!("stress-{}", trial.seed);
         let further = (2..).map(|number| format!("{stem}-{number}"));
-        let is_free = |input: &PathBuf| {
-            let holds = |extension, own: Option<&Vec<u8>>| {
-                let path = input.with_extension(extension);
-                !path.exists() || fs::read(path).ok().as_ref() == own
-            };
-            holds("in", Some(&self.input))
-                && holds("out", self.answer.as_ref())
-                && holds("ans", None)
-        };
+        let read = |stream: &Stream| fs::read(stream.path());
+        let (input, answer) = (
+            read(&self.input)?,
+            self.answer.as_ref().map(read).transpose()?,
+        );
         let names = [stem.clone()].into_iter().chain(further);
-        let input = names.map(|name| folder.join(name + ".in")).find(is_free);
-        let input = input.context("no name is free")?;
-        files::create_new(&input, &self.input)?;
-        if let Some(answer) = &self.answer {
-            files::create_new(&input.with_extension("out"), answer)?;
-        }
-        Ok(input)
+        fixtures::save(folder, names, &input, answer.as_deref())
     }
 }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::project::files;
 
@@ -24,7 +24,6 @@ pub fn clean(path: &Path, spare: PathBuf) -> Result<PathBuf> {
             return Ok(path.to_owned());
         }
         file.rewind()?;
-        let _ = fs::remove_file(&spare);
         let mut copy = BufWriter::with_capacity(BLOCK, File::create(&spare)?);
         convert(file, &mut copy)?;
         copy.flush()?;
@@ -33,26 +32,15 @@ pub fn clean(path: &Path, spare: PathBuf) -> Result<PathBuf> {
     cleaned().with_context(|| format!("cannot read {}", files::shown(path)))
 }
 
-/// The start of a file.
-#[derive(Debug)]
-pub struct Preview {
-    pub bytes: Vec<u8>,
-    /// The length of the whole file.
-    pub length: u64,
-}
-
-impl Preview {
-    pub fn of(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
-        let (length, mut bytes) = (file.metadata()?.len(), Vec::new());
-        file.take(BLOCK as u64).read_to_end(&mut bytes)?;
-        Ok(Self { bytes, length })
+/// All that `source` has to give, made clean.
+pub fn read_clean(mut source: impl Read) -> Result<Vec<u8>> {
+    let (mut bytes, mut cleaned) = (Vec::new(), Vec::new());
+    source.read_to_end(&mut bytes)?;
+    if is_clean(&mut BufReader::with_capacity(BLOCK, &*bytes))? {
+        return Ok(bytes);
     }
-
-    /// A character that is cut off at the end does not count against it.
-    pub fn is_utf8(&self) -> bool {
-        str::from_utf8(&self.bytes).map_or_else(|error| error.error_len().is_none(), |_| true)
-    }
+    convert(&*bytes, &mut cleaned)?;
+    Ok(cleaned)
 }
 
 /// UTF-16 or UTF-32.
@@ -86,35 +74,28 @@ impl Wide {
         }
     }
 
-    fn decode(
-        self,
-        mut input: impl BufRead,
-        mut emit: impl FnMut(&[u8]) -> io::Result<()>,
-    ) -> Result<()> {
-        let invalid = || {
-            anyhow!(
-                "it starts as UTF-{} but does not go on so; save it as UTF-8",
-                self.width * 8
-            )
-        };
-        let mut next_unit = || {
+    fn decode(self, mut input: impl BufRead, output: &mut impl Write) -> Result<()> {
+        /// Stands for a unit that is cut off: at the end, this is no character in either encoding.
+        const BROKEN: u32 = 0xd800;
+        let units = std::iter::from_fn(|| {
             let bytes = &mut [0; 4][..self.width];
-            if input.fill_buf()?.is_empty() {
-                return Ok(None);
-            }
-            input.read_exact(bytes).map_err(|_| invalid())?;
-            anyhow::Ok(Some(self.unit(bytes)))
+            let is_over = input.fill_buf().is_ok_and(<[u8]>::is_empty);
+            (!is_over).then(|| {
+                input
+                    .read_exact(bytes)
+                    .map_or(BROKEN, |()| self.unit(bytes))
+            })
+        });
+        let characters: &mut dyn Iterator<Item = Option<char>> = match self.width {
+            2 => &mut char::decode_utf16(units.map(|unit| unit as u16)).map(Result::ok),
+            _ => &mut units.map(char::from_u32),
         };
-        while let Some(mut unit) = next_unit()? {
-            if self.width == 2 && (0xd800..0xdc00).contains(&unit) {
-                let low = next_unit()?.unwrap_or(0);
-                ensure!((0xdc00..0xe000).contains(&low), invalid());
-                unit = 0x10000 + ((unit - 0xd800) << 10 | (low - 0xdc00));
-            }
-            let character = char::from_u32(unit).ok_or_else(invalid)?;
-            if character != BOM {
-                emit(character.encode_utf8(&mut [0; 4]).as_bytes())?;
-            }
+        for character in characters.filter(|&character| character != Some(BOM)) {
+            let character = character.with_context(|| {
+                let bits = self.width * 8;
+                format!("it starts as UTF-{bits} but does not go on so; save it as UTF-8")
+            })?;
+            write!(output, "{character}")?;
         }
         Ok(())
     }
@@ -146,7 +127,7 @@ fn convert(mut input: impl BufRead, output: impl Write) -> Result<()> {
         end_marks: 0,
     };
     if let Some(wide) = Wide::detect(input.fill_buf()?) {
-        wide.decode(input, |bytes| lines.write_all(bytes))?;
+        wide.decode(input, &mut lines)?;
     } else {
         while input.fill_buf()?.starts_with(UTF8_BOM) {
             input.consume(UTF8_BOM.len());

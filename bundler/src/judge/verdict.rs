@@ -4,8 +4,11 @@ use std::fmt;
 
 use super::compare::Mismatch;
 use super::run::{Exit, Limits, Outcome, Stop, Usage, platform};
-use super::text::Preview;
+use super::scores::Score;
+use super::stream::Stream;
 use crate::project::ByteSize;
+
+const OVERFLOWED: &str = "overflowed its stack";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -15,7 +18,7 @@ pub enum Verdict {
     TimeLimit,
     MemoryLimit,
     OutputLimit,
-    /// The checker or the interactor broke, which says nothing of the solution.
+    /// A tool broke or a score is missing, which says nothing of the solution.
     Fail,
 }
 
@@ -39,31 +42,46 @@ pub struct Report {
     /// `None` if it ran cleanly and there is nothing to hold its output against.
     pub verdict: Option<Verdict>,
     pub usage: Usage,
-    /// One line on the verdict; empty if there is a `mismatch` or nothing to say.
+    /// One line on the verdict, which a `mismatch` completes. It may be empty.
     pub reason: String,
     pub mismatch: Option<Mismatch>,
-    /// What the checker or the interactor said.
-    pub feedback: String,
-    pub stderr: String,
-    pub transcript: Option<String>,
-    /// These two are read only if the verdict is not `Accepted`.
-    pub input: Option<Preview>,
-    pub output: Option<Preview>,
+    /// Only an accepted case has one.
+    pub score: Option<Score>,
+    pub input: Option<Stream>,
+    /// The input of the last pass, if there were several. All else is of that pass too.
+    pub later_input: Option<Stream>,
+    pub output: Option<Stream>,
+    pub transcript: Option<Stream>,
+    /// These two are absent if empty. The second is what the tools said.
+    pub stderr: Option<Stream>,
+    pub feedback: Option<Stream>,
     /// Likely causes that lie outside the solution.
-    pub notes: Vec<&'static str>,
+    pub notes: Vec<String>,
 }
 
 impl Report {
     /// Has a verdict only if the solution did not end cleanly.
-    pub(super) fn of(solution: Outcome, limits: &Limits) -> Self {
-        let (verdict, reason) = fault(&solution, limits).unzip();
+    pub(super) fn of(solution: &Outcome, stderr: Stream, limits: &Limits) -> Self {
+        let (verdict, reason) = fault(solution, limits).unzip();
         Self {
             verdict,
             usage: solution.usage,
             reason: reason.unwrap_or_default(),
-            stderr: solution.stderr,
+            stderr: stderr.unless_empty(),
             ..Self::default()
         }
+    }
+
+    pub(super) fn conclude(&mut self, verdict: Verdict, reason: String) {
+        (self.verdict, self.reason) = (Some(verdict), reason);
+    }
+
+    pub(super) fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+
+    pub(super) fn has_overflowed_its_stack(&self) -> bool {
+        self.reason.contains(OVERFLOWED)
     }
 
     pub fn is_failure(&self) -> bool {
@@ -102,10 +120,7 @@ pub(super) fn fault(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, Stri
         ),
         _ if said("thread 'main'") && said("has overflowed its stack") => (
             Verdict::RuntimeError,
-            format!(
-                "overflowed its stack of {}; see `--stack`",
-                ByteSize(limits.stack)
-            ),
+            format!("{OVERFLOWED} of {}; see `--stack`", ByteSize(limits.stack)),
         ),
         (None, exit) => (Verdict::RuntimeError, describe(exit)),
     })

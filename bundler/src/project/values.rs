@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
 
 use super::names;
 
@@ -87,14 +88,22 @@ impl AsRef<Path> for FileName {
 /// The absolute or relative error allowed in a number: from 0 to below 1. With more, as from
 /// `1e6` for `1e-6`, nearly any output would pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tolerance(pub f64);
+pub struct Tolerance {
+    pub absolute: f64,
+    /// A part of the answer. Whichever of the two allows more counts.
+    pub relative: f64,
+}
 
 impl FromStr for Tolerance {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let error = text.parse().ok().filter(|error| (0.0..1.0).contains(error));
-        (error.map(Self))
+        let both = |error| Self {
+            absolute: error,
+            relative: error,
+        };
+        (error.map(both))
             .with_context(|| format!("`{text}` is not a tolerance below 1, such as 1e-6"))
     }
 }
@@ -114,10 +123,13 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    ExitCode,
+    Atcoder,
 }
 
 /// Which of two scores is the better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Goal {
     Max,
     Min,

@@ -150,9 +150,13 @@ fn the_example_settings_are_accepted() {
 
 #[test]
 fn every_flag_and_setting_is_documented() {
-    let manual = page("docs/commands.md") + &page("docs/judging.md");
+    let manual = ["commands", "judging", "scores"]
+        .map(|name| page(&format!("docs/{name}.md")))
+        .concat();
     let project = hello("");
-    for command in ["bundle", "test", "stress", "explain", "new", "listen"] {
+    for command in [
+        "bundle", "test", "run", "case", "stress", "scores", "explain", "new", "listen",
+    ] {
         let help = project.solo(&format!("{command} --help")).exits(0).stdout;
         let words = help.split(|letter: char| letter != '-' && !letter.is_alphabetic());
         for flag in words.filter(|word| word.starts_with("--")) {

@@ -9,7 +9,7 @@ use crate::cli::flags::BundleFlags;
 use crate::cli::problems::Selection;
 use crate::cli::ui;
 use crate::project::{
-    ByteSize, Compare, MemorySize, Protocol, Settings, Stack, TimeLimit, Tolerance, Tool,
+    ByteSize, Compare, Goal, MemorySize, Protocol, Settings, Stack, TimeLimit, Tolerance, Tool,
 };
 
 #[derive(Debug, clap::Args)]
@@ -21,7 +21,7 @@ pub struct JudgeFlags {
     /// Run this many cases at once [default: 1]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Run Cargo's dev build instead: overflow checks, real line numbers
+    /// Run Cargo's dev build instead: overflow checks, the compiler's warnings
     #[arg(long)]
     pub debug: bool,
     /// Print results as JSON, one object a line
@@ -63,6 +63,13 @@ pub struct JudgeFlags {
     #[arg(long, value_name = "NAME", help_heading = "Checking")]
     protocol: Option<Protocol>,
 
+    /// Prints `Score = N` when called as `CMD INPUT OUTPUT`; a non-zero exit rejects
+    #[arg(long, value_name = "CMD", help_heading = "Scores")]
+    scorer: Option<Tool>,
+    /// Which is better. Without a scorer, a checker or the solution's standard error gives it
+    #[arg(long, value_name = "GOAL", help_heading = "Scores")]
+    score: Option<Goal>,
+
     #[command(flatten)]
     bundling: BundleFlags,
 }
@@ -70,7 +77,25 @@ pub struct JudgeFlags {
 /// What to do with the results of a problem's cases.
 #[derive(Debug, Default, clap::Args)]
 #[command(about = None)]
-pub struct SuiteFlags {}
+pub struct SuiteFlags {
+    /// Save the output as the answer of each case that has none
+    #[arg(long)]
+    pub accept: bool,
+    /// Write each case's output to DIR, under its input's file name
+    #[arg(long, value_name = "DIR")]
+    pub save_output: Option<PathBuf>,
+    /// Name this run among those that are kept
+    #[arg(
+        long,
+        value_name = "TEXT",
+        help_heading = "Scores",
+        conflicts_with = "debug"
+    )]
+    pub label: Option<String>,
+    /// Compare with that run, and not with the best scores so far
+    #[arg(long, value_name = "LABEL", help_heading = "Scores")]
+    pub against: Option<String>,
+}
 
 impl JudgeFlags {
     /// The problems called `names`, under these flags.
@@ -112,6 +137,8 @@ impl JudgeFlags {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             protocol: self.protocol,
+            scorer: self.scorer.clone(),
+            score: self.score,
             ..self.bundling.settings()
         }
     }

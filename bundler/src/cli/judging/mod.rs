@@ -1,12 +1,16 @@
-//! What `test` and `stress` share: their flags, getting a solution ready, and showing results.
+//! What the commands that run a solution share: flags, getting it ready, and showing results.
 
+mod details;
 mod flags;
+mod outputs;
 mod prepare;
 mod progress;
 pub mod report;
-mod screen;
+pub mod scoring;
+pub mod screen;
 pub mod suite;
 
+pub use details::{Details, Overflow};
 pub use flags::{JudgeFlags, SuiteFlags};
-pub use prepare::Preparation;
+pub use prepare::{Preparation, bare_bench};
 pub use progress::Progress;

@@ -6,8 +6,9 @@ use super::JudgeFlags;
 use crate::bundle::Bundle;
 use crate::cli::watch::Watched;
 use crate::cli::{problems, ui};
-use crate::judge::{Bench, Cache, Executable, Located, Profile, Program, Rules};
-use crate::project::{Binary, ByteSize, Problem, Tool, Workspace};
+use crate::judge::tools::{self, Command, Located};
+use crate::judge::{Bench, Cache, Executable, Profile, Program, Rules};
+use crate::project::{Binary, ByteSize, Problem, Protocol, Tool, Workspace, files};
 
 /// One round of `test` or `stress`.
 pub struct Preparation<'a> {
@@ -19,13 +20,17 @@ pub struct Preparation<'a> {
 impl Preparation<'_> {
     /// Refuses a problem that cannot be judged as it is set up.
     pub fn ensure_judgeable(problem: &Problem) -> Result<()> {
-        let settings = &problem.settings;
         ensure!(
-            settings.interactive != Some(true) || settings.interactor.is_some(),
-            "`{}` is interactive: name an interactor with `--interactor` or in its problem.toml",
+            !Self::lacks_an_interactor(problem),
+            "`{0}` is interactive: name an interactor with `--interactor` or in its problem.toml, \
+             or play it by hand with `cargo solo run {0}`",
             problem.label
         );
         Ok(())
+    }
+
+    pub fn lacks_an_interactor(problem: &Problem) -> bool {
+        problem.settings.interactive == Some(true) && problem.settings.interactor.is_none()
     }
 
     /// Each problem's bundle, just as `bundle` would write it, or `None` under `--debug`.
@@ -38,7 +43,7 @@ impl Preparation<'_> {
     }
 
     fn rules(&self, problem: &Problem) -> Rules {
-        let rules = Rules::new(&problem.settings);
+        let rules = Rules::new(&problem.settings, problem.judge.as_ref());
         match self.flags.debug {
             true => rules.for_dev_build(&self.flags.settings()),
             false => rules,
@@ -47,38 +52,34 @@ impl Preparation<'_> {
 
     /// Returns `None`, having said why, if the judge would refuse the bundle for its size.
     pub fn bench(&mut self, problem: &Problem, bundle: Option<&Bundle>) -> Result<Option<Bench>> {
-        let solution = match bundle {
-            None => self.build(&problem.binary, problem, Profile::Dev)?,
-            Some(bundle) if problems::fits(problem, bundle) => self.compile(problem, bundle)?,
-            Some(_) => return Ok(None),
-        };
-        let rules = self.rules(problem);
-        if let Some(given) = rules.stack_shortfall() {
-            let given = ByteSize(given);
-            ui::warning(format_args!(
-                "this system allows a stack of only {given}, less than `{}` is meant to have",
-                problem.label
-            ));
+        if bundle.is_some_and(|bundle| !problems::fits(problem, bundle)) {
+            return Ok(None);
         }
-        let mut bench = Bench::new(self.workspace, rules, &solution)?;
+        if bundle.is_none() {
+            self.watched.add_every_source();
+        }
+        let mut bench = bare_bench(self.workspace, problem, bundle, self.rules(problem))?;
         let settings = &problem.settings;
-        if self.flags.compares() && (settings.checker.is_some() || settings.interactor.is_some()) {
-            ui::warning(format_args!(
-                "a checker or an interactor judges `{}`, so `--compare`, `--tolerance` and \
-                 `--ignore-case` have no effect",
-                problem.label
-            ));
-        }
         if let Some(checker) = &settings.checker {
             bench.checker = Some(self.tool("checker", checker, problem, &bench)?);
         }
         if let Some(interactor) = &settings.interactor {
             bench.interactor = Some(self.tool("interactor", interactor, problem, &bench)?);
         }
+        if let Some(scorer) = &settings.scorer {
+            bench.scorer = Some(self.tool("scorer", scorer, problem, &bench)?);
+        }
+        if self.flags.compares() && bench.has_a_judge() {
+            ui::warning(format_args!(
+                "a checker, an interactor or a score judges `{}`, so `--compare`, `--tolerance` and \
+                 `--ignore-case` have no effect",
+                problem.label
+            ));
+        }
         Ok(Some(bench))
     }
 
-    /// Finds what `tool` names, and builds it if it is one of the project's own.
+    /// Finds what `tool` names, and builds it if need be.
     pub fn tool(
         &mut self,
         role: &str,
@@ -86,54 +87,81 @@ impl Preparation<'_> {
         problem: &Problem,
         bench: &Bench,
     ) -> Result<Program> {
-        let folder = Program::folder_for(tool, self.workspace)?;
-        let words = tool.arguments.iter().chain([&tool.program]);
-        for file in words
-            .map(|word| folder.join(word))
-            .filter(|path| path.is_file())
-        {
-            self.watched.add(file);
-        }
-        let located = Program::locate(tool, &folder, self.workspace, &problem.binary);
-        let path = match located
-            .with_context(|| format!("cannot find the {role} of `{}`", problem.label))?
-        {
+        let command = Command::locate(tool, self.workspace, &problem.binary)
+            .with_context(|| format!("cannot find the {role} of `{}`", problem.label))?;
+        command.paths.iter().for_each(|path| self.watched.add(path));
+        let path = match command.program {
             Located::File(path) => path,
-            Located::Binary(binary) => {
-                bench.install(role, &self.build(binary, problem, Profile::Release)?)?
+            Located::Binary(binary) => bench.install(role, &self.build(binary, problem)?)?,
+            Located::Scripts(folder) => tools::build_by_script(&folder, role, bench)?,
+            Located::Sources(sources) => {
+                let announce = || ui::status("Compiling", files::shown(sources.main()));
+                let (executable, inputs) = sources.build(self.workspace, announce)?;
+                inputs.into_iter().for_each(|path| self.watched.add(path));
+                bench.install(role, &executable)?
             }
         };
+        let (mut arguments, mut flags) = (command.arguments, tool.flags.clone());
+        let is_validator = ["checker", "interactor"].contains(&role);
+        if is_validator && problem.settings.protocol == Some(Protocol::Kattis) {
+            flags.splice(..0, arguments.split_off(command.launching));
+        }
         Ok(Program {
             path,
-            arguments: tool.arguments.clone(),
-            folder,
+            arguments,
+            flags,
+            folder: command.folder,
         })
     }
 
-    pub fn build(
-        &mut self,
-        binary: &Binary,
-        problem: &Problem,
-        profile: Profile,
-    ) -> Result<Executable> {
+    /// Cargo's release build of one of the project's binaries or examples.
+    pub fn build(&mut self, binary: &Binary, problem: &Problem) -> Result<Executable> {
         self.watched.add_every_source();
         ui::status("Building", &binary.name);
-        Executable::build(self.workspace, binary, &problem.binary, profile)
+        let built = Executable::build(self.workspace, binary, &problem.binary, Profile::Release);
+        built.map(|(executable, _warnings)| executable)
     }
+}
 
-    fn compile(&self, problem: &Problem, bundle: &Bundle) -> Result<Executable> {
-        let (cache, label) = (
-            Cache::new(self.workspace, &problem.binary, bundle),
-            &problem.label,
-        );
-        if let Some(executable) = cache.get() {
-            ui::detail("Fresh", label);
-            return Ok(executable);
-        }
-        let bytes = ui::grouped(bundle.source.len() as u64);
-        ui::status("Compiling", format_args!("{label} ({bytes} bytes)"));
-        cache
-            .compile()
-            .with_context(|| format!("cannot test `{label}`"))
+/// The solution under `rules`, still without tools: `bundle`, or else Cargo's dev build.
+pub fn bare_bench(
+    workspace: &Workspace,
+    problem: &Problem,
+    bundle: Option<&Bundle>,
+    rules: Rules,
+) -> Result<Bench> {
+    let solution = solution(workspace, problem, bundle)?;
+    if let Some(given) = rules.stack_shortfall() {
+        let given = ByteSize(given);
+        ui::warning(format_args!(
+            "this system allows a stack of only {given}, less than `{}` is meant to have",
+            problem.label
+        ));
     }
+    Bench::new(workspace, rules, &solution)
+}
+
+/// Compiles `bundle`; or else builds the solution for debugging, and shows its warnings.
+pub fn solution(
+    workspace: &Workspace,
+    problem: &Problem,
+    bundle: Option<&Bundle>,
+) -> Result<Executable> {
+    let (binary, label) = (&problem.binary, &problem.label);
+    let Some(bundle) = bundle else {
+        ui::status("Building", &binary.name);
+        let (executable, warnings) = Executable::build(workspace, binary, binary, Profile::Dev)?;
+        warnings.iter().for_each(|warning| ui::diagnostic(warning));
+        return Ok(executable);
+    };
+    let cache = Cache::new(workspace, binary, bundle);
+    if let Some(executable) = cache.get() {
+        ui::detail("Fresh", label);
+        return Ok(executable);
+    }
+    let bytes = ui::grouped(bundle.source.len() as u64);
+    ui::status("Compiling", format_args!("{label} ({bytes} bytes)"));
+    cache
+        .compile()
+        .with_context(|| format!("cannot test `{label}`"))
 }

@@ -1,19 +1,23 @@
 //! Judging one problem on its cases, for every command that does.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use anyhow::{Result, ensure};
 use glob::Pattern;
 
+use super::details::{Details, Overflow};
 use super::flags::{JudgeFlags, SuiteFlags};
-use super::prepare::Preparation;
+use super::outputs::Outputs;
+use super::prepare::{self, Preparation};
 use super::progress::Progress;
-use super::report::{self, Details};
+use super::report;
+use super::scoring::Scoring;
 use crate::bundle::Bundle;
 use crate::cli::Outcome;
 use crate::cli::ui::{self, Verbosity};
 use crate::judge::fixtures::{self, Case};
-use crate::judge::{Report, Usage, Verdict};
+use crate::judge::{self, Report, Rules, Usage, Verdict};
 use crate::project::{ByteSize, Problem, files};
 
 /// How many failures of one problem are shown in full, short of `-v`.
@@ -62,14 +66,32 @@ fn choose(problem: &Problem, patterns: &[Pattern], mut cases: Vec<Case>) -> Resu
     Ok(cases)
 }
 
+/// Compiles an interactive problem that has no interactor, which is all that can be tested of it.
+pub fn compile_if_interactive(preparation: &mut Preparation<'_>, problem: &Problem) -> Result<()> {
+    if Preparation::lacks_an_interactor(problem) {
+        let bundle = preparation
+            .bundles(std::slice::from_ref(problem))
+            .remove(0)?;
+        prepare::solution(preparation.workspace, problem, bundle.as_ref())?;
+        ui::status(
+            "Compiled",
+            format_args!("{}, but ran no case", problem.label),
+        );
+    }
+    Ok(())
+}
+
 /// Judges `bundle` on `cases`, or Cargo's dev build if there is none, and prints the results.
 pub fn judge(
     preparation: &mut Preparation<'_>,
     problem: &Problem,
     bundle: Option<&Bundle>,
     cases: &[Case],
-    _suite: &SuiteFlags,
+    suite: &SuiteFlags,
 ) -> Result<Judged> {
+    let goal = Rules::new(&problem.settings, None).goal;
+    let mut scoring = Scoring::start(preparation.workspace, problem, goal, suite)?;
+    let mut outputs = Outputs::plan(problem, cases, suite, goal.is_some())?;
     let Some(bench) = preparation.bench(problem, bundle)? else {
         return Ok(Judged {
             outcome: Outcome::No,
@@ -83,26 +105,26 @@ pub fn judge(
         format_args!("{label} ({}; {limits})", ui::counted(total, "case")),
     );
 
-    let name_width = cases
-        .iter()
-        .map(|case| case.name.chars().count())
-        .max()
-        .unwrap_or(0);
+    let names = cases.iter().map(|case| case.name.chars().count());
+    let mut display = Display {
+        flags,
+        label,
+        name_width: names.max().unwrap_or(0),
+        is_scored: goal.is_some(),
+        overflow: Overflow::of(preparation.workspace, problem),
+        failures: 0,
+        has_noted: false,
+    };
     let (mut tally, mut outcome, mut done) = (Tally::default(), Outcome::Yes, 0);
     let mut progress = Progress::new();
     progress.show(0.0, format_args!("0/{total}"));
-    bench.test(cases, |case, report| {
+    judge::test(&bench, cases, |case, report| {
         progress.clear();
         let shown = report.and_then(|report| {
             tally.add(&report);
-            if flags.json {
-                ui::result(report::json(label, &case.name, &report))?;
-            } else if report.verdict != Some(Verdict::Accepted)
-                || ui::verbosity() != Verbosity::Quiet
-            {
-                let details = details(flags, &report, tally.failures).text;
-                ui::result(report::line(&case.name, name_width, &report) + &details)?;
-            }
+            let standing = scoring.as_mut().map(|scoring| scoring.add(case, &report));
+            display.case(case, &report, standing.transpose()?.flatten())?;
+            outputs.save(case, &report)?;
             Ok(report::outcome(&report))
         });
         outcome = outcome.max(ui::settle(shown)?);
@@ -111,43 +133,69 @@ pub fn judge(
         Ok(())
     })?;
     drop(progress);
+    outputs.conclude();
 
     let summary = tally.summary(total);
     flags.conclude(&format!("{label}: {summary}"))?;
+    if let Some(scoring) = scoring {
+        scoring.conclude(label, bundle, flags)?;
+    }
     let summary = anstream::adapter::strip_str(&summary).to_string();
     Ok(Judged { outcome, summary })
 }
 
-/// `failures` counts this case too.
-fn details(flags: &JudgeFlags, report: &Report, failures: usize) -> Details {
-    let is_wanted = match report.verdict {
-        None => true,
-        Some(Verdict::Accepted) => flags.debug && !report.stderr.is_empty(),
-        Some(_) => failures <= DETAILED_FAILURES,
-    };
-    if !is_wanted && ui::verbosity() != Verbosity::Verbose {
-        return Details::new();
+/// Prints the results of one problem's cases.
+struct Display<'a> {
+    flags: &'a JudgeFlags,
+    label: &'a str,
+    name_width: usize,
+    is_scored: bool,
+    overflow: Overflow,
+    failures: usize,
+    /// Whether an accepted case has had its notes shown; once is enough.
+    has_noted: bool,
+}
+
+impl Display<'_> {
+    fn case(&mut self, case: &Case, report: &Report, standing: Option<String>) -> Result<()> {
+        self.failures += usize::from(report.is_failure());
+        if self.flags.json {
+            return ui::result(report::json(self.label, &case.name, report));
+        }
+        if report.verdict == Some(Verdict::Accepted) && ui::verbosity() == Verbosity::Quiet {
+            return Ok(());
+        }
+        let is_wanted = match report.verdict {
+            None => true,
+            Some(Verdict::Accepted) => {
+                let is_news = !report.notes.is_empty() && !replace(&mut self.has_noted, true);
+                is_news || self.flags.debug && report.stderr.is_some()
+            }
+            Some(_) => self.failures <= DETAILED_FAILURES,
+        };
+        let mut details = Details::new(&self.overflow, &case.name);
+        if is_wanted || ui::verbosity() == Verbosity::Verbose {
+            details.explain(report, self.is_scored);
+            let has_panicked =
+                (report.stderr.iter()).any(|text| text.end().contains("panicked at"));
+            if report.is_failure() && !self.flags.debug && has_panicked {
+                details.note("that line is the bundle's; `--debug` shows your own");
+            }
+        }
+        ui::result(report::line(&case.name, self.name_width, report, standing) + &details.text)
     }
-    let mut details = Details::of(report);
-    if report.is_failure() && !flags.debug && report.stderr.contains("panicked at") {
-        details.note("that line is the bundle's; `--debug` shows your own");
-    }
-    details
 }
 
 #[derive(Default)]
 struct Tally {
     counts: BTreeMap<Option<Verdict>, usize>,
-    failures: usize,
     most: Usage,
 }
 
 impl Tally {
     fn add(&mut self, report: &Report) {
         *self.counts.entry(report.verdict).or_default() += 1;
-        self.failures += usize::from(report.is_failure());
-        self.most.cpu = self.most.cpu.max(report.usage.cpu);
-        self.most.memory = self.most.memory.max(report.usage.memory);
+        self.most = self.most.max(report.usage);
     }
 
     fn summary(&self, total: usize) -> String {

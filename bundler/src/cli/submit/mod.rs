@@ -2,6 +2,7 @@
 
 mod browser;
 mod handover;
+mod kept;
 
 use anyhow::{Result, anyhow, ensure};
 
@@ -37,6 +38,9 @@ pub struct Args {
     /// Submit although a case fails, or there is none
     #[arg(long)]
     force: bool,
+    /// Hand over the bundle of a kept scored run: a label, a number, `best` or `last`
+    #[arg(long, value_name = "LABEL")]
+    label: Option<String>,
     #[command(flatten)]
     flags: JudgeFlags,
 }
@@ -57,6 +61,9 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
     let [problem] = &problems[..] else {
         return Ok(outcome);
     };
+    if let Some(label) = &args.label {
+        return kept::submit(workspace, problem, label, args.force);
+    }
     let (label, path) = (&problem.label, workspace.submission(&problem.binary)?);
     let handover = Handover::plan(workspace, problem, &path)?;
     let cases = match suite::cases(problem, &[])? {

@@ -6,6 +6,7 @@
 //! that the solution said, and never merely the silence after a crash.
 
 use std::io::{Read, Write};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
@@ -16,9 +17,10 @@ use anyhow::Result;
 
 use super::background::{self, lock};
 use super::capture::Capture;
-use super::process::{Ended, PIPE_PATIENCE, Process};
-use super::supervisor::Events;
-use super::{Dialogue, Exit, Stop, Task, platform};
+use super::events::Events;
+use super::platform::{self, Group};
+use super::process::{self, Ended, PIPE_PATIENCE, Process};
+use super::task::{Dialogue, Exit, Stop, Task};
 
 /// How long an interactor gets to reject the last words of a solution that has crashed.
 const LAST_WORD: Duration = Duration::from_secs(1);
@@ -27,17 +29,24 @@ const SOLUTION_MARK: &[u8] = b"> ";
 const INTERACTOR_MARK: &[u8] = b"< ";
 
 pub fn run(
-    solution: &Task,
-    interactor: &Task,
-    accepting: i32,
+    [solution, interactor]: [&Task; 2],
+    accepting: &[i32],
+    transcript: PathBuf,
     events: &Events,
 ) -> Result<Dialogue> {
-    let start = |task| Process::start(task, Stdio::piped(), Stdio::piped(), events);
+    let start = |task| {
+        let mut command = process::command(task);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        Process::start(command, task, Group::Own, events)
+    };
     let mut interactor = start(interactor)?;
     let mut solution = start(solution)?;
     let (to_interactor, from_interactor) = interactor.pipes();
     let (to_solution, from_solution) = solution.pipes();
-    let transcript = Arc::new(Mutex::new(Transcript::default()));
+    let transcript = Arc::new(Mutex::new(Transcript {
+        text: Capture::new(transcript),
+        speaking: None,
+    }));
     let (succeeded, success) = channel();
     let questions = Relay::start(from_solution, to_interactor, SOLUTION_MARK, &transcript, {
         move || success.recv().unwrap_or(())
@@ -76,8 +85,7 @@ pub fn run(
                     interactor.stop(Stop::Cancelled);
                 }
             }
-            (Side::Running(solution), Side::Ended(interactor))
-                if interactor.exit() != Exit::Code(accepting) =>
+            (Side::Running(solution), Side::Ended(interactor)) if !matches!(interactor.exit(), Exit::Code(code) if accepting.contains(&code)) =>
             {
                 solution.stop(Stop::Cancelled);
             }
@@ -86,11 +94,12 @@ pub fn run(
     };
     drop(succeeded);
     platform::kill_orphans();
-    Ok(Dialogue {
+    let dialogue = Dialogue {
         solution: solution.outcome(questions.finish()),
         interactor: interactor.outcome(replies.finish()),
-        transcript: lock(&transcript).text.to_string(),
-    })
+    };
+    lock(&transcript).text.finish();
+    Ok(dialogue)
 }
 
 enum Side {
@@ -154,7 +163,6 @@ impl Relay {
     }
 }
 
-#[derive(Default)]
 struct Transcript {
     text: Capture,
     /// The mark of whoever is in the middle of a line.

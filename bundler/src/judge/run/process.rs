@@ -1,5 +1,7 @@
 //! One running program and its limits.
 
+use std::ffi::OsString;
+use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
@@ -10,9 +12,9 @@ use anyhow::{Context, Error, Result, anyhow};
 
 use super::background;
 use super::capture::Capture;
-use super::platform::Tree;
-use super::supervisor::{Event, Events};
-use super::{Exit, Limits, Outcome, Stop, Task, Usage};
+use super::events::{Event, Events};
+use super::platform::{Group, Tree};
+use super::task::{Exit, Limits, Outcome, Stop, Task, Usage};
 use crate::project::files;
 
 /// How long to wait for the end of a dead process's pipe, which an escaped child may hold open.
@@ -29,7 +31,8 @@ pub struct Process {
 struct Record {
     limits: Limits,
     stop: Option<Stop>,
-    stderr: Receiver<Capture>,
+    stderr: Receiver<String>,
+    output_file: Option<OsString>,
 }
 
 /// A process that has ended, though its children may still hold its pipes.
@@ -39,26 +42,34 @@ pub struct Ended {
     record: Record,
 }
 
+/// The command for `task`, still without its standard input and output.
+pub fn command(task: &Task) -> Command {
+    let mut command = Command::new(&task.program);
+    command.args(&task.args).current_dir(&task.folder);
+    if task.log.is_some() {
+        command.stderr(Stdio::piped());
+    }
+    for variable in &task.unset {
+        command.env_remove(variable);
+    }
+    command
+}
+
 impl Process {
-    /// Its end arrives in `events`.
-    pub fn start(task: &Task, stdin: Stdio, stdout: Stdio, events: &Events) -> Result<Self> {
-        let mut command = Command::new(&task.program);
-        command.args(&task.args).current_dir(&task.folder);
-        command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
-        for variable in &task.unset {
-            command.env_remove(variable);
-        }
-        let mut tree = Tree::spawn(command, &task.limits)
+    /// Starts the [`command`] of `task`. Its end arrives in `events`.
+    pub fn start(command: Command, task: &Task, group: Group, events: &Events) -> Result<Self> {
+        let mut tree = Tree::spawn(command, &task.limits, group)
             .map_err(|error| cannot_run(task.program.as_ref(), &error))?;
         let started = Instant::now();
 
-        let mut pipe = tree.child.stderr.take().expect("it is piped");
         let (captured, stderr) = channel();
-        background::run(move || {
-            let mut capture = Capture::default();
-            let _ = io::copy(&mut pipe, &mut capture);
-            let _ = captured.send(capture);
-        });
+        if let Some((mut pipe, log)) = tree.child.stderr.take().zip(task.log.clone()) {
+            background::run(move || {
+                let mut capture = Capture::new(log.into());
+                let _ = io::copy(&mut pipe, &mut capture);
+                let _ = captured.send(capture.finish());
+            });
+        }
         let (id, wait, sender) = (tree.child.id(), tree.waiter()?, events.sender.clone());
         background::run(move || {
             wait();
@@ -68,6 +79,7 @@ impl Process {
             limits: task.limits,
             stop: None,
             stderr,
+            output_file: task.output_file.clone(),
         };
         Ok(Self {
             tree,
@@ -88,15 +100,17 @@ impl Process {
     }
 
     /// Stops the process if it is over a limit, having written `written` bytes of output.
-    pub fn enforce_limits(&mut self, written: u64) {
+    /// Returns what it has used so far.
+    pub fn enforce_limits(&mut self, written: u64) -> Usage {
         let limits = self.record.limits;
-        let elapsed = self.started.elapsed();
-        if let Some(stop) = exceeded(&limits, self.tree.usage(), written) {
+        let (elapsed, usage) = (self.started.elapsed(), self.tree.usage());
+        if let Some(stop) = self.record.exceeded(usage, written) {
             self.stop(stop);
         } else if elapsed > limits.wall && elapsed.saturating_sub(self.tree.queued()) > limits.wall
         {
             self.stop(Stop::Wall);
         }
+        usage
     }
 
     /// The first reason is the one that counts.
@@ -123,8 +137,7 @@ impl Ended {
 
     /// A process that ends between two checks is held to its limits all the same.
     pub fn stop(&self, written: u64) -> Option<Stop> {
-        let Record { limits, stop, .. } = &self.record;
-        stop.or_else(|| exceeded(limits, self.usage, written))
+        (self.record.stop).or_else(|| self.record.exceeded(self.usage, written))
     }
 
     pub fn outcome(self, written: u64) -> Outcome {
@@ -133,7 +146,20 @@ impl Ended {
             exit: self.exit,
             stop: self.stop(written),
             usage: self.usage,
-            stderr: stderr.unwrap_or_default().to_string(),
+            stderr: stderr.unwrap_or_default(),
+        }
+    }
+}
+
+impl Record {
+    fn exceeded(&self, usage: Usage, written: u64) -> Option<Stop> {
+        let file = (self.output_file.as_ref()).and_then(|path| fs::metadata(path).ok());
+        if written + file.map_or(0, |file| file.len()) > self.limits.output {
+            Some(Stop::Output)
+        } else if usage.memory > self.limits.memory {
+            Some(Stop::Memory)
+        } else {
+            (usage.cpu > self.limits.cpu).then_some(Stop::Cpu)
         }
     }
 }
@@ -142,7 +168,7 @@ impl Ended {
 fn cannot_run(program: &Path, error: &io::Error) -> Error {
     let advice = match error.kind() {
         ErrorKind::PermissionDenied => {
-            "\nPut a script's interpreter before it, as in `python3 check.py`; compile a source file first"
+            "\nPut a script's interpreter before it, as in `sh check.sh`"
         }
         ErrorKind::NotFound => {
             "\nIf it is a script, its `#!` line names no program or ends in CRLF"
@@ -150,14 +176,4 @@ fn cannot_run(program: &Path, error: &io::Error) -> Error {
         _ => "",
     };
     anyhow!("cannot run `{}`: {error}{advice}", files::shown(program))
-}
-
-fn exceeded(limits: &Limits, usage: Usage, written: u64) -> Option<Stop> {
-    if written > limits.output {
-        Some(Stop::Output)
-    } else if usage.memory > limits.memory {
-        Some(Stop::Memory)
-    } else {
-        (usage.cpu > limits.cpu).then_some(Stop::Cpu)
-    }
 }

@@ -1,57 +1,38 @@
 //! The supervisor's side: requests come in as lines of JSON, and replies go out the same way.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
-use std::process::Stdio;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread;
-use std::time::Duration;
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+use std::{env, thread};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::process::Process;
-use super::{Outcome, Request, Task, dialogue, platform};
+use super::events::{Event, Events};
+use super::platform::{self, Group};
+use super::process::{self, Process};
+use super::task::{Hosted, Outcome, Request, Task};
+use super::{dialogue, stand_in};
 
 /// The only argument of a process that is to be a supervisor.
 pub const SUPERVISE: &str = "--internal-supervisor";
 
-/// How often a running process is checked against its limits. Its exit is seen at once.
-const TICK: Duration = Duration::from_millis(10);
-
-pub enum Event {
-    Request(Box<Request>),
-    /// The process with this id has ended.
-    Exited(u32),
-    ClientGone,
-}
-
-/// Everything that the supervisor waits for.
-pub struct Events {
-    pub sender: Sender<Event>,
-    receiver: Receiver<Event>,
-}
-
-impl Events {
-    /// Waits for at most a tick, and returns the id of a process that has ended.
-    pub fn next_exit(&self) -> Result<Option<u32>> {
-        match self.receiver.recv_timeout(TICK) {
-            Ok(Event::Exited(id)) => Ok(Some(id)),
-            Ok(Event::ClientGone | Event::Request(_)) => {
-                let _ = self.sender.send(Event::ClientGone);
-                bail!("interrupted")
-            }
-            Err(_) => Ok(None),
-        }
+/// Does the work of a supervisor or of a stand-in, if this process was started as one.
+pub fn serve_if_asked() -> Option<ExitCode> {
+    if env::args_os().nth(1).is_some_and(|word| word == SUPERVISE) {
+        supervise(io::stdout());
+        return Some(ExitCode::SUCCESS);
     }
+    stand_in::serve_if_asked()
 }
 
-/// Serves a [`super::Runner`] over standard input and `replies` until it goes away.
-pub fn supervise(mut replies: impl Write) {
+/// Serves a client over standard input and `replies` until it goes away.
+fn supervise(mut replies: impl Write) {
     platform::adopt_orphans();
-    let (sender, receiver) = channel();
-    let events = Events { sender, receiver };
+    let events = Events::new();
     let sender = events.sender.clone();
     thread::spawn(move || {
         let lines = io::stdin().lock().lines();
@@ -70,22 +51,33 @@ pub fn supervise(mut replies: impl Write) {
         };
         let reply = match *request {
             Request::Scratch(folder) => {
-                scratch = Some(folder);
+                scratch = folder;
                 continue;
             }
             Request::Batch {
                 task,
                 input,
                 output,
-            } => {
-                let input = input.as_ref().map(Path::new);
-                encode(batch(&task, input, output.as_ref(), &events))
-            }
+            } => encode(batch(&task, input.as_deref(), &output, &events)),
             Request::Dialogue {
                 solution,
                 interactor,
                 accepting,
-            } => encode(dialogue::run(&solution, &interactor, accepting, &events)),
+                transcript,
+            } => {
+                let tasks = [&solution, &interactor];
+                encode(dialogue::run(tasks, &accepting, transcript.into(), &events))
+            }
+            Request::Hosted {
+                solution,
+                tester,
+                input,
+                output,
+                account,
+            } => {
+                let files = [&*input, &output, &account];
+                encode(hosted(solution, &tester, files, &events))
+            }
         };
         platform::kill_orphans();
         let sent = replies.write_all(reply.as_bytes());
@@ -103,25 +95,66 @@ fn encode(reply: Result<impl Serialize>) -> String {
     serde_json::to_string(&reply).expect("replies are plain data") + "\n"
 }
 
+fn batch(task: &Task, input: Option<&OsStr>, output: &OsStr, events: &Events) -> Result<Outcome> {
+    let command = process::command(task);
+    let (process, output) = run_to_its_end(command, task, input, output, events)?;
+    finish(process, &output)
+}
+
+fn hosted(
+    solution: Task,
+    tester: &Task,
+    [input, output, account]: [&OsStr; 3],
+    events: &Events,
+) -> Result<Hosted> {
+    let (mut command, account) = (process::command(tester), Path::new(account));
+    command.arg(env::current_exe()?);
+    stand_in::instruct(&mut command, solution, account)?;
+    let (process, output) = run_to_its_end(command, tester, Some(input), output, events)?;
+    // A tester need not wait for the solution, but the verdict must.
+    let solution_ended_first = !stand_in::is_running(account);
+    let deadline = Instant::now() + tester.limits.wall;
+    while stand_in::is_running(account) && Instant::now() < deadline {
+        events.next_exit()?;
+    }
+    Ok(Hosted {
+        tester: finish(process, &output)?,
+        solution: stand_in::outcome(account),
+        solution_ended_first,
+    })
+}
+
 /// Input and output are files, so no size of either can fill a pipe and block.
-fn batch(task: &Task, input: Option<&Path>, output: &Path, events: &Events) -> Result<Outcome> {
-    let stdin = match input {
+fn run_to_its_end(
+    mut command: Command,
+    task: &Task,
+    input: Option<&OsStr>,
+    output: &OsStr,
+    events: &Events,
+) -> Result<(Process, File)> {
+    command.stdin(match input {
         Some(path) => File::open(path)
             .with_context(|| format!("cannot read {}", path.display()))?
             .into(),
         None => Stdio::null(),
-    };
-    // ext4 writes a truncated file out to disk when it is closed, and a new one only later.
-    let _ = fs::remove_file(output);
+    });
     let file =
         File::create(output).with_context(|| format!("cannot write {}", output.display()))?;
-    let written = || file.metadata().map_or(0, |metadata| metadata.len());
+    command.stdout(file.try_clone()?);
 
-    let mut process = Process::start(task, stdin, file.try_clone()?.into(), events)?;
+    let mut process = Process::start(command, task, Group::Own, events)?;
     while events.next_exit()? != Some(process.id()) {
-        process.enforce_limits(written());
+        process.enforce_limits(length(&file));
     }
+    Ok((process, file))
+}
+
+fn finish(process: Process, output: &File) -> Result<Outcome> {
     let ended = process.reap()?;
     platform::kill_orphans();
-    Ok(ended.outcome(written()))
+    Ok(ended.outcome(length(output)))
+}
+
+fn length(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
 }

@@ -1,5 +1,8 @@
 //! All that differs between Linux, macOS and Windows. Both files offer the same items.
 
+mod group;
+pub use group::Group;
+
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]

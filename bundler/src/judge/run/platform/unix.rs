@@ -10,7 +10,8 @@ use std::{io, mem};
 
 use libc::pid_t;
 
-use crate::judge::run::{Exit, Limits, Usage};
+use super::group::Group;
+use crate::judge::run::task::{Exit, Limits, Usage};
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
@@ -27,7 +28,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn spawn(mut command: Command, limits: &Limits) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, limits: &Limits, group: Group) -> io::Result<Self> {
         let wanted = [
             (libc::RLIMIT_STACK, limits.stack),
             (libc::RLIMIT_CORE, 0),
@@ -46,15 +47,14 @@ impl Tree {
                     libc::setrlimit(resource, &limit);
                 }
             }
-            // SAFETY: it takes no pointer.
-            #[cfg(target_os = "linux")]
-            unsafe {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-            }
             Ok(())
         };
+        if group == Group::Own {
+            command.process_group(0);
+        }
+        end_with_this_process(&mut command);
         // SAFETY: `restrict` only makes system calls: it neither allocates nor locks.
-        let child = unsafe { command.process_group(0).pre_exec(restrict) }.spawn()?;
+        let child = unsafe { command.pre_exec(restrict) }.spawn()?;
         Ok(Self {
             child,
             reaped: false,
@@ -208,6 +208,25 @@ pub fn shield_from_ctrl_c(command: &mut Command) {
     command.process_group(0);
 }
 
+/// On Linux, has the process that `command` starts killed when the calling thread ends.
+pub fn end_with_this_process(command: &mut Command) {
+    let ask = || {
+        // SAFETY: it takes no pointer.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+        }
+        Ok(())
+    };
+    // SAFETY: `ask` only makes a system call: it neither allocates nor locks.
+    unsafe { command.pre_exec(ask) };
+}
+
+/// Whether the system can start the file at `path` by itself.
+pub fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o111 != 0)
+}
+
 /// The largest main-thread stack that a program can be given, in bytes.
 pub fn largest_stack() -> u64 {
     // SAFETY: `rlimit` is plain integers, and outlives the call.
@@ -221,6 +240,10 @@ pub fn largest_stack() -> u64 {
 /// Writes an executable. Its stack is set when it starts.
 pub fn install(image: &[u8], path: &Path, _stack: u64) -> io::Result<()> {
     fs::write(path, image)?;
+    make_executable(path)
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 

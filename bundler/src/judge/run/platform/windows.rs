@@ -13,7 +13,8 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, GetProcessTimes, INFINITE, WaitForSingleObject,
 };
 
-use crate::judge::run::{Exit, Limits, Usage};
+use super::group::Group;
+use crate::judge::run::task::{Exit, Limits, Usage};
 
 /// A process and its descendants, as a job. Dropping it kills them.
 pub struct Tree {
@@ -22,7 +23,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn spawn(mut command: Command, _limits: &Limits) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, _limits: &Limits, _group: Group) -> io::Result<Self> {
         // SAFETY: the handle is checked before it is owned, and `limits` is plain data of the
         // class and size that the call is told.
         unsafe {
@@ -100,6 +101,14 @@ pub fn shield_from_ctrl_c(command: &mut Command) {
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
 }
 
+/// Only a job can do this, and the console's Ctrl-C reaches the process anyway.
+pub fn end_with_this_process(_command: &mut Command) {}
+
+/// Whether the system can start the file at `path` by itself.
+pub fn is_executable(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "exe")
+}
+
 /// The largest main-thread stack that a program can be given, in bytes. Every thread that the
 /// system starts in it reserves as much.
 pub fn largest_stack() -> u64 {
@@ -124,6 +133,11 @@ pub fn install(image: &[u8], path: &Path, stack: u64) -> io::Result<()> {
         header.and_then(|header| image.get_mut(header + STACK_RESERVE..)?.first_chunk_mut());
     *field.ok_or(io::ErrorKind::InvalidData)? = (stack.min(largest_stack()) as u32).to_le_bytes();
     fs::write(path, image)
+}
+
+/// Windows goes by a file's extension.
+pub fn make_executable(_path: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// The system's name for an abnormal end.

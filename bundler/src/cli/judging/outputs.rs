@@ -1,0 +1,122 @@
+//! `--save-output` and `--accept`: what becomes of each case's output.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::flags::SuiteFlags;
+use crate::cli::ui;
+use crate::judge::Report;
+use crate::judge::fixtures::{self, Case};
+use crate::project::{Problem, files};
+
+pub struct Outputs<'a> {
+    problem: &'a Problem,
+    flags: &'a SuiteFlags,
+    /// For each input, the file that gets its output.
+    places: HashMap<&'a Path, PathBuf>,
+    saved: usize,
+    accepted: usize,
+}
+
+impl<'a> Outputs<'a> {
+    /// Refuses a folder in which outputs would replace cases, or be taken for them.
+    pub fn plan(
+        problem: &'a Problem,
+        cases: &'a [Case],
+        flags: &'a SuiteFlags,
+        is_scored: bool,
+    ) -> Result<Self> {
+        ensure!(
+            !flags.accept || problem.settings.interactor.is_none(),
+            "`{}` is interactive, so it has no output for `--accept` to take",
+            problem.label
+        );
+        let mut places = HashMap::new();
+        if let Some(folder) = &flags.save_output {
+            let (folder, home) = (resolved(folder), resolved(&problem.fixtures));
+            let all = fixtures::find(&problem.fixtures)?.cases;
+            // A scored problem has no answers: in its `out/` are the outputs of an earlier run.
+            let answers = all
+                .iter()
+                .filter_map(|case| case.answer.as_ref())
+                .filter(|_| !is_scored);
+            let inputs = all.iter().map(|case| &case.input);
+            let taken: HashSet<_> = inputs.chain(answers).map(|path| resolved(path)).collect();
+            let names: HashSet<_> = all.iter().map(|case| case.input.file_name()).collect();
+            for case in cases {
+                // Inputs of one name keep their folders.
+                let base = match names.len() == all.len() {
+                    true => case.input.parent(),
+                    false => Some(&*problem.fixtures),
+                };
+                let place = folder.join(case.input.strip_prefix(base.unwrap_or(&case.input))?);
+                ensure!(
+                    !taken.contains(&resolved(&place))
+                        && !fixtures::would_be_an_input(&home, &place),
+                    "`--save-output` would write {} among the cases; name another folder",
+                    files::shown(&place)
+                );
+                places.insert(&*case.input, place);
+            }
+        }
+        Ok(Self {
+            problem,
+            flags,
+            places,
+            saved: 0,
+            accepted: 0,
+        })
+    }
+
+    pub fn save(&mut self, case: &Case, report: &Report) -> Result<()> {
+        let Some(output) = &report.output else {
+            return Ok(());
+        };
+        if let Some(place) = self.places.get(&*case.input) {
+            files::write_atomically(place, &fs::read(output.path())?)?;
+            self.saved += 1;
+        }
+        if self.flags.accept && case.answer.is_none() && !report.is_failure() {
+            let path = fixtures::accept(&self.problem.fixtures, case, &fs::read(output.path())?)?;
+            ui::status("Accepted", files::shown(&path));
+            self.accepted += 1;
+        }
+        Ok(())
+    }
+
+    pub fn conclude(self) {
+        if let Some(folder) = &self.flags.save_output {
+            let outputs = ui::counted(self.saved, "output");
+            ui::status(
+                "Saved",
+                format_args!("{outputs} in {}", files::shown(folder)),
+            );
+        }
+        if self.flags.accept && self.accepted == 0 {
+            ui::note(
+                "`--accept` saved nothing: it takes only a clean run of a case without an answer",
+            );
+        }
+    }
+}
+
+/// `path` with links followed, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = |known: &Path| {
+        let rest = path.strip_prefix(known).ok()?;
+        Some(
+            dunce::canonicalize(known)
+                .ok()?
+                .components()
+                .chain(rest.components())
+                .collect(),
+        )
+    };
+    path.ancestors()
+        .find_map(real)
+        .unwrap_or_else(|| path.clone())
+}

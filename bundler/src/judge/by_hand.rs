@@ -1,0 +1,74 @@
+//! One run of a solution for the user, who supplies the input and reads the output.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::{Context, Result};
+
+use super::bench::Bench;
+use super::rules::UNLIMITED_TIME;
+use super::run;
+use super::seat::Seat;
+use super::stream::Stream;
+use super::verdict::{Report, Verdict};
+use crate::project::files;
+
+/// Runs the solution on the file `input`, or on our standard input. It writes to our standard
+/// output, unless it must `hold_output` or write a named file: then the report has the output.
+pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Report> {
+    // Its supervisor only removes the scratch folder, after the Ctrl-C that ends many a run.
+    let seat = Seat::new(bench.scratch(), 0)?;
+    let (rules, mut task) = (&bench.rules, bench.solution_task(&seat));
+    let input = match input {
+        Some(path) if path.is_file() => Some(seat.fixture(path)?),
+        Some(path) => {
+            let failed = || format!("cannot read {}", files::shown(path));
+            let read = File::open(path)
+                .map_err(Into::into)
+                .and_then(|pipe| spool(pipe, &seat));
+            Some(read.with_context(failed)?)
+        }
+        None if rules.input_file.is_some() => Some(spool(io::stdin(), &seat)?),
+        None => None,
+    };
+    if !rules.names_a_file() {
+        task.folder = std::env::current_dir()?.into();
+    } else {
+        let input = input.as_ref().map_or(Path::new(""), Stream::path);
+        seat.lay_out(&mut task, rules, input)?;
+    }
+    let stdin = match &input {
+        _ if rules.input_file.is_some() => Stdio::null(),
+        Some(input) => File::open(input.path())?.into(),
+        None => Stdio::inherit(),
+    };
+    if input.is_none() && io::stdin().is_terminal() {
+        // The time that it waits for typing is not the solution's.
+        task.limits.wall = UNLIMITED_TIME;
+    }
+    let named = task.output_file.clone();
+    let held = (hold_output && named.is_none()).then(|| seat.file("output"));
+    let mut stdout = Stdio::inherit();
+    if let Some(held) = &held {
+        stdout = File::create(held.path())?.into();
+        task.output_file = Some(held.path().into());
+    }
+
+    let limits = task.limits;
+    let outcome = run::attached(task, stdin, stdout, seat.file("account").path())?;
+    let mut report = Report::of(&outcome, seat.file("stderr"), &limits);
+    report.output = held.or_else(|| seat.collect(named?.as_ref()));
+    if let (Some(name), None, None) = (&rules.output_file, &report.output, report.verdict) {
+        report.conclude(Verdict::WrongAnswer, format!("wrote no file `{name}`"));
+    }
+    Ok(report)
+}
+
+/// All that `source` has to give, as a judge would have it.
+fn spool(mut source: impl io::Read, seat: &Seat) -> Result<Stream> {
+    let spooled = seat.file("input");
+    io::copy(&mut source, &mut File::create(spooled.path())?)?;
+    seat.cleaned(spooled)
+}

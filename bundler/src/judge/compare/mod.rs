@@ -1,0 +1,154 @@
+//! Comparing an output with its answer, in constant memory.
+//!
+//! Both files are read as tokens, each with the gap of whitespace before it. The modes differ
+//! only in what they ask of the gaps.
+
+mod excerpt;
+mod hint;
+mod lexer;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Seek};
+use std::path::Path;
+
+use crate::project::{Compare, Tolerance};
+pub use excerpt::Excerpt;
+use hint::{Hint, Slips, equal_but_for_case};
+use lexer::Lexer;
+
+/// Keeps a difference of exactly the tolerance from failing by rounding.
+const SLACK: f64 = 1e-15;
+
+/// What counts as equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    /// `None` compares tokens, and hints at what a stricter judge would refuse.
+    pub mode: Option<Compare>,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+}
+
+/// What a comparison has found. Without a `mismatch` the output is right.
+#[derive(Debug, Default)]
+pub struct Finding {
+    pub mismatch: Option<Mismatch>,
+    pub hint: Option<Hint>,
+}
+
+/// The first difference between an output and its answer.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub expected: Excerpt,
+    pub found: Excerpt,
+    pub kind: Difference,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Difference {
+    Token,
+    /// In whitespace, with tokens that differ further on.
+    Gap,
+    OnlyWhitespace,
+}
+
+impl Comparison {
+    pub fn compare(&self, answer: &Path, output: &Path) -> io::Result<Finding> {
+        let open = |path| File::open(path).map(|file| BufReader::with_capacity(1 << 16, file));
+        self.compare_streams(open(answer)?, open(output)?)
+    }
+
+    fn compare_streams<R: BufRead + Seek>(
+        &self,
+        mut answer: R,
+        mut output: R,
+    ) -> io::Result<Finding> {
+        // With a tolerance even equal files are read through, since NaN equals nothing.
+        if self.tolerance.is_none() && identical(&mut answer, &mut output)? {
+            return Ok(Finding::default());
+        }
+        let (mut expected, mut found) = (Lexer::new(answer)?, Lexer::new(output)?);
+        let (mut first, mut slips, mut loose_line) = (None, Some(Slips::default()), None);
+        // Past the first difference, reading goes on only for as long as it can lead to a hint.
+        loop {
+            expected.advance()?;
+            found.advance()?;
+            if !self.same_token(&expected, &found) {
+                let tokens = [expected.token_place(), found.token_place()];
+                if let (kind @ Difference::OnlyWhitespace, _) =
+                    first.get_or_insert((Difference::Token, tokens))
+                {
+                    *kind = Difference::Gap;
+                }
+                slips = slips.and_then(|slips| slips.and(&expected, &found));
+                if slips.is_none() {
+                    break;
+                }
+            }
+            let at_end = expected.token.is_empty();
+            if !(expected.gap).equals(&found.gap, self.mode.unwrap_or(Compare::Lines), at_end) {
+                if self.mode.is_some() {
+                    let gaps = [expected.gap_place(), found.gap_place()];
+                    first.get_or_insert((Difference::OnlyWhitespace, gaps));
+                    slips = None;
+                } else {
+                    loose_line.get_or_insert(found.gap_place().line);
+                }
+            }
+            if at_end {
+                break;
+            }
+        }
+        let Some((kind, places)) = first else {
+            let hint = loose_line.map(|line| Hint::Whitespace { line });
+            return Ok(Finding {
+                mismatch: None,
+                hint,
+            });
+        };
+        let [in_answer, in_output] = places;
+        let mut mismatch = Mismatch {
+            expected: Excerpt::read(expected.input, in_answer.line, in_answer.bytes)?,
+            found: Excerpt::read(found.input, in_output.line, in_output.bytes)?,
+            kind,
+        };
+        Excerpt::align(&mut mismatch.expected, &mut mismatch.found);
+        Ok(Finding {
+            mismatch: Some(mismatch),
+            hint: slips.map(Hint::Forgivable),
+        })
+    }
+
+    fn same_token<R>(&self, expected: &Lexer<R>, found: &Lexer<R>) -> bool {
+        if expected.continues() != found.continues() {
+            return false;
+        }
+        if let Some(Tolerance { absolute, relative }) = self.tolerance
+            && let Some((expected, found)) = expected.number().zip(found.number())
+        {
+            if found.is_nan() {
+                return false;
+            }
+            if expected.is_finite() {
+                let allowed = absolute.max(relative * expected.abs());
+                return (expected - found).abs() <= allowed + SLACK * expected.abs().max(1.0);
+            }
+        }
+        expected.token == found.token
+            || self.ignore_case && equal_but_for_case(&expected.token, &found.token)
+    }
+}
+
+fn identical(left: &mut impl BufRead, right: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let (these, those) = (left.fill_buf()?, right.fill_buf()?);
+        let length = these.len().min(those.len());
+        if length == 0 || these[..length] != those[..length] {
+            return Ok(these.is_empty() && those.is_empty());
+        }
+        left.consume(length);
+        right.consume(length);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,3 +1,0 @@
-//! Numbered jobs on several threads.
-
-pub use crate::pool::in_order;
