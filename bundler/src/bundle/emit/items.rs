@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part};
 use super::{Node, Unit, crate_attributes, edition, names};
 use crate::bundle::load::{
-    Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name,
+    Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name, use_tree,
     with_attributes,
 };
 use crate::bundle::needs::{Alias, Linker, Need, Part, Target, imports};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::macros::rule_tokens;
-use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::outline::{Form, visibility_end};
 use crate::bundle::syntax::{CrateId, Delimiter, Gap, Kind, Look, Symbol, Token, generated};
 
 pub fn emit(
@@ -322,12 +322,16 @@ impl Emitter<'_, '_> {
             }
         }
         let item = &self.program[id];
-        (!imports.is_empty()).then(|| {
-            with_attributes(
-                &item.attributes,
-                &[item.tokens.clone(), imports::declaration(&imports)].concat(),
-            )
-        })
+        let (visibility, written) = item.tokens.split_at(visibility_end(&item.tokens, 0));
+        let declaration = match written {
+            _ if imports.is_empty() => return None,
+            [_, tree @ .., _] if use_tree(tree) == imports => written.to_vec(),
+            _ => imports::declaration(&imports),
+        };
+        Some(with_attributes(
+            &item.attributes,
+            &[visibility, &declaration].concat(),
+        ))
     }
 
     fn macro_rules(&mut self, id: ItemId) -> Vec<Token> {
@@ -339,7 +343,7 @@ impl Emitter<'_, '_> {
             && program.graph[item.place.krate].edition == program.edition;
         let used = rule_tokens(&body)
             .enumerate()
-            .filter(|&(index, _)| keeps_all || self.selection.has_rule(id, index));
+            .filter(|&(index, _)| self.selection.has_rule(id, index));
         let mut rules: Vec<Token> = used
             .flat_map(|(_, rule)| rule.iter().cloned().chain([Token::punct(";")]))
             .collect();
@@ -356,13 +360,17 @@ impl Emitter<'_, '_> {
             }
         }
         let verbatim = self.selection.needs.contains_key(&Need::Spacing(id));
-        let rules = Token {
-            verbatim,
-            ..Token::delimited(Delimiter::Brace, rules).after(Gap::Space)
+        let (rules, end) = match keeps_all {
+            true => (
+                item.tokens[3].with_contents(body.clone()),
+                &item.tokens[4..],
+            ),
+            false => {
+                let braces = Kind::Group(Delimiter::Brace, rules.into());
+                (item.tokens[3].with_kind(braces).after(Gap::Space), &[][..])
+            }
         };
-        with_attributes(
-            &attributes,
-            &[item.tokens[0].clone(), item.tokens[1].clone(), name, rules],
-        )
+        let definition = [&item.tokens[..2], &[name, Token { verbatim, ..rules }], end];
+        with_attributes(&attributes, &definition.concat())
     }
 }

@@ -1,15 +1,24 @@
 //! Writes the chosen items as one crate, and that crate as one text.
 
 mod crate_attributes;
+mod credits;
 mod edition;
 mod items;
+mod located;
 mod names;
+mod notices;
+mod origins;
+mod pretty;
 mod render;
+mod section;
 mod tidy;
 mod unit;
+mod written;
 
 pub use edition::without_let_chains;
 pub use items::emit;
-pub use render::{BANNER, Located, Rendered, credits, render};
+pub use located::Located;
+pub use origins::Origins;
+pub use render::{BANNER, Comments, Rendered, Style, render};
 pub use tidy::without_inline_hints;
 pub use unit::{Node, Unit};

@@ -8,14 +8,11 @@ use crate::bundle::syntax::{
     CrateId, Delimiter, Gap, Kind, Look, Symbol, Token, call, flatten, with_commas,
 };
 
-/// Attributes that only tools and lints read.
+/// Attributes that only tools and lints read, and that can make a bundle fail.
 const WITHOUT_EFFECT: &[&str] = &[
     "doc",
     "deny",
     "forbid",
-    "warn",
-    "rustfmt",
-    "clippy",
     "diagnostic",
     "rust_analyzer",
     "automatically_derived",
@@ -102,7 +99,7 @@ pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
         "allow" | "expect" => {
             let is_useful = |lint: &&[Token]| match lint {
                 [name] => !is_library || DENIED_BY_DEFAULT.contains(&name.text()),
-                _ => lint.is(0, "$"),
+                _ => lint.is(0, "$") || (!is_library && lint.ident(0) == Some("clippy")),
             };
             let lints: Vec<_> = meta
                 .inside(1, Delimiter::Paren)?
@@ -112,7 +109,11 @@ pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
                 .collect();
             (!lints.is_empty()).then(|| call("allow", with_commas(lints)))
         }
-        "must_use" | "deprecated" | "non_exhaustive" if is_library => None,
+        "must_use" | "deprecated" | "non_exhaustive" | "warn" | "rustfmt" | "clippy"
+            if is_library =>
+        {
+            None
+        }
         name if WITHOUT_EFFECT.contains(&name) => None,
         _ => Some(meta.to_vec()),
     }
@@ -145,6 +146,15 @@ fn spell(tokens: &[Token], around: Surroundings<'_>) -> Vec<Token> {
     let mut at = 0;
     while let Some(token) = tokens.get(at) {
         match &token.kind {
+            // In the solution's own macro, where it still means the same.
+            Kind::Root(krate, "$crate")
+                if token.span.context == 0 && !around.modules.contains_key(krate) =>
+            {
+                output.extend([
+                    token.with_kind(Kind::Punct("$")),
+                    Token::keyword("crate").after(Gap::None),
+                ]);
+            }
             Kind::Root(krate, _) => {
                 output.push(token.with_kind(Kind::Keyword("crate")));
                 if let Some(&module) = around.modules.get(krate) {

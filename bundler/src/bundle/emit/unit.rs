@@ -1,7 +1,8 @@
 //! A bundle that is ready to print.
 
+use super::section::Section;
 use crate::bundle::load::{ItemId, Meta};
-use crate::bundle::syntax::{CrateId, Delimiter, Gap, Token};
+use crate::bundle::syntax::{CrateId, Delimiter, Gap, Token, plain_text};
 
 /// An item ready to print.
 #[derive(Clone, Debug)]
@@ -71,6 +72,15 @@ impl Unit {
         self.solution
             .iter()
             .chain(self.libraries.iter().map(|(_, node)| node))
+    }
+
+    /// The crate's attributes, one a line.
+    pub fn inner_attributes(&self) -> Section {
+        let lines = self
+            .attributes
+            .iter()
+            .map(|meta| format!("#![{}]\n", plain_text(meta)));
+        Section::of(lines.collect(), &self.attributes.concat())
     }
 
     /// Replaces the tokens of every node.

@@ -70,7 +70,7 @@ pub struct ScriptOutput {
     pub native_libraries: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Graph {
     crates: Vec<Crate>,
     /// Each binary's crate, or the compiler's errors if it does not build.
@@ -115,6 +115,14 @@ impl Graph {
             preinstalled::mark(&mut graph, judge);
         }
         Ok((graph, toolchain))
+    }
+
+    #[cfg(test)]
+    pub fn of(crates: Vec<Crate>) -> Self {
+        Self {
+            crates,
+            ..Self::default()
+        }
     }
 
     pub fn binary(&self, name: &str) -> Result<CrateId> {

@@ -76,6 +76,8 @@ pub struct Item {
     /// Empty if it has none.
     pub name: Symbol,
     pub span: Span,
+    /// For a module that has a file of its own, the start of that file.
+    pub file: Option<Span>,
     /// Where the names in it are resolved.
     pub place: Place,
     /// The module, impl, trait, `extern` block or `use` that it is in.
@@ -100,6 +102,7 @@ impl Item {
             kind,
             name,
             span: Span::default(),
+            file: None,
             place,
             parent: None,
             origin: None,

@@ -33,6 +33,8 @@ pub use expand::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};
 pub use host::{Host, Machine};
 pub use imports::{Import, use_tree};
 pub use item::{Call, Item, ItemId, ItemKind, MacroDef, MacroScope, Scope, ScopeId};
+#[cfg(test)]
+pub use migrate::Migration;
 pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use program::Program;
 pub use resolve::{Def, Extern, Found, Namespace};

@@ -47,6 +47,14 @@ impl<'a> Sources<'a> {
         self.map.file(span)
     }
 
+    /// The start of the file that was read last.
+    pub(super) fn latest(&self) -> Option<Span> {
+        Some(Span {
+            position: self.files().last()?.start,
+            context: 0,
+        })
+    }
+
     pub fn edition(&self, span: Span) -> Option<Edition> {
         self.map.edition(span)
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Job;
 use super::repair::Repairs;
 use super::squeeze::squeeze;
-use crate::bundle::emit::{Rendered, Unit, credits, render, without_inline_hints};
+use crate::bundle::emit::{Comments, Rendered, Style, Unit, render, without_inline_hints};
 use crate::bundle::shake::{Keep, Selection};
 
 /// A bundle that has been fitted, and not yet verified.
@@ -26,11 +26,13 @@ impl Job<'_, '_> {
             .or_else(|| options.judge.as_ref()?.max_bytes)
     }
 
-    fn render(&self, unit: &Unit, repairs: &Repairs, minify: bool) -> Rendered {
-        let graph = self.stages.program.graph;
-        render(&repairs.applied(unit), minify, |krate| {
-            credits(&graph[krate], self.request.options.full_licenses)
-        })
+    fn render(&self, unit: &Unit, repairs: &Repairs, style: Style) -> Rendered {
+        render(
+            &self.stages.program,
+            self.binary,
+            &repairs.applied(unit),
+            style,
+        )
     }
 
     /// Applies what was asked for, and then each further step for as long as the limit needs one.
@@ -43,12 +45,17 @@ impl Job<'_, '_> {
     ) -> Result<Draft> {
         let options = &self.request.options;
         let limit = self.limit();
-        let can_shrink = !unit.libraries.is_empty();
-        let is_over = |draft: &Draft| {
-            can_shrink && limit.is_some_and(|limit| draft.rendered.text.len() as u64 > limit)
+        let is_over =
+            |draft: &Draft| limit.is_some_and(|limit| draft.rendered.text.len() as u64 > limit);
+        let mut style = Style {
+            comments: Comments::default(),
+            minify: options.minify == Some(true),
+            full_licenses: options.full_licenses,
+            credits_alone: false,
+            reformats: false,
+            is_pasted: false,
         };
-        let mut minify = options.minify == Some(true);
-        let rendered = self.render(&unit, repairs, minify);
+        let rendered = self.render(&unit, repairs, style);
         let mut draft = Draft {
             selection,
             unit,
@@ -59,12 +66,14 @@ impl Job<'_, '_> {
         };
 
         if let Some(keep) = squeezable
-            && options.squeeze.unwrap_or(is_over(&draft))
+            && options
+                .squeeze
+                .unwrap_or(is_over(&draft) && !draft.unit.libraries.is_empty())
         {
             if let Some(cuts) = squeeze(self.stages, self.binary, keep, self.compiler, repairs)? {
                 let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
                 let unit = self.stages.emit(self.binary, &selection)?;
-                let rendered = self.render(&unit, repairs, minify);
+                let rendered = self.render(&unit, repairs, style);
                 if rendered.text.len() < draft.rendered.text.len() {
                     draft = Draft {
                         selection,
@@ -81,24 +90,42 @@ impl Job<'_, '_> {
                 draft.warnings.push("falling back to the shaken bundle, since no squeezed one could be shown to do the same".to_owned());
             }
         }
-        if options.minify.is_none() && is_over(&draft) {
-            minify = true;
-            draft.rendered = self.render(&draft.unit, repairs, minify);
-            draft.fitting.push("minified");
-        }
-        if minify && is_over(&draft) {
-            draft
-                .unit
-                .libraries
-                .iter_mut()
-                .for_each(|(_, library)| without_inline_hints(library));
-            let rendered = self.render(&draft.unit, repairs, minify);
-            draft.fitting.extend(
-                (rendered.text.len() < draft.rendered.text.len())
-                    .then_some("dropped `#[inline]` hints"),
+        if is_over(&draft) && style.comments == Comments::All {
+            style.comments = Comments::Solution;
+            self.restyle(
+                &mut draft,
+                repairs,
+                style,
+                "dropped the libraries' comments",
             );
-            draft.rendered = rendered;
+        }
+        if is_over(&draft) && options.minify.is_none() {
+            style.minify = true;
+            self.restyle(&mut draft, repairs, style, "minified");
+        }
+        if is_over(&draft) && style.minify {
+            for (_, library) in &mut draft.unit.libraries {
+                without_inline_hints(library);
+            }
+            self.restyle(&mut draft, repairs, style, "dropped `#[inline]` hints");
+        }
+        if is_over(&draft) {
+            (style.comments, style.credits_alone) = (Comments::None, true);
+            self.restyle(&mut draft, repairs, style, "dropped comments");
+        }
+        if is_over(&draft) {
+            style.reformats = true;
+            self.restyle(&mut draft, repairs, style, "reformatted the solution");
         }
         Ok(draft)
+    }
+
+    /// Prints the draft in another style, and takes that if it is shorter.
+    fn restyle(&self, draft: &mut Draft, repairs: &Repairs, style: Style, step: &'static str) {
+        let rendered = self.render(&draft.unit, repairs, style);
+        if rendered.text.len() < draft.rendered.text.len() {
+            draft.rendered = rendered;
+            draft.fitting.push(step);
+        }
     }
 }

@@ -7,6 +7,8 @@ mod outcome;
 mod repair;
 mod squeeze;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 pub use job::Job;

@@ -2,6 +2,7 @@
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
+use super::trivia::comment_length;
 use super::{Delimiter, Gap, Kind, Look, Span, Token, attribute, intern};
 use crate::project::Edition;
 
@@ -75,7 +76,7 @@ fn split(
     }
 }
 
-fn shebang_length(text: &str) -> usize {
+pub fn shebang_length(text: &str) -> usize {
     let Some(rest) = text.strip_prefix("#!") else {
         return 0;
     };
@@ -179,17 +180,8 @@ impl Lexer<'_> {
     }
 
     fn block_comment(&mut self) -> Result<(), LexError> {
-        let (mut end, mut depth) = (self.at + 2, 1);
-        while depth > 0 {
-            match (self.byte(end), self.byte(end + 1)) {
-                _ if end >= self.text.len() => {
-                    return Err(error(self.at, "this comment is never closed"));
-                }
-                (b'/', b'*') => (end, depth) = (end + 2, depth + 1),
-                (b'*', b'/') => (end, depth) = (end + 2, depth - 1),
-                _ => end += 1,
-            }
-        }
+        let length = comment_length(&self.text[self.at..]);
+        let end = self.at + length.ok_or_else(|| error(self.at, "this comment is never closed"))?;
         self.comment(&self.text[self.at + 2..end - 2], b'*', end);
         Ok(())
     }

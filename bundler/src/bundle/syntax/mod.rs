@@ -18,20 +18,22 @@ mod source;
 mod spacing;
 mod symbol;
 mod token;
+mod trivia;
 
 pub use flatten::{flatten, has_fragments};
 pub use generated::generated;
 pub use grammar::{Syntax, exact_extent, extent};
-pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs};
+pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs, shebang_length};
 pub use literal::{format_captures, format_text, string_value};
 pub use look::{Look, starts_statement};
 pub use plain::{INDENT, indented, plain_text};
 pub use source::{SourceFile, SourceMap};
-pub use spacing::{append_minified, minified};
+pub use spacing::{Atom, Class, append_minified, atoms, minified, needs_space};
 pub use symbol::{Symbol, intern};
 pub use token::{
     CrateId, Delimiter, Fragment, Gap, Kind, Span, Token, Tokens, attribute, call, with_commas,
 };
+pub use trivia::{Comment, Lexeme, Trivia, has_blank_line, lexemes};
 
 /// The types of the language, which a module of the same name would hide.
 pub const PRIMITIVES: &[&str] = &[

@@ -14,6 +14,8 @@ pub struct Atom {
     /// That whitespace can be seen by the program.
     pub is_gap_fixed: bool,
     pub span: Span,
+    /// The token before the innermost macro input that it is in.
+    pub call: Option<Span>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,11 +32,11 @@ pub enum Class {
 
 pub fn atoms(tokens: &[Token]) -> Vec<Atom> {
     let mut atoms = Vec::new();
-    add_atoms(tokens, false, &mut atoms);
+    add_atoms(tokens, false, None, &mut atoms);
     atoms
 }
 
-fn add_atoms(tokens: &[Token], is_gap_fixed: bool, atoms: &mut Vec<Atom>) {
+fn add_atoms(tokens: &[Token], is_gap_fixed: bool, call: Option<Span>, atoms: &mut Vec<Atom>) {
     for (at, token) in tokens.iter().enumerate() {
         let atom = |text: Cow<'static, str>, class| Atom {
             text,
@@ -42,6 +44,7 @@ fn add_atoms(tokens: &[Token], is_gap_fixed: bool, atoms: &mut Vec<Atom>) {
             gap: token.gap,
             is_gap_fixed,
             span: token.span,
+            call,
         };
         let Kind::Group(delimiter, inner) = &token.kind else {
             atoms.push(match token.kind {
@@ -59,7 +62,7 @@ fn add_atoms(tokens: &[Token], is_gap_fixed: bool, atoms: &mut Vec<Atom>) {
             Delimiter::Bracket => ("[", "]"),
             Delimiter::Brace => ("{", "}"),
             Delimiter::Fragment(_) => {
-                add_atoms(inner, is_gap_fixed, atoms);
+                add_atoms(inner, is_gap_fixed, call, atoms);
                 continue;
             }
         };
@@ -74,7 +77,12 @@ fn add_atoms(tokens: &[Token], is_gap_fixed: bool, atoms: &mut Vec<Atom>) {
                 has_lines: inner.iter().any(|token| token.gap == Gap::Line),
             },
         ));
-        add_atoms(inner, is_fixed_inside, atoms);
+        let call = if tokens.is_macro_input(at) {
+            tokens[..at].last().map(|last| last.span)
+        } else {
+            call
+        };
+        add_atoms(inner, is_fixed_inside, call, atoms);
         let opening_gap = inner.first().map_or(Gap::None, |first| first.gap);
         let gap = if opening_gap == Gap::Space && *delimiter != Delimiter::Brace {
             Gap::None
@@ -84,6 +92,7 @@ fn add_atoms(tokens: &[Token], is_gap_fixed: bool, atoms: &mut Vec<Atom>) {
         atoms.push(Atom {
             gap,
             is_gap_fixed: is_fixed_inside,
+            call,
             ..atom(close.into(), Class::Close)
         });
     }

@@ -330,7 +330,9 @@ impl<'p, 'a> Collector<'p, 'a> {
             self.program.tree.must_expand(site.origin);
         }
         item.kind = ItemKind::Use;
-        item.tokens = tokens[..visibility].to_vec();
+        // The solution's `use` stays whole, so that it can be printed as it was written.
+        let is_whole = outline.form == Form::Use && !self.program.is_library(krate);
+        item.tokens = tokens[..if is_whole { tokens.len() } else { visibility }].to_vec();
         let id = self.attach(site, item);
         for import in imports {
             let Item {

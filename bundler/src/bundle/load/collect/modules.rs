@@ -125,6 +125,7 @@ impl Collector<'_, '_> {
     }
 
     fn collect_root(&mut self, site: &mut Site, tokens: &[Token]) {
+        self.program[site.parent].file = self.program.sources.latest();
         let items = inner_attributes_end(tokens);
         if let Some(attributes) = self
             .program
@@ -152,7 +153,7 @@ impl Collector<'_, '_> {
             .map(|meta| conditional(meta))
             .map(|(condition, meta)| (condition, meta.get(2).and_then(string_value)));
         for (condition, path) in Cfg::first_that_holds(named.chain([(Cfg::TRUE, None)])) {
-            let module = Item {
+            let mut module = Item {
                 attributes: others.iter().cloned().chain(condition.meta()).collect(),
                 condition: Cfg::all([item.condition.clone(), condition]),
                 tokens: item.tokens.clone(),
@@ -167,6 +168,7 @@ impl Collector<'_, '_> {
                 )),
                 None => self.module_file(site, item.name, path),
             };
+            module.file = self.program.sources.latest().filter(|_| body.is(";"));
             match contents {
                 Ok((folder, tokens)) => self.collect_module_contents(site, module, folder, &tokens),
                 Err(error) => self.add_broken(

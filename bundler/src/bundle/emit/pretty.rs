@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use crate::bundle::emit::{Node, Unit};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::{
-    Delimiter, INDENT, Kind, Look, Symbol, Token, indented, intern, lex, plain_text,
+    Delimiter, Kind, Look, Symbol, Token, indented, intern, lex, plain_text,
 };
 use crate::project::Edition;
 
@@ -47,11 +47,8 @@ impl Pretty {
         Self { redefined }
     }
 
+    /// A module is not indented, just as its own file is not. That spares a fifth of the bytes.
     pub fn nodes(&self, nodes: &[Node]) -> String {
-        self.block(nodes, "")
-    }
-
-    fn block(&self, nodes: &[Node], margin: &str) -> String {
         let mut text = String::new();
         let mut was_import = None;
         for node in nodes {
@@ -64,28 +61,26 @@ impl Pretty {
             was_import = Some(is_import);
             match &node.body {
                 Some(body) if node.is_module && !body.is_empty() => {
-                    let empty = self.item(
-                        &Node {
-                            body: Some(Vec::new()),
-                            head: node.head.clone(),
-                            ..*node
-                        }
-                        .tokens(),
-                        margin,
-                    );
-                    let inside = self.block(body, &format!("{margin}{INDENT}"));
+                    let emptied = Node {
+                        body: Some(Vec::new()),
+                        head: node.head.clone(),
+                        ..*node
+                    };
+                    let empty = self.item(&emptied.tokens(), "");
+                    let opening = empty.trim_end().strip_suffix('}').unwrap_or(&empty);
+                    let name = node.head.last().map_or("", Token::text);
                     text.push_str(&format!(
-                        "{}\n{inside}{margin}}}\n",
-                        empty.trim_end().strip_suffix('}').unwrap_or(&empty)
+                        "{opening}\n{}}} // mod {name}\n",
+                        self.nodes(body)
                     ));
                 }
-                _ => text.push_str(&self.item(&node.tokens(), margin)),
+                _ => text.push_str(&self.item(&node.tokens(), "")),
             }
         }
         text
     }
 
-    fn item(&self, tokens: &[Token], margin: &str) -> String {
+    pub fn item(&self, tokens: &[Token], margin: &str) -> String {
         let mut masks = Masks {
             prefix: MASK.to_owned(),
             hidden: Vec::new(),

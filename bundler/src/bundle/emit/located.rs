@@ -1,5 +1,7 @@
 //! A layout for the compiler alone: an item a line, and a way back from every place in it.
 
+use std::ops::Range;
+
 use crate::bundle::emit::{Node, Unit};
 use crate::bundle::load::ItemId;
 use crate::bundle::syntax::{Span, append_minified};
@@ -17,7 +19,7 @@ pub struct Located {
 
 impl Located {
     pub fn new(unit: &Unit) -> Self {
-        let text = super::inner_attributes(unit);
+        let text = unit.inner_attributes().text;
         let mut located = Self {
             line: 1 + text.lines().count(),
             text,
@@ -50,6 +52,24 @@ impl Located {
     pub fn item_on_line(&self, line: usize) -> Option<ItemId> {
         let after = self.items.partition_point(|&(_, start, _)| start <= line);
         self.items.get(after.checked_sub(1)?)?.2
+    }
+
+    /// The origin of the code at `range`, and about how many bytes it takes there.
+    pub fn origin_of(&self, range: Range<usize>) -> (Span, usize) {
+        let first = self.span_at(range.start);
+        let after = self.tokens.partition_point(|&(start, _)| start < range.end);
+        let inside = self.tokens[..after]
+            .iter()
+            .rev()
+            .take_while(|(start, _)| *start >= range.start);
+        // A closing bracket has the place of the opening one, so the last token need not lie furthest.
+        let furthest = inside
+            .filter(|(_, span)| span.context == first.context)
+            .max_by_key(|(_, span)| span.position);
+        let length = furthest.map_or(0, |&(start, span)| {
+            span.position.saturating_sub(first.position) as usize + range.end - start
+        });
+        (first, length)
     }
 
     /// The origin of the token at `offset`, or of the next one that has an origin.

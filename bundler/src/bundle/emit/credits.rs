@@ -99,13 +99,15 @@ fn copyright_holder(text: &str) -> Option<String> {
 
 /// One `//` line that nothing in `text` can end early or turn into documentation.
 fn comment(text: &str) -> String {
+    format!("{}\n", harmless(&format!("// {text}")))
+}
+
+/// A line of a comment without the characters that end it, or that rustc refuses there.
+pub fn harmless(line: &str) -> String {
     let is_unsafe = |letter: char| {
         letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    format!(
-        "{}\n",
-        format!("// {}", text.replace(is_unsafe, " ")).trim_end()
-    )
+    line.replace(is_unsafe, " ").trim_end().to_owned()
 }
 
 #[cfg(test)]
