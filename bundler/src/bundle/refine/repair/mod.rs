@@ -3,6 +3,7 @@
 mod by_value;
 mod captures;
 mod insertions;
+mod refusal;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -10,17 +11,15 @@ use std::fmt;
 use anyhow::Result;
 use by_value::{ByValue, RECEIVERS};
 use captures::Captures;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::diagnostic::Diagnostic;
 use insertions::Insertions;
 use quote::quote;
+use refusal::{origin, refusal};
 
 use crate::bundle::emit::{Located, Unit, without_let_chains};
 use crate::bundle::load::Program;
 use crate::bundle::rustc::{Compiler, LINTS, Verdict, code};
 use crate::bundle::syntax::{Gap, Look, Span, Token, call, generated, starts_statement};
-
-/// How many errors a refusal shows.
-const ERRORS_SHOWN: usize = 5;
 
 /// The bundle does not compile; keeping more of the code might help.
 #[derive(Debug)]
@@ -139,7 +138,13 @@ impl Repairs {
                     .collect();
                 return Ok(has_learned);
             } else {
-                return Err(Rejected(refusal(program, compiler, &located, &verdict)).into());
+                return Err(Rejected(refusal(
+                    program,
+                    &compiler.toolchain.release,
+                    &located,
+                    &verdict,
+                ))
+                .into());
             }
         }
     }
@@ -223,15 +228,6 @@ fn late_tail(located: &Located, error: &Diagnostic) -> Option<Span> {
     Some(located.span_at(start.byte_start as usize))
 }
 
-/// The origin of a message: the innermost place in the bundle that it points at.
-fn origin(located: &Located, diagnostic: &Diagnostic) -> Option<Span> {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    let mut places = std::iter::successors(primary, |span: &&DiagnosticSpan| {
-        Some(&span.expansion.as_ref()?.span)
-    });
-    Some(located.span_at(places.find(|span| span.file_name == "main.rs")?.byte_start as usize))
-}
-
 fn edition_warning(
     program: &Program<'_>,
     located: &Located,
@@ -248,66 +244,4 @@ fn edition_warning(
         .edition(span)
         .filter(|&own| own >= lint.since)?;
     Some((span, lint.warning(own, program.edition)?))
-}
-
-fn refusal(
-    program: &Program<'_>,
-    compiler: &Compiler,
-    located: &Located,
-    verdict: &Verdict,
-) -> String {
-    let mut text = format!(
-        "the bundle does not compile with rustc {} in edition {}",
-        compiler.toolchain.release, program.edition
-    );
-    for error in verdict.errors().take(ERRORS_SHOWN) {
-        let code = if code(error).is_empty() {
-            String::new()
-        } else {
-            format!("[{}]", code(error))
-        };
-        text.push_str(&format!("\nerror{code}: {}", error.message));
-        let Some((span, file)) =
-            origin(located, error).and_then(|span| Some((span, program.sources.file(span)?)))
-        else {
-            text.extend(
-                error
-                    .children
-                    .iter()
-                    .flat_map(|note| note.message.lines())
-                    .filter(|line| line.contains("undefined"))
-                    .map(|line| format!("\n   = {line}")),
-            );
-            continue;
-        };
-        let line = file
-            .text
-            .lines()
-            .nth(file.line_of((span.position - file.start) as usize) - 1)
-            .unwrap_or_default();
-        text.push_str(&format!(
-            "\n  --> {}\n   | {}",
-            program.sources.place(span),
-            line.trim()
-        ));
-        if file.edition != program.edition {
-            text.push_str(&format!(
-                "\n   = note: `{}` is written for edition {}",
-                program.graph[file.krate].name, file.edition
-            ));
-        }
-        if file.edition > program.edition {
-            text.push_str(&format!(
-                "; try `--edition {}` if the judge has it",
-                file.edition
-            ));
-        }
-    }
-    match verdict.errors().count() {
-        0 => format!("{text}\n{}", verdict.rendered()),
-        count if count > ERRORS_SHOWN => {
-            format!("{text}\nand {} more errors", count - ERRORS_SHOWN)
-        }
-        _ => text,
-    }
 }
