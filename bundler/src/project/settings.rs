@@ -52,6 +52,8 @@ settings! {
     "minify" => minify: bool,
     "no-verify" => no_verify: bool,
     "licenses" => licenses: Licenses,
+    /// The root of a problem package, which gives cases, limits and tools.
+    "package" => package: PathBuf,
     "jobs" => jobs: NonZeroUsize,
     "time-limit" => time_limit: TimeLimit,
     "memory-limit" => memory_limit: MemorySize,
@@ -114,6 +116,7 @@ impl Settings {
         if let Some(rustc) = self.rustc.as_mut().filter(|path| path.iter().count() > 1) {
             *rustc = folder.join(&rustc);
         }
+        self.package = self.package.as_ref().map(|path| folder.join(path));
         for tool in self.tools_mut() {
             tool.folder = Some(folder.to_owned());
         }
