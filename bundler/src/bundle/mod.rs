@@ -4,6 +4,7 @@
 mod batch;
 mod emit;
 mod graph;
+mod group;
 mod load;
 mod needs;
 mod refine;
@@ -14,6 +15,5 @@ mod syntax;
 pub use batch::bundle_all;
 pub use emit::BANNER;
 pub use refine::{Bundle, KeptItem, Options, Request};
-pub use rustc::Cache;
 #[cfg(fuzzing)]
 pub use syntax::{SourceMap, flatten, lex, macros::Rules};

@@ -97,7 +97,7 @@ impl Selection<'_> {
 }
 
 /// The request that a problem's settings amount to.
-pub fn request(problem: &Problem) -> Request {
+fn request(problem: &Problem, will_run: bool) -> Request {
     let settings = &problem.settings;
     Request {
         binary: problem.binary.clone(),
@@ -110,6 +110,7 @@ pub fn request(problem: &Problem) -> Request {
             squeeze: settings.squeeze,
             minify: settings.minify,
             verify: settings.no_verify != Some(true),
+            will_run,
             full_licenses: settings.licenses == Some(Licenses::Full),
         },
     }
@@ -121,7 +122,25 @@ pub fn bundle_all(
     problems: &[Problem],
     watched: &mut Watched,
 ) -> Vec<Result<Bundle>> {
-    let requests: Vec<_> = problems.iter().map(request).collect();
+    bundle_and_report(workspace, problems, watched, false)
+}
+
+/// The same for bundles whose executables are wanted next, and so are made on the way.
+pub fn bundle_to_run(
+    workspace: &Workspace,
+    problems: &[Problem],
+    watched: &mut Watched,
+) -> Vec<Result<Bundle>> {
+    bundle_and_report(workspace, problems, watched, true)
+}
+
+fn bundle_and_report(
+    workspace: &Workspace,
+    problems: &[Problem],
+    watched: &mut Watched,
+    will_run: bool,
+) -> Vec<Result<Bundle>> {
+    let requests: Vec<_> = problems.iter().map(|it| request(it, will_run)).collect();
     let bundles = bundle::bundle_all(workspace, &requests);
     let mut said = HashSet::new();
     let mut is_new = |text: &&String| said.insert(text.to_string());

@@ -122,7 +122,7 @@ fn ensure_sound_files(args: &Args) -> Result<()> {
 
 fn bundle(workspace: &Workspace, problem: &Problem) -> Result<Bundle> {
     let problems = std::slice::from_ref(problem);
-    let bundle = problems::bundle_all(workspace, problems, &mut Watched::default()).remove(0)?;
+    let bundle = problems::bundle_to_run(workspace, problems, &mut Watched::default()).remove(0)?;
     if bundle
         .limit
         .is_some_and(|limit| bundle.source.len() as u64 > limit)

@@ -1,28 +1,19 @@
 //! A solution and all that judges it.
 
 use std::env::consts::EXE_SUFFIX;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use tempfile::TempDir;
 
 use super::program::{Executable, Profile, Program};
 use super::rules::Rules;
 use super::run::{Task, platform};
 use super::seat::Seat;
-use crate::project::{Protocol, Workspace, files};
+use crate::project::store::Scratch;
+use crate::project::{Protocol, Workspace};
 
 /// Variables that change how a Rust program runs, and that no judge sets.
 const NOT_ON_A_JUDGE: [&str; 3] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE", "RUST_MIN_STACK"];
-
-/// A folder under Cargo's target folder: the system's own may be in memory, or not executable.
-pub(super) fn scratch_folder(workspace: &Workspace) -> Result<TempDir> {
-    let parent = workspace.target_dir.join("solo").join("scratch");
-    let folder = fs::create_dir_all(&parent)
-        .and_then(|()| tempfile::Builder::new().prefix("").tempdir_in(&parent));
-    folder.with_context(|| format!("cannot make a folder in {}", files::shown(&parent)))
-}
 
 /// A solution and its tools, in a scratch folder. The streams of its reports go when it does.
 pub struct Bench {
@@ -32,12 +23,12 @@ pub struct Bench {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     pub scorer: Option<Program>,
-    scratch: TempDir,
+    scratch: Scratch,
 }
 
 impl Bench {
     pub fn new(workspace: &Workspace, rules: Rules, solution: &Executable) -> Result<Self> {
-        let scratch = scratch_folder(workspace)?;
+        let scratch = workspace.memory.cache.scratch()?;
         let path = scratch.path().join(format!("main{EXE_SUFFIX}"));
         platform::install(&solution.image, &path, rules.solution().stack)
             .context("cannot install the solution")?;

@@ -2,7 +2,6 @@
 
 mod bench;
 pub mod by_hand;
-mod cache;
 mod compare;
 pub mod fixtures;
 mod program;
@@ -20,7 +19,6 @@ pub mod tools;
 mod verdict;
 
 pub use bench::Bench;
-pub use cache::Cache;
 pub use compare::{Difference, Excerpt, Mismatch};
 pub use program::{Executable, Profile, Program};
 pub use rules::Rules;

@@ -24,6 +24,14 @@ pub struct Executable {
 }
 
 impl Executable {
+    /// A bundle, as the judge's compile makes it.
+    pub fn of_bundle(image: Vec<u8>) -> Self {
+        Self {
+            image,
+            profile: Profile::Release,
+        }
+    }
+
     /// Builds `binary` with Cargo. The feature flags apply if it is in the package of `problem`.
     /// Also returns the warnings for its own files, as the compiler shows them.
     pub fn build(

@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 
 /// A Rust edition; older ones compare as less.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum Edition {
     E2015 = 2015,
     E2018 = 2018,

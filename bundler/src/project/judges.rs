@@ -38,7 +38,7 @@ pub struct Judge {
 }
 
 /// A crates.io package that the judge links to every submission.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Preinstalled {
     pub name: String,
     pub version: Version,

@@ -1,7 +1,7 @@
 //! What Cargo knows, problem settings and judge profiles.
 
 mod address;
-mod cargo;
+pub mod cargo;
 mod contests;
 mod edition;
 pub mod files;
@@ -17,6 +17,7 @@ mod samples;
 mod scaffold;
 mod select;
 mod settings;
+pub mod store;
 mod template;
 mod units;
 mod values;

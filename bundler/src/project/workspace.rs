@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use cargo_metadata::Metadata;
+use anyhow::{Context, Result};
 
+use super::cargo::{Config, Member, Members};
 use super::layout::Layout;
 use super::naming::Naming;
+use super::store::Memory;
 use super::{CargoOptions, Edition, Judges, files};
 
 /// A Cargo workspace, as `cargo metadata --no-deps` describes it.
@@ -15,6 +16,8 @@ pub struct Workspace {
     pub root: PathBuf,
     pub target_dir: PathBuf,
     pub cargo: CargoOptions,
+    pub config: Config,
+    pub memory: Memory,
     /// The members, by name.
     pub packages: Vec<Package>,
     /// The member whose manifest Cargo started from.
@@ -51,9 +54,11 @@ pub struct Binary {
 impl Workspace {
     /// Asks Cargo about the workspace around the current folder or `--manifest-path`.
     pub fn load(cargo: &CargoOptions) -> Result<Self> {
-        let metadata = metadata(cargo)?;
-        let root = PathBuf::from(metadata.workspace_root);
-        let layout = Layout::standard(&root)?.with(&metadata.workspace_metadata, &root);
+        let config = Config::load();
+        let (metadata, memory) = Members::load(cargo, &config)?;
+        memory.cache.sweep();
+        let root = metadata.workspace_root;
+        let layout = Layout::standard(&root)?.with(&metadata.metadata, &root);
         let layout = layout.with_context(|| table_in(&root.join("Cargo.toml"), "workspace"))?;
         let members = metadata
             .packages
@@ -66,7 +71,9 @@ impl Workspace {
         let is_start = |package: &Package| start.is_some() && real(&package.manifest_path) == start;
         Ok(Self {
             current: packages.iter().position(is_start),
-            target_dir: metadata.target_directory.into(),
+            target_dir: metadata.target_directory,
+            config,
+            memory,
             cargo: cargo.clone(),
             root,
             packages,
@@ -113,33 +120,33 @@ impl Workspace {
 }
 
 impl Package {
-    fn new(package: &cargo_metadata::Package, inherited: &Layout) -> Result<Self> {
-        let manifest_path = PathBuf::from(&package.manifest_path);
+    fn new(package: &Member, inherited: &Layout) -> Result<Self> {
+        let manifest_path = package.manifest_path.clone();
         let layout = inherited.with(&package.metadata, folder_of(&manifest_path));
         let layout = layout.with_context(|| table_in(&manifest_path, "package"))?;
         let mut programs = Vec::new();
         for target in &package.targets {
-            let is_program = target.crate_types.contains(&cargo_metadata::CrateType::Bin);
-            if is_program && (target.is_bin() || target.is_example()) {
+            let is_example = target.kind == ["example"];
+            if target.crate_types == ["bin"] && (target.kind == ["bin"] || is_example) {
                 programs.push(Binary {
                     name: target.name.clone(),
-                    package: package.name.to_string(),
+                    package: package.name.clone(),
                     manifest_path: manifest_path.clone(),
-                    source: target.src_path.clone().into(),
-                    edition: target.edition.as_str().parse()?,
+                    source: target.src_path.clone(),
+                    edition: target.edition.parse()?,
                     required_features: target.required_features.clone(),
-                    is_example: target.is_example(),
+                    is_example,
                 });
             }
         }
         programs.sort_by(|left, right| left.name.cmp(&right.name));
         let (examples, binaries) = programs.into_iter().partition(|program| program.is_example);
         Ok(Self {
-            name: package.name.to_string(),
+            name: package.name.clone(),
             manifest_path,
             binaries,
             examples,
-            edition: package.edition.as_str().parse()?,
+            edition: package.edition.parse()?,
             layout,
         })
     }
@@ -160,18 +167,4 @@ fn folder_of(file: &Path) -> &Path {
 
 fn table_in(manifest: &Path, section: &str) -> String {
     format!("{}, [{section}.metadata.solo]", files::shown(manifest))
-}
-
-fn metadata(cargo: &CargoOptions) -> Result<Metadata> {
-    let mut command = cargo.command("metadata");
-    command.args(["--no-deps", "--format-version=1", "--color=never"]);
-    if let Some(path) = &cargo.manifest_path {
-        command.arg("--manifest-path").arg(path);
-    }
-    let output = command.output().context("cannot run cargo")?;
-    if !output.status.success() {
-        let message = String::from_utf8_lossy(&output.stderr);
-        bail!("{}", message.trim().trim_start_matches("error: "));
-    }
-    serde_json::from_slice(&output.stdout).context("cannot read the output of `cargo metadata`")
 }

@@ -65,7 +65,7 @@ fn the_judges_version_is_used_if_rustup_has_it() {
     project
         .solo("bundle --stdout --judge old")
         .exits(0)
-        .says("; old has 1.42.9");
+        .says("old has rustc 1.42.9");
 
     project.write_script(
         "bin/rustup",

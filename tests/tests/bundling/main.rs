@@ -3,8 +3,11 @@
 mod caches;
 #[cfg(unix)]
 mod compilers;
+mod configuration;
 mod credits;
 mod limits;
+#[cfg(unix)]
+mod memory;
 mod repeatable;
 
 use tests::{Project, compile_and_run};

@@ -1,14 +1,16 @@
 //! Joins Cargo's metadata and its build messages into a graph.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::DLL_EXTENSION;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use cargo_metadata::{
     Artifact, BuildScript, DependencyKind, Metadata, Node, Package, PackageId, Target,
 };
 
-use super::check::{Report, is_program};
-use super::{Crate, CrateId, DepInfo, Graph, Origin, Role, ScriptOutput};
+use super::report::{Report, is_program};
+use super::{Crate, CrateId, Flags, Graph, Origin, Role, ScriptOutput};
 use crate::bundle::rustc::Toolchain;
 use crate::bundle::syntax::intern;
 use crate::project::Binary;
@@ -44,6 +46,7 @@ pub fn assemble(
         binaries: checked,
         judge_cfgs: Vec::new(),
         judge_platform: String::new(),
+        flags: Flags::default(),
     })
 }
 
@@ -57,6 +60,13 @@ struct Builder<'a> {
 
 fn is_library(target: &Target) -> bool {
     target.is_lib() || target.is_rlib() || target.is_dylib() || target.is_proc_macro()
+}
+
+/// The file by which rustc and the macro server load a crate.
+fn loadable_file(artifact: &Artifact) -> Option<PathBuf> {
+    let mut files = artifact.filenames.iter();
+    let macros = files.find(|file| file.extension() == Some(DLL_EXTENSION));
+    macros.or(artifact.filenames.first()).map(Into::into)
 }
 
 impl<'a> Builder<'a> {
@@ -89,7 +99,7 @@ impl<'a> Builder<'a> {
                     .any(|file| file.extension() == Some(extension))
             };
             let is_wanted = if target.is_proc_macro() {
-                !has("rmeta")
+                has(DLL_EXTENSION)
             } else {
                 !has("rlib")
             };
@@ -180,7 +190,7 @@ impl<'a> Builder<'a> {
                 || node.features.iter().map(ToString::to_string).collect(),
                 |artifact| artifact.features.iter().cloned().collect(),
             ),
-            script: script.map(script_output).unwrap_or_default(),
+            script: (script.map(|run| script_output(run, self.report))).unwrap_or_default(),
             env: variables(package, target, script, self.toolchain),
             working_dir: if origin == Origin::Local {
                 self.metadata.workspace_root.clone().into()
@@ -189,9 +199,8 @@ impl<'a> Builder<'a> {
             },
             dependencies,
             absent,
-            artifact: artifact
-                .and_then(|artifact| artifact.filenames.first())
-                .map(Into::into),
+            artifact: artifact.and_then(loadable_file),
+            dep_info: artifact.and_then(|it| self.report.dep_info(it)).cloned(),
             overflow_checks: artifact.is_some_and(|artifact| artifact.profile.overflow_checks),
             debug_assertions: artifact.is_some_and(|artifact| artifact.profile.debug_assertions),
         });
@@ -207,11 +216,10 @@ impl<'a> Builder<'a> {
             .iter()
             .filter(|script| script.package_id == *id)
             .collect();
-        if let Some(file) = artifact
-            .and_then(|artifact| artifact.filenames.first())
-            .filter(|_| runs.len() > 1)
+        if let Some(artifact) = artifact.filter(|_| runs.len() > 1)
+            && let Some(file) = artifact.filenames.first()
         {
-            let read_from = DepInfo::beside(file.as_std_path()).env.remove("OUT_DIR");
+            let read_from = (self.report.dep_info(artifact)).and_then(|it| it.env.get("OUT_DIR"));
             runs.sort_by_key(|run| {
                 let shared_folders = run
                     .out_dir
@@ -220,7 +228,7 @@ impl<'a> Builder<'a> {
                     .take_while(|(one, other)| one == other)
                     .count();
                 (
-                    read_from.as_deref() == Some(run.out_dir.as_str()),
+                    read_from.is_some_and(|folder| run.out_dir == *folder),
                     shared_folders,
                 )
             });
@@ -229,22 +237,10 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn script_output(script: &BuildScript) -> ScriptOutput {
+fn script_output(script: &BuildScript, report: &Report) -> ScriptOutput {
     let name_of = |cfg: &str| cfg.split('=').next().unwrap_or(cfg).trim().to_owned();
     let mut cfg_names: BTreeSet<String> = script.cfgs.iter().map(|cfg| name_of(cfg)).collect();
-    // Cargo does not report the cfgs that a script declares and leaves unset, but it logs them.
-    let log = std::fs::read_to_string(script.out_dir.with_file_name("output")).unwrap_or_default();
-    for (_, declared) in log
-        .lines()
-        .filter_map(|line| line.split_once("rustc-check-cfg=cfg("))
-    {
-        let names = declared.split([',', ')']).map(str::trim);
-        cfg_names.extend(
-            names
-                .take_while(|name| !name.is_empty() && !name.contains('('))
-                .map(String::from),
-        );
-    }
+    cfg_names.extend(report.declared_cfgs(script).cloned());
     cfg_names.remove("feature");
     ScriptOutput {
         cfgs: script.cfgs.clone(),

@@ -1,11 +1,14 @@
 //! What rustc read while compiling a crate, from the `.d` file beside its output.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 use super::Crate;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DepInfo {
     pub files: Vec<PathBuf>,
     /// The variables that `env!` and `option_env!` found set.
@@ -15,23 +18,43 @@ pub struct DepInfo {
 impl DepInfo {
     /// Empty for a crate that was not compiled.
     pub fn of(krate: &Crate) -> Self {
-        let mut info = krate
-            .artifact
-            .as_deref()
-            .map(Self::beside)
-            .unwrap_or_default();
-        info.files = info
-            .files
-            .iter()
-            .map(|file| krate.working_dir.join(file))
-            .collect();
-        info
+        match &krate.dep_info {
+            Some(Self { files, env }) => Self {
+                files: files.iter().map(|it| krate.working_dir.join(it)).collect(),
+                env: env.clone(),
+            },
+            None if krate.artifact.is_some() => Self::at_most(krate),
+            None => Self::default(),
+        }
     }
 
-    pub(super) fn beside(artifact: &Path) -> Self {
-        let stem = artifact.file_stem().unwrap_or_default().to_string_lossy();
-        let name = format!("{}.d", stem.strip_prefix("lib").unwrap_or(&stem));
-        Self::parse(&std::fs::read_to_string(artifact.with_file_name(name)).unwrap_or_default())
+    /// For a Cargo that does not leave rustc's file in place: what the crate can have read.
+    fn at_most(krate: &Crate) -> Self {
+        let folder = krate.root_file.parent().unwrap_or(krate.folder());
+        let pattern = glob::Pattern::escape(&folder.to_string_lossy()) + "/**/*.rs";
+        let text = |(name, value): (OsString, OsString)| {
+            name.into_string().ok().zip(value.into_string().ok())
+        };
+        Self {
+            files: glob::glob(&pattern)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect(),
+            env: std::env::vars_os().filter_map(text).collect(),
+        }
+    }
+
+    /// rustc names the file as it names its output, less the `lib` that some systems put in front.
+    pub(super) fn beside(artifact: &Path) -> Option<Self> {
+        let stem = artifact.file_stem()?.to_str()?;
+        let read =
+            |stem| std::fs::read_to_string(artifact.with_file_name(format!("{stem}.d"))).ok();
+        let text = stem
+            .strip_prefix("lib")
+            .and_then(read)
+            .or_else(|| read(stem))?;
+        Some(Self::parse(&text))
     }
 
     fn parse(text: &str) -> Self {

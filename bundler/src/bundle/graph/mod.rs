@@ -1,9 +1,11 @@
 //! The crates that go into a package's binaries, exactly as Cargo builds them.
 
 mod assemble;
-mod check;
 mod dep_info;
+mod flags;
 mod preinstalled;
+mod report;
+mod survey;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
@@ -12,11 +14,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use cargo_metadata::Package;
 pub use dep_info::DepInfo;
+pub use flags::Flags;
 pub use preinstalled::{left_to, passed_over};
+pub use report::Report;
+use report::is_program;
+pub use survey::{Resolution, Survey};
 
-use crate::bundle::rustc::Toolchain;
 use crate::bundle::syntax::{CrateId, Symbol};
-use crate::project::{Binary, Edition, Judge, Workspace};
+use crate::project::Edition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -56,6 +61,8 @@ pub struct Crate {
     pub absent: Vec<Symbol>,
     /// What `cargo check` made of it; `None` for a crate that only the judge's target needs.
     pub artifact: Option<PathBuf>,
+    /// As rustc wrote it; see [`DepInfo::of`].
+    dep_info: Option<DepInfo>,
     pub overflow_checks: bool,
     pub debug_assertions: bool,
 }
@@ -79,42 +86,26 @@ pub struct Graph {
     pub judge_cfgs: Vec<String>,
     /// The judge's target and flags, in which any platform or feature that it turns on is named.
     pub judge_platform: String,
+    pub flags: Flags,
 }
 
 impl Graph {
-    /// Checks `binaries`, which belong to one package, with Cargo and reads the outcome.
-    pub fn load(
-        workspace: &Workspace,
-        binaries: &[&Binary],
-        judge: Option<&Judge>,
-    ) -> Result<(Self, Toolchain)> {
-        let (report, described) = std::thread::scope(|threads| {
-            let described = threads.spawn(|| {
-                let toolchain = Toolchain::of_project()?;
-                let targets = [
-                    Some(&toolchain.host),
-                    judge.and_then(|judge| judge.target.as_ref()),
-                ];
-                let metadata =
-                    check::metadata(workspace, binaries[0], targets.into_iter().flatten())?;
-                anyhow::Ok((toolchain, metadata))
-            });
-            (check::check(workspace, binaries, None), described.join())
-        });
-        let (toolchain, metadata) =
-            described.map_err(|_| anyhow!("`cargo metadata` could not be read"))??;
-        let mut report = report?;
-        if report.has_rival_scripts() {
-            report = check::check(workspace, binaries, Some(&toolchain.host))?;
-        }
-        let mut graph = assemble::assemble(&metadata, &report, binaries, &toolchain)?;
+    pub fn new(survey: &Survey<'_>, resolution: &Resolution, report: &Report) -> Result<Self> {
+        let Survey {
+            binaries,
+            judge,
+            toolchain,
+            ..
+        } = *survey;
+        let mut graph = assemble::assemble(&resolution.metadata, report, binaries, toolchain)?;
+        graph.flags = Flags::new(survey);
         graph.judge_cfgs = ["ONLINE_JUDGE", "atcoder"].map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
             graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
             preinstalled::mark(&mut graph, judge);
         }
-        Ok((graph, toolchain))
+        Ok(graph)
     }
 
     #[cfg(test)]

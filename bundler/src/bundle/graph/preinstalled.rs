@@ -30,7 +30,7 @@ pub fn left_to(graph: &Graph, judge: &Judge) -> Vec<Wanted> {
     let wanted = preinstalled.filter_map(|krate| {
         Some(Wanted {
             on_judge: judge_version(judge, krate)?.clone(),
-            library: krate.name,
+            library: krate.name.to_owned(),
             in_project: krate.package.version.clone(),
         })
     });

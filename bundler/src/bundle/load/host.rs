@@ -2,15 +2,16 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
 use super::migrate::{Migration, Migrator};
 use crate::bundle::graph::{Crate, DepInfo, Graph};
-use crate::bundle::rustc::{Cache, ProcMacroServer, Toolchain};
+use crate::bundle::rustc::{ProcMacroServer, Toolchain};
 use crate::bundle::syntax::CrateId;
 use crate::project::Edition;
+use crate::project::store::{Cache, Evidence};
 
 /// No judge takes a file near this size, and it keeps a wrong path from exhausting memory.
 const FILE_LIMIT_MIB: u64 = 64;
@@ -34,19 +35,27 @@ pub trait Host {
 pub struct Machine<'a> {
     toolchain: &'a Toolchain,
     migrator: Migrator,
+    evidence: Mutex<Evidence>,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(toolchain: &'a Toolchain, cache: Cache) -> Self {
+    pub fn new(toolchain: &'a Toolchain, cache: Cache, evidence: Evidence) -> Self {
         Self {
             toolchain,
             migrator: Migrator::new(cache),
+            evidence: Mutex::new(evidence),
         }
+    }
+
+    /// Every file that has been read or looked for.
+    pub fn evidence(&self) -> MutexGuard<'_, Evidence> {
+        self.evidence.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Host for Machine<'_> {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.evidence().file(path);
         let read = || {
             let file = std::fs::File::open(path)?;
             let limit = FILE_LIMIT_MIB << 20;
@@ -62,10 +71,12 @@ impl Host for Machine<'_> {
     }
 
     fn real_file(&self, path: &Path) -> Option<PathBuf> {
+        self.evidence().file(path);
         path.canonicalize().ok().filter(|real| real.is_file())
     }
 
     fn is_file(&self, path: &Path) -> bool {
+        self.evidence().file(path);
         path.is_file()
     }
 
@@ -79,6 +90,8 @@ impl Host for Machine<'_> {
     }
 
     fn macro_server(&self) -> Result<ProcMacroServer> {
+        // A procedural macro may read anything.
+        self.evidence().leave_incomplete();
         ProcMacroServer::start(&self.toolchain.sysroot)
     }
 }

@@ -8,13 +8,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::graph::{Crate, DepInfo, Graph, Role};
-use crate::bundle::rustc::{Cache, LINTS, Lint, Toolchain, code, diagnostics, digest};
+use crate::bundle::rustc::{LINTS, Lint, Toolchain, code, diagnostics};
 use crate::bundle::syntax::CrateId;
 use crate::project::Edition;
+use crate::project::store::{Cache, Stamp, digest};
 
 /// Lints each crate of one graph once, for one edition.
 pub struct Migrator {
@@ -59,19 +60,17 @@ impl Migrator {
         if let Some(known) = done.get(&id) {
             return Ok(known.clone());
         }
-        // Cargo rewrites a crate's output whenever its sources, flags or dependencies change.
-        let stamp = |path: &Path| {
-            std::fs::metadata(path)
-                .and_then(|file| file.modified())
-                .ok()
-        };
+        let mut rustc = lint_command(graph, krate, edition, toolchain);
+        // Cargo rewrites a library whenever its sources, flags or dependencies change.
+        let libraries = (krate.dependencies.iter()).flat_map(|&(_, id)| &graph[id].artifact);
+        let stamps: Vec<_> = libraries.map(|library| Stamp::of(library)).collect();
         let sources: Vec<_> = DepInfo::of(krate)
             .files
             .iter()
             .map(|file| std::fs::read(file).ok().map(digest))
             .collect();
         let slot = format!("{} {edition}", artifact.display());
-        let key = format!("{:?} {sources:?} {}", stamp(artifact), toolchain.version);
+        let key = digest((format!("{rustc:?}"), stamps, sources, &toolchain.version));
         let cached = self
             .cache
             .get("editions", &slot, &key)
@@ -79,7 +78,9 @@ impl Migrator {
         let migration = match cached {
             Some(migration) => migration,
             None => {
-                let migration = lint(graph, krate, edition, toolchain).with_context(|| {
+                let scratch = self.cache.scratch()?;
+                rustc.arg("--out-dir").arg(scratch.path());
+                let migration = lint(rustc, krate, edition).with_context(|| {
                     format!(
                         "cannot carry it from edition {} to {edition}",
                         krate.edition
@@ -198,13 +199,12 @@ fn on_one_line(fix: &str) -> String {
     code.collect::<Vec<_>>().join(" ")
 }
 
-fn lint(
-    graph: &Graph,
-    krate: &Crate,
-    edition: Edition,
-    toolchain: &Toolchain,
-) -> Result<Migration> {
-    let scratch = tempfile::tempdir()?;
+fn lints(krate: &Crate, edition: Edition) -> impl Iterator<Item = &'static Lint> {
+    (LINTS.iter()).filter(move |lint| lint.lies_between(krate.edition, edition))
+}
+
+/// Checks `krate` as Cargo did, with the lints for `edition` on.
+fn lint_command(graph: &Graph, krate: &Crate, edition: Edition, toolchain: &Toolchain) -> Command {
     let mut rustc = Command::new(&toolchain.rustc);
     rustc
         .current_dir(&krate.working_dir)
@@ -215,14 +215,13 @@ fn lint(
         "--emit=metadata",
         "--error-format=json",
         "--cap-lints=allow",
-        "-O",
+        "-Copt-level=3",
         "--crate-name",
         krate.name,
     ]);
-    rustc
-        .arg(format!("--edition={}", krate.edition))
-        .arg("--out-dir")
-        .arg(scratch.path());
+    rustc.arg(format!("--edition={}", krate.edition));
+    rustc.args(krate.debug_assertions.then_some("-Cdebug-assertions"));
+    rustc.args(graph.flags.arguments());
     rustc.arg(if krate.role == Role::Binary {
         "--crate-type=bin"
     } else {
@@ -243,10 +242,18 @@ fn lint(
                 .map(|artifact| format!("--extern={name}={}", artifact.display())),
         );
     }
-    let mut folders: Vec<_> = graph
-        .ids()
-        .filter_map(|other| graph[other].artifact.as_ref()?.parent())
-        .collect();
+    let (mut folders, mut pending) = (Vec::new(), vec![krate]);
+    let mut seen = FxHashSet::default();
+    while let Some(dependent) = pending.pop() {
+        let new = dependent
+            .dependencies
+            .iter()
+            .filter(|(_, id)| seen.insert(*id));
+        for dependency in new.map(|&(_, id)| &graph[id]) {
+            folders.extend(dependency.artifact.as_deref().and_then(Path::parent));
+            pending.push(dependency);
+        }
+    }
     folders.sort_unstable();
     folders.dedup();
     rustc.args(
@@ -254,16 +261,11 @@ fn lint(
             .iter()
             .map(|folder| format!("-Ldependency={}", folder.display())),
     );
-    let lints: Vec<_> = LINTS
-        .iter()
-        .filter(|lint| lint.lies_between(krate.edition, edition))
-        .collect();
-    rustc.args(
-        lints
-            .iter()
-            .map(|lint| format!("--force-warn={}", lint.name)),
-    );
+    rustc.args(lints(krate, edition).map(|lint| format!("--force-warn={}", lint.name)));
+    rustc
+}
 
+fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration> {
     let output = rustc.output().context("cannot run rustc")?;
     let found = diagnostics(&output.stderr);
     ensure!(
@@ -276,7 +278,7 @@ fn lint(
     );
     let mut migration = Migration::default();
     for diagnostic in &found {
-        let Some(lint) = lints.iter().find(|lint| code(diagnostic) == lint.name) else {
+        let Some(lint) = lints(krate, edition).find(|lint| code(diagnostic) == lint.name) else {
             continue;
         };
         if migration.take_fix(krate, lint, diagnostic).is_none()

@@ -6,7 +6,7 @@ use super::fit::Draft;
 use super::repair::{Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
 use crate::bundle::graph::passed_over;
-use crate::bundle::rustc::{Cache, Compiler};
+use crate::bundle::rustc::{Builds, Compiler};
 use crate::bundle::shake::{Cuts, Keep};
 use crate::bundle::syntax::CrateId;
 use crate::project::Workspace;
@@ -27,6 +27,7 @@ pub struct Job<'j, 'a> {
 enum Review {
     Passed {
         warnings: Vec<String>,
+        is_newly_built: bool,
     },
     /// It failed, in a way that the next draft can avoid.
     Repaired,
@@ -81,8 +82,14 @@ impl Job<'_, '_> {
             let draft = self.fit(selection.clone(), unit.clone(), &repairs, squeezable)?;
             match self.review(&draft, &mut repairs, flags) {
                 Ok(Review::Repaired) => {}
-                Ok(Review::Passed { warnings }) => {
-                    let bundle = self.finish(draft, &repairs, warnings);
+                Ok(Review::Passed {
+                    warnings,
+                    is_newly_built,
+                }) => {
+                    let bundle = Bundle {
+                        is_newly_built,
+                        ..self.finish(draft, &repairs, warnings)
+                    };
                     return Ok(squeezed_refusal.iter().fold(bundle, fallen_back));
                 }
                 Err(error) if draft.is_squeezed && error.is::<Rejected>() => {
@@ -95,9 +102,13 @@ impl Job<'_, '_> {
 
     /// A draft that neither passes nor teaches a repair is a [`Rejected`].
     fn review(&self, draft: &Draft, repairs: &mut Repairs, flags: &[&str]) -> Result<Review> {
+        let is_newly_built = self.build_ahead(&draft.rendered.text)?;
         let Some(errors) = self.verify(&draft.rendered.text, flags)? else {
             let warnings = self.check_target(draft)?;
-            return Ok(Review::Passed { warnings });
+            return Ok(Review::Passed {
+                warnings,
+                is_newly_built,
+            });
         };
         let program = &self.stages.program;
         ensure!(
@@ -107,26 +118,21 @@ impl Job<'_, '_> {
         Ok(Review::Repaired)
     }
 
-    /// The compiler's errors, if it has any. A text that has passed before is not compiled again.
+    /// Makes the executable of a text that will be run, which spares [`Self::verify`] its compile.
+    /// Returns whether it did. What is wrong with a text that fails is for `verify` to find.
+    fn build_ahead(&self, source: &str) -> Result<bool> {
+        let builds = Builds::new(self.compiler, &self.request.binary, source);
+        let fits = (self.limit()).is_none_or(|limit| source.len() as u64 <= limit);
+        let is_wanted = self.request.options.will_run && fits && builds.known().is_none();
+        Ok(is_wanted && builds.compile()?.is_ok())
+    }
+
+    /// The compiler's errors, if it has any.
     fn verify(&self, source: &str, flags: &[&str]) -> Result<Option<String>> {
-        if !self.request.options.verify {
-            return Ok(None);
+        match self.request.options.verify {
+            true => Builds::new(self.compiler, &self.request.binary, source).errors(flags),
+            false => Ok(None),
         }
-        let (cache, binary) = (Cache::new(&self.workspace.target_dir), &self.request.binary);
-        let slot = format!(
-            "{} {} {flags:?}",
-            binary.manifest_path.display(),
-            binary.name
-        );
-        let key = format!("{}\n{source}", self.compiler.fingerprint());
-        if cache.get("verified", &slot, &key).is_some() {
-            return Ok(None);
-        }
-        let verdict = self.compiler.examine(source, flags)?;
-        if verdict.is_accepted {
-            cache.put("verified", &slot, &key, &[]);
-        }
-        Ok((!verdict.is_accepted).then(|| verdict.rendered()))
     }
 
     /// Checks for the judge's target if that is installed, and else warns of what that would test.
@@ -198,12 +204,13 @@ impl Job<'_, '_> {
         Bundle {
             edition: program.edition,
             limit: self.limit(),
-            fitting: draft.fitting,
+            fitting: draft.fitting.into_iter().map(String::from).collect(),
             warnings,
             notes,
             inputs: account::inputs(program, self.workspace, self.binary),
             items,
             compiler: self.compiler.clone(),
+            is_newly_built: false,
             source: draft.rendered.text,
         }
     }

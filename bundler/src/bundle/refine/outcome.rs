@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::bundle::rustc::Compiler;
+use serde::{Deserialize, Serialize};
+
+use crate::bundle::rustc::{Builds, Compiler};
 use crate::project::{Binary, Edition, Judge};
 
 /// How to bundle one binary.
@@ -19,6 +21,8 @@ pub struct Options {
     /// `None` minifies only to meet the limit.
     pub minify: Option<bool>,
     pub verify: bool,
+    /// The bundle is about to be run, so the compile that makes its executable is the one to verify it.
+    pub will_run: bool,
     /// Credits third-party crates with their whole licence texts rather than a line each.
     pub full_licenses: bool,
 }
@@ -31,24 +35,35 @@ pub struct Request {
 }
 
 /// A finished submission. It may exceed `limit`: the caller decides what that means.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Bundle {
     pub source: String,
     pub edition: Edition,
     pub limit: Option<u64>,
     /// What was done to meet the limit, such as "squeezed".
-    pub fitting: Vec<&'static str>,
+    pub fitting: Vec<String>,
     pub warnings: Vec<String>,
     /// Facts worth a status line, such as which compiler stood in for the judge's.
     pub notes: Vec<String>,
     /// Every file that went into the bundle, manifests included.
     pub inputs: Vec<PathBuf>,
     pub items: Vec<KeptItem>,
+    #[serde(skip)]
     pub compiler: Compiler,
+    /// Whether its executable was made while it was being verified.
+    #[serde(skip)]
+    pub is_newly_built: bool,
+}
+
+impl Bundle {
+    /// Its executable, as that of `binary`.
+    pub fn builds(&self, binary: &Binary) -> Builds<'_> {
+        Builds::new(&self.compiler, binary, &self.source)
+    }
 }
 
 /// An item in the bundle, and what keeps it there.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct KeptItem {
     /// The crate's name, then the modules around the item.
     pub module: Vec<String>,

@@ -201,41 +201,28 @@ pub fn about_settings(
             program.edition
         ));
     }
-    if crates().any(|krate| krate.overflow_checks) {
-        warnings.push("Cargo.toml: the release profile turns on overflow checks, which a bundle cannot; on the judge, arithmetic wraps".to_owned());
-    }
-    if crates().any(|krate| krate.debug_assertions) {
-        warnings.push(
-            "Cargo.toml: the release profile turns on debug assertions, which a bundle cannot"
-                .to_owned(),
-        );
-    }
+    let in_profile = |is_on: bool| is_on.then(|| "Cargo.toml: the release profile".to_owned());
+    let (overflow_checks, debug_assertions) = graph.flags.checks(
+        in_profile(crates().any(|krate| krate.overflow_checks)),
+        in_profile(crates().any(|krate| krate.debug_assertions)),
+    );
+    warnings.extend(overflow_checks.map(|cause| {
+        format!("{cause} turns on overflow checks, which a bundle cannot; on the judge, arithmetic wraps")
+    }));
+    warnings.extend(
+        debug_assertions
+            .map(|cause| format!("{cause} turns on debug assertions, which a bundle cannot")),
+    );
     let mut may_catch = false;
     visit_tokens(unit, |_, tokens, at| {
         may_catch |= matches!(tokens[at].text(), "catch_unwind" | "spawn" | "Drop")
     });
-    if may_catch && aborts_on_panic(workspace) {
-        warnings.push("Cargo.toml: the release profile sets `panic = \"abort\"`, which a bundle cannot; on the judge, a panic unwinds".to_owned());
+    if may_catch && let Some(cause) = graph.flags.aborts_on_panic(workspace) {
+        warnings.push(format!(
+            "{cause} sets `panic = \"abort\"`, which a bundle cannot; on the judge, a panic unwinds"
+        ));
     }
     warnings
-}
-
-fn aborts_on_panic(workspace: &Workspace) -> bool {
-    let strategy = || {
-        let manifest: toml::Table = std::fs::read_to_string(workspace.root.join("Cargo.toml"))
-            .ok()?
-            .parse()
-            .ok()?;
-        Some(
-            manifest
-                .get("profile")?
-                .get("release")?
-                .get("panic")?
-                .as_str()?
-                .to_owned(),
-        )
-    };
-    strategy().as_deref() == Some("abort")
 }
 
 /// A warning about the first code that the judge's `target` treats differently from this machine.

@@ -1,5 +1,7 @@
 //! Runs rustc on one file, with the judge's edition, flags, cfgs and crates.
 
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
@@ -7,17 +9,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::judge_crates::JudgeCrates;
-use super::{Cache, Toolchain, Verdict, Wanted, diagnostics};
+use super::{Bet, Toolchain, Verdict, Wanted, diagnostics};
+use crate::project::store::{Cache, Scratch};
 use crate::project::{Edition, Judge, Workspace};
 
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Compiler {
     pub(in crate::bundle) toolchain: Toolchain,
     pub(in crate::bundle) cfgs: Vec<String>,
-    edition: Edition,
+    /// The edition, and the cfgs.
+    language: Vec<String>,
     flags: Vec<String>,
     crates: Arc<JudgeCrates>,
+    pub(super) cache: Cache,
+    pub(in crate::bundle) bet: Bet,
 }
 
 /// What a bundle is to be compiled with.
@@ -43,11 +49,10 @@ impl Compiler {
         } = wish;
         let wanted = judge.and_then(|judge| judge.rustc.as_deref());
         let toolchain = match (rustc, wanted) {
-            (Some(rustc), _) => {
-                Toolchain::at(rustc).context("`rustc` must be the path of a compiler")?
-            }
+            (Some(rustc), _) => Toolchain::at(rustc, &workspace.memory)
+                .context("`rustc` must be the path of a compiler")?,
             (None, Some(version)) if !project.is(version) => {
-                Toolchain::installed(version).unwrap_or_else(|| project.clone())
+                Toolchain::installed(version, &workspace.memory).unwrap_or_else(|| project.clone())
             }
             (None, _) => project.clone(),
         };
@@ -58,13 +63,18 @@ impl Compiler {
         let crates = Arc::new(JudgeCrates::new(
             crates,
             &toolchain,
-            Cache::new(&workspace.target_dir),
+            workspace.memory.clone(),
             workspace.cargo.offline,
         ));
+        let cfgs = judge.map(|judge| judge.cfgs.clone()).unwrap_or_default();
+        let mut language = vec![format!("--edition={edition}")];
+        language.extend(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
         Ok(Self {
-            cfgs: judge.map(|judge| judge.cfgs.clone()).unwrap_or_default(),
+            cache: workspace.memory.cache.clone(),
+            bet: Bet::default(),
+            cfgs,
             toolchain,
-            edition,
+            language,
             flags,
             crates,
         })
@@ -87,75 +97,55 @@ impl Compiler {
             (
                 &self.toolchain.rustc,
                 &self.toolchain.version,
-                self.edition,
+                &self.language,
                 &self.flags,
-                &self.cfgs,
                 self.crates.arguments().ok()
             )
         )
     }
 
-    fn rustc(&self, flags: &[String]) -> Result<Command> {
+    /// Compiles `source` as `main.rs`, in a folder that holds whatever comes out.
+    fn run(&self, source: &str, flags: &[String], extra: &[&str]) -> Result<(Scratch, Output)> {
+        ensure!(!self.bet.is_lost(), "the project has changed");
+        let scratch = self.cache.scratch()?;
+        fs::write(scratch.path().join("main.rs"), source)
+            .context("cannot write a temporary file")?;
         let mut rustc = Command::new(&self.toolchain.rustc);
+        rustc.current_dir(scratch.path()).stdin(Stdio::null());
         rustc
-            .arg(format!("--edition={}", self.edition))
+            .args(&self.language)
             .args(flags)
             .args(self.crates.arguments()?);
-        rustc.args(self.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-        Ok(rustc)
-    }
-
-    fn output(&self, mut rustc: Command) -> Result<Output> {
-        rustc
-            .stdin(Stdio::null())
-            .output()
-            .with_context(|| format!("cannot run {}", self.toolchain.rustc.display()))
-    }
-
-    /// Builds `source` as the judge does.
-    pub fn build(&self, source: &Path, executable: &Path) -> Result<()> {
-        let mut rustc = self.rustc(&self.flags)?;
-        rustc
-            .args(["--crate-name=main", "-Awarnings"])
-            .arg(source)
-            .arg("-o")
-            .arg(executable);
-        // A panic should name `main.rs`, as on the judge, and not a folder that is about to go.
-        rustc.args(
-            source
-                .parent()
-                .map(|folder| format!("--remap-path-prefix={}=", folder.display())),
-        );
-        let built = self.output(rustc)?;
+        let output = (rustc.args(["main.rs", "-Awarnings"]).args(extra).output())
+            .with_context(|| format!("cannot run {}", self.toolchain.rustc.display()))?;
+        // The likeliest cause of a failure is a mistake that Cargo is about to report.
         ensure!(
-            built.status.success(),
-            "the submission does not compile\n{}",
-            String::from_utf8_lossy(&built.stderr).trim_end()
+            output.status.success() || self.bet.is_won(),
+            "the project has changed"
         );
-        Ok(())
+        Ok((scratch, output))
+    }
+
+    /// Builds `source` as the judge does. Returns the executable, or else the compiler's errors.
+    pub(super) fn build(&self, source: &str) -> Result<Result<Vec<u8>, String>> {
+        // std's debug information is nine tenths of the file, and slow to link and to copy.
+        let (scratch, output) = self.run(source, &self.flags, &["-Cstrip=debuginfo"])?;
+        if !output.status.success() {
+            let errors = String::from_utf8_lossy(&output.stderr);
+            return Ok(Err(errors.trim_end().to_owned()));
+        }
+        let image = fs::read(scratch.path().join(format!("main{EXE_SUFFIX}")));
+        image.map(Ok).context("cannot read the compiled bundle")
     }
 
     /// Compiles `source` with `extra` flags, which say what to emit. Optimising would only take time.
     pub(in crate::bundle) fn examine(&self, source: &str, extra: &[&str]) -> Result<Verdict> {
-        let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-        std::fs::write(scratch.path().join("main.rs"), source)
-            .context("cannot write a temporary file")?;
-        let mut rustc = self.rustc(&without_optimisation(&self.flags))?;
-        rustc
-            .current_dir(scratch.path())
-            .args([
-                "main.rs",
-                "--error-format=json",
-                "-Awarnings",
-                "-Cdebug-assertions=off",
-            ])
-            .args(extra);
-        let output = self.output(rustc)?;
-        let ir = std::fs::read_to_string(scratch.path().join("main.ll")).unwrap_or_default();
+        let extra = [&["--error-format=json", "-Cdebug-assertions=off"], extra].concat();
+        let (scratch, output) = self.run(source, &without_optimisation(&self.flags), &extra)?;
         Ok(Verdict {
             is_accepted: output.status.success(),
             diagnostics: diagnostics(&output.stderr),
-            ir,
+            ir: fs::read_to_string(scratch.path().join("main.ll")).unwrap_or_default(),
             stderr: output.stderr,
         })
     }

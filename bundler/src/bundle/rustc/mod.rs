@@ -1,6 +1,7 @@
-//! Everything that starts the compiler or one of its tools, and the cache of what they said.
+//! Everything that starts the compiler or one of its tools.
 
-mod cache;
+mod bet;
+mod builds;
 mod compiler;
 mod diagnostics;
 mod judge_crates;
@@ -8,7 +9,8 @@ mod lints;
 mod macro_server;
 mod toolchain;
 
-pub use cache::{Cache, digest};
+pub use bet::Bet;
+pub use builds::Builds;
 pub use compiler::{Compiler, Wish};
 pub use diagnostics::{Verdict, code, diagnostics};
 pub use judge_crates::Wanted;

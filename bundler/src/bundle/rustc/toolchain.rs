@@ -1,11 +1,19 @@
 //! Finds installed compilers. Nothing here downloads one.
 
+use std::env::{self, consts::EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+use crate::project::Workspace;
+use crate::project::cargo::home;
+use crate::project::store::{Evidence, Memory, Stamp};
+
+const KIND: &str = "toolchains";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Toolchain {
     pub rustc: PathBuf,
     pub sysroot: PathBuf,
@@ -37,34 +45,68 @@ fn output_of(program: &Path, arguments: &[&str]) -> Result<String> {
 
 /// One of the programs of the toolchain in `sysroot`, if it has its own.
 fn tool(sysroot: &Path, name: &str) -> Option<PathBuf> {
-    Some(
-        sysroot
-            .join("bin")
-            .join(format!("{name}{}", std::env::consts::EXE_SUFFIX)),
-    )
-    .filter(|path| path.is_file())
+    Some(sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}"))).filter(|path| path.is_file())
+}
+
+/// The file that running `program` starts. Each place that is tried joins the evidence.
+fn locate(program: &Path, evidence: &mut Evidence) -> Option<PathBuf> {
+    if program.is_absolute() {
+        evidence.file(program);
+        return Some(program.to_owned());
+    }
+    let name = format!("{}{EXE_SUFFIX}", program.display());
+    let folders = env::var_os("PATH")?;
+    let mut places = env::split_paths(&folders).map(|folder| folder.join(&name));
+    places.find(|place| {
+        evidence.file(place);
+        place.is_file()
+    })
+}
+
+/// Changes when rustup adds, links or removes a toolchain.
+fn installed_toolchains() -> Evidence {
+    let mut evidence = Evidence::begin();
+    if let Some(home) = home("RUSTUP_HOME", ".rustup") {
+        evidence.file(&home.join("toolchains"));
+    }
+    evidence
 }
 
 impl Toolchain {
     /// The compiler that Cargo uses here.
-    pub fn of_project() -> Result<Self> {
-        match std::env::var_os("RUSTC") {
-            Some(rustc) => Self::at(Path::new(&rustc)),
-            None => Self::describe(Path::new("rustc"), true),
+    pub fn of_project(workspace: &Workspace) -> Result<Self> {
+        match workspace.config.rustc() {
+            Some(rustc) => Self::at(&rustc, &workspace.memory),
+            None => Self::remembered(Path::new("rustc"), true, &workspace.memory),
         }
     }
 
     /// The compiler that `rustc` runs.
-    pub fn at(rustc: &Path) -> Result<Self> {
-        let has_folder = rustc.components().count() > 1;
-        Self::describe(
-            &if has_folder {
-                std::path::absolute(rustc)?
-            } else {
-                rustc.to_owned()
-            },
-            false,
-        )
+    pub fn at(rustc: &Path, memory: &Memory) -> Result<Self> {
+        match rustc.components().count() {
+            1 => Self::remembered(rustc, false, memory),
+            _ => Self::remembered(&std::path::absolute(rustc)?, false, memory),
+        }
+    }
+
+    fn remembered(rustc: &Path, skips_proxy: bool, memory: &Memory) -> Result<Self> {
+        let slot = format!("{} {skips_proxy}", rustc.display());
+        if let Some(known) = memory.recall(KIND, &slot, "") {
+            return Ok(known);
+        }
+        let mut evidence = Evidence::begin();
+        let toolchain = Self::describe(rustc, skips_proxy)?;
+        // A script or another tool's shim may choose its compiler by anything at all.
+        if let Some(started) = locate(rustc, &mut evidence)
+            && let Some(real) = tool(&toolchain.sysroot, "rustc")
+            && let rustup = started.with_file_name(format!("rustup{EXE_SUFFIX}"))
+            && [Stamp::of(&real), Stamp::of(&rustup)].contains(&Stamp::of(&started))
+        {
+            evidence.file(&real);
+            evidence.extend(&installed_toolchains());
+            memory.remember(KIND, &slot, "", &evidence, &toolchain);
+        }
+        Ok(toolchain)
     }
 
     /// With `skips_proxy`, later calls go straight to the toolchain that rustup chose here.
@@ -90,19 +132,29 @@ impl Toolchain {
     }
 
     /// rustup's toolchain for a version such as `1.85` or `1.89.0`, if it is installed.
-    pub fn installed(version: &str) -> Option<Self> {
+    pub fn installed(version: &str, memory: &Memory) -> Option<Self> {
+        let candidates = memory.recall(KIND, version, "").unwrap_or_else(|| {
+            let mut evidence = installed_toolchains();
+            locate(Path::new("rustup"), &mut evidence);
+            let candidates = Self::named_after(version);
+            memory.remember(KIND, version, "", &evidence, &candidates);
+            candidates
+        });
+        let mut toolchains = (candidates.iter()).filter_map(|rustc| Self::at(rustc, memory).ok());
+        toolchains.find(|toolchain| toolchain.is(version))
+    }
+
+    /// The compilers of the toolchains whose names start with the minor version of `version`.
+    fn named_after(version: &str) -> Vec<PathBuf> {
         let rustup = Path::new("rustup");
-        let listed = output_of(rustup, &["toolchain", "list"]).ok()?;
+        let listed = output_of(rustup, &["toolchain", "list"]).unwrap_or_default();
         let minor = version.splitn(3, '.').take(2).collect::<Vec<_>>().join(".");
         let names = listed.lines().filter_map(|line| line.split(' ').next());
         names
             .filter(|name| name.starts_with(&minor))
-            .find_map(|name| {
-                let rustc = output_of(rustup, &["which", "--toolchain", name, "rustc"]).ok()?;
-                Self::at(Path::new(&rustc))
-                    .ok()
-                    .filter(|toolchain| toolchain.is(version))
-            })
+            .filter_map(|name| output_of(rustup, &["which", "--toolchain", name, "rustc"]).ok())
+            .map(PathBuf::from)
+            .collect()
     }
 
     pub fn cargo(&self) -> PathBuf {

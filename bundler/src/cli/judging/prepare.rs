@@ -7,7 +7,7 @@ use crate::bundle::Bundle;
 use crate::cli::watch::Watched;
 use crate::cli::{problems, ui};
 use crate::judge::tools::{self, Command, Located};
-use crate::judge::{Bench, Cache, Executable, Profile, Program, Rules};
+use crate::judge::{Bench, Executable, Profile, Program, Rules};
 use crate::project::{Binary, ByteSize, Problem, Protocol, Tool, Workspace, files};
 
 /// One round of `test` or `stress`.
@@ -38,7 +38,7 @@ impl Preparation<'_> {
         if self.flags.debug {
             return problems.iter().map(|_| Ok(None)).collect();
         }
-        let bundles = problems::bundle_all(self.workspace, problems, self.watched);
+        let bundles = problems::bundle_to_run(self.workspace, problems, self.watched);
         bundles.into_iter().map(|bundle| bundle.map(Some)).collect()
     }
 
@@ -154,14 +154,14 @@ pub fn solution(
         warnings.iter().for_each(|warning| ui::diagnostic(warning));
         return Ok(executable);
     };
-    let cache = Cache::new(workspace, binary, bundle);
-    if let Some(executable) = cache.get() {
+    let builds = bundle.builds(binary);
+    let known = builds.known();
+    if known.is_some() && !bundle.is_newly_built {
         ui::detail("Fresh", label);
-        return Ok(executable);
+    } else {
+        let bytes = ui::grouped(bundle.source.len() as u64);
+        ui::status("Compiling", format_args!("{label} ({bytes} bytes)"));
     }
-    let bytes = ui::grouped(bundle.source.len() as u64);
-    ui::status("Compiling", format_args!("{label} ({bytes} bytes)"));
-    cache
-        .compile()
-        .with_context(|| format!("cannot test `{label}`"))
+    let image = known.map_or_else(|| builds.executable(), Ok);
+    (image.map(Executable::of_bundle)).with_context(|| format!("cannot test `{label}`"))
 }

@@ -75,7 +75,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         cases => cases,
     };
 
-    let bundle = problems::bundle_all(workspace, &problems, watched).remove(0)?;
+    let bundle = problems::bundle_to_run(workspace, &problems, watched).remove(0)?;
     if !problems::fits(problem, &bundle) {
         return Ok(Outcome::No);
     }

@@ -8,8 +8,6 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::search;
-use crate::bundle::Cache;
-use crate::judge::bench::scratch_folder;
 use crate::judge::program::{Executable, Profile};
 use crate::project::{Binary, Tool, Workspace, files};
 
@@ -105,10 +103,7 @@ impl Sources {
         workspace: &Workspace,
         before_compiling: impl FnOnce(),
     ) -> Result<(Executable, Vec<PathBuf>)> {
-        let (cache, slot) = (
-            Cache::new(&workspace.target_dir),
-            self.main().to_string_lossy(),
-        );
+        let (cache, slot) = (&workspace.memory.cache, self.main().to_string_lossy());
         let compiler = self.compiler()?;
         let recipe = format!("{compiler:?} {:?} {:?}\n", self.files, self.flags);
         let key = |inputs: &[PathBuf]| {
@@ -182,7 +177,7 @@ impl Sources {
             }
             Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
         };
-        let folder = scratch_folder(workspace)?;
+        let folder = workspace.memory.cache.scratch()?;
         let executable = folder.path().join(format!("tool{EXE_SUFFIX}"));
         let rules = match self.language {
             Language::Rust => run(&[

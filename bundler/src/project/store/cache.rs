@@ -6,11 +6,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use anyhow::Result;
+
+use super::Scratch;
 use crate::project::files;
 
 const DIGEST_LENGTH: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -31,6 +34,16 @@ impl Cache {
     /// Where the entry for `slot` is kept. A slot holds one entry, which bounds the cache's size.
     pub fn path(&self, kind: &str, slot: &str) -> PathBuf {
         self.folder.join(kind).join(digest(slot))
+    }
+
+    /// An empty folder. The system's own place for those may be in memory, or not executable.
+    pub fn scratch(&self) -> Result<Scratch> {
+        Scratch::new(&self.folder.join("scratch"))
+    }
+
+    /// Removes the scratch folders of runs that were killed.
+    pub fn sweep(&self) {
+        Scratch::sweep(&self.folder.join("scratch"));
     }
 
     pub fn get(&self, kind: &str, slot: &str, key: &str) -> Option<Vec<u8>> {

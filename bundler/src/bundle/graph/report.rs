@@ -1,0 +1,192 @@
+//! What `cargo check` built. Every path comes from its messages, since its folders change.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+use std::process::Output;
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Target};
+use serde::{Deserialize, Serialize};
+
+use super::DepInfo;
+use crate::bundle::syntax::lex;
+use crate::project::cargo::messages;
+use crate::project::store::Stamp;
+use crate::project::{Binary, Edition, files};
+
+/// Two are equal if nothing but the binaries' own code has changed between them.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub(super) artifacts: Vec<Artifact>,
+    pub(super) scripts: Vec<BuildScript>,
+    /// By an artifact's first file.
+    dep_infos: BTreeMap<String, DepInfo>,
+    /// The cfgs that each script declares, by its `OUT_DIR`.
+    declared: BTreeMap<String, BTreeSet<String>>,
+    /// Those of the libraries, which change whenever one is built again.
+    stamps: Vec<Option<Stamp>>,
+    #[serde(skip)]
+    failure: Option<Failure>,
+}
+
+#[derive(Debug, PartialEq)]
+struct Failure {
+    errors: Vec<CompilerMessage>,
+    /// Cargo's own complaints, such as a failed build script.
+    stderr: String,
+}
+
+impl Report {
+    pub(super) fn read(output: &Output) -> Self {
+        let mut artifacts: Vec<Artifact> = messages(&output.stdout, "compiler-artifact");
+        let mut scripts: Vec<BuildScript> = messages(&output.stdout, "build-script-executed");
+        // Neither the order of the work nor whether it was done just now makes a difference.
+        artifacts.sort_by(|one, other| one.filenames.cmp(&other.filenames));
+        artifacts.iter_mut().for_each(|it| it.fresh = true);
+        scripts.sort_by(|one, other| one.out_dir.cmp(&other.out_dir));
+
+        let dep_info = |artifact: &Artifact| {
+            let mut files = artifact.filenames.iter();
+            let info = files.find_map(|file| DepInfo::beside(file.as_std_path()))?;
+            Some((artifact.filenames[0].to_string(), info))
+        };
+        let declared = |script: &BuildScript| {
+            let out_dir = &script.out_dir;
+            (out_dir.to_string(), declared_cfgs(out_dir.as_std_path()))
+        };
+        let libraries = artifacts.iter().filter(|it| !is_program(&it.target));
+        let files = libraries.flat_map(|library| &library.filenames);
+        let failure = (!output.status.success()).then(|| {
+            let mut errors: Vec<CompilerMessage> = messages(&output.stdout, "compiler-message");
+            errors.retain(|error| error.message.level == DiagnosticLevel::Error);
+            let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+            Failure { errors, stderr }
+        });
+        Self {
+            dep_infos: artifacts.iter().filter_map(dep_info).collect(),
+            declared: scripts.iter().map(declared).collect(),
+            stamps: files.map(|file| Stamp::of(file.as_std_path())).collect(),
+            artifacts,
+            scripts,
+            failure,
+        }
+    }
+
+    pub(super) fn has_passed(&self) -> bool {
+        self.failure.is_none()
+    }
+
+    pub(super) fn dep_info(&self, artifact: &Artifact) -> Option<&DepInfo> {
+        self.dep_infos.get(artifact.filenames.first()?.as_str())
+    }
+
+    pub(super) fn declared_cfgs(&self, script: &BuildScript) -> impl Iterator<Item = &String> {
+        self.declared
+            .get(script.out_dir.as_str())
+            .into_iter()
+            .flatten()
+    }
+
+    /// Whether a build script ran twice with different results, for the program and for the host.
+    /// The messages do not say which run is which.
+    pub(super) fn has_rival_scripts(&self) -> bool {
+        let differ = |one: &BuildScript, other: &BuildScript| {
+            one.package_id == other.package_id && (one.cfgs != other.cfgs || one.env != other.env)
+        };
+        self.scripts
+            .iter()
+            .any(|one| self.scripts.iter().any(|other| differ(one, other)))
+    }
+
+    /// Why `binary` was not built.
+    pub(super) fn failure(&self, binary: &Binary) -> String {
+        let Some(Failure { errors, stderr }) = &self.failure else {
+            return "Cargo's messages do not mention it".to_owned();
+        };
+        let concerns = |error: &&CompilerMessage| {
+            !is_program(&error.target) || error.target.name == binary.name
+        };
+        let errors: Vec<_> = errors.iter().filter(concerns).collect();
+        if errors.is_empty() {
+            return past_limits(&binary.manifest_path.with_file_name(""), binary.edition)
+                .unwrap_or_else(|| stderr.trim_end().to_owned());
+        }
+        let rendered: String = errors
+            .iter()
+            .filter_map(|error| error.message.rendered.as_deref())
+            .collect();
+        rendered.trim_end().to_owned()
+    }
+}
+
+pub fn is_program(target: &Target) -> bool {
+    target.is_bin() || target.is_example()
+}
+
+/// rustc crashes without a message on a file that nests too deeply, so the lexer gets to say why.
+fn past_limits(path: &Path, edition: Edition) -> Option<String> {
+    if path.is_dir() && !path.is_symlink() && !path.join("CACHEDIR.TAG").exists() {
+        return path
+            .read_dir()
+            .ok()?
+            .flatten()
+            .find_map(|entry| past_limits(&entry.path(), edition));
+    }
+    path.extension().filter(|&extension| extension == "rs")?;
+    let text = files::read_text(path).ok()??;
+    let error = lex(&text, 0, edition)
+        .err()
+        .filter(|error| error.is_past_limit)?;
+    let line = 1 + text
+        .bytes()
+        .take(error.offset)
+        .filter(|&byte| byte == b'\n')
+        .count();
+    Some(format!("{}:{line}: {}", files::shown(path), error.message))
+}
+
+/// The cfgs that a build script declares, which no message reports. Cargo logs what the script
+/// printed, somewhere near its `OUT_DIR`.
+fn declared_cfgs(out_dir: &Path) -> BTreeSet<String> {
+    let entries = |folder: &Path| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).collect::<Vec<_>>()
+    };
+    let mut nearby = entries(out_dir.parent().unwrap_or(out_dir));
+    nearby.retain(|path| path != out_dir);
+    let deeper: Vec<_> = nearby.iter().flat_map(|path| entries(path)).collect();
+    let mut names = BTreeSet::new();
+    for log in nearby.iter().chain(&deeper).flat_map(fs::read) {
+        let log = String::from_utf8_lossy(&log);
+        let instructions = log.lines().filter_map(|line| line.strip_prefix("cargo:"));
+        for (_, list) in instructions.filter_map(|it| it.split_once("rustc-check-cfg=cfg(")) {
+            let words = list.split([',', ')']).map(str::trim);
+            let words = words.take_while(|word| !word.is_empty() && !word.contains('('));
+            names.extend(words.map(String::from));
+        }
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scripts_log_is_found_in_either_layout() {
+        for log in ["output", "run/stdout"] {
+            let folder = tempfile::tempdir().unwrap();
+            let write = |path, text: &str| {
+                files::write_atomically(&folder.path().join(path), text.as_bytes()).unwrap()
+            };
+            write(
+                log,
+                "cargo::rustc-check-cfg=cfg(fast, small, values(none()))\n",
+            );
+            write("out/made.txt", "cargo::rustc-check-cfg=cfg(made)\n");
+            let names = declared_cfgs(&folder.path().join("out"));
+            assert_eq!(Vec::from_iter(names), ["fast", "small"]);
+        }
+    }
+}
