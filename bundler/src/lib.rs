@@ -6,6 +6,8 @@ mod cli;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod judge;
+#[cfg(test)]
+mod layers;
 mod pool;
 mod project;
 

@@ -74,8 +74,7 @@ fn check_text(case: &Case, mode: &Mode, source: &str) -> Result<(), String> {
 struct Judge {
     edition: String,
     input: Vec<u8>,
-    /// `None` where a warning says that the output differs from Cargo's.
-    expected: Option<String>,
+    expected: String,
     /// Editions and sources that have passed, since modes often agree.
     accepted: HashSet<(String, String)>,
 }
@@ -83,16 +82,16 @@ struct Judge {
 impl Judge {
     fn new(case: &Case, project: &Project) -> Result<Self, Failed> {
         let expected = if project.exists("expected.txt") {
-            Some(project.read("expected.txt"))
-        } else if case.warnings.is_empty() && case.error.is_none() {
+            project.read("expected.txt")
+        } else if case.error.is_none() {
             let mut cargo = project.program(env!("CARGO"), "run --quiet --release --bin app");
             if project.exists("input.txt") {
                 cargo.stdin(fs::File::open(project.path("input.txt"))?);
             }
             cargo.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
-            Some(Run::of(&mut cargo).exits(0).stdout)
+            Run::of(&mut cargo).exits(0).stdout
         } else {
-            None
+            String::new()
         };
         let manifest: toml::Value = toml::from_str(&project.read("Cargo.toml"))?;
         let edition = (manifest["package"]["edition"].as_str())
@@ -115,13 +114,11 @@ impl Judge {
         }
         let run = compile_and_run(&bundled.stdout, edition, &self.input);
         ensure!(run.code == Some(0), "the program fails\n{}", run.stderr);
-        if let Some(expected) = &self.expected {
-            let printed = &run.stdout;
-            ensure!(
-                printed == expected,
-                "the program prints\n{printed}--- instead of\n{expected}"
-            );
-        }
+        let (printed, expected) = (&run.stdout, &self.expected);
+        ensure!(
+            printed == expected,
+            "the program prints\n{printed}--- instead of\n{expected}"
+        );
         Ok(())
     }
 }

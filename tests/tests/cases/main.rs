@@ -30,6 +30,7 @@ fn folder(folder: &str) -> impl Iterator<Item = Trial> {
     let entries = fs::read_dir(workspace_root().join("tests").join(folder)).unwrap();
     let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|ending| ending == "txt"));
+    assert!(!paths.is_empty(), "tests/{folder} holds no case");
     paths.sort();
     paths.into_iter().map(move |path| {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
