@@ -11,10 +11,11 @@ use crate::{Run, cargo_solo};
 
 const MANIFEST: &str = "[package]\nname = \"app\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
 
-/// A project that is deleted when dropped.
+/// A project that is deleted when dropped, unless it was given its folder.
 #[derive(Debug)]
 pub struct Project {
-    folder: TempDir,
+    folder: PathBuf,
+    _temporary: Option<TempDir>,
 }
 
 /// The files of `text`, each of which follows a line `//- /path`, less that line's indentation.
@@ -41,8 +42,10 @@ impl Project {
     /// Writes the files of `text`, each of which follows a line `//- /path`. Without a
     /// `/Cargo.toml` the project is a 2021 package named `app`.
     pub fn new(text: &str) -> Self {
+        let temporary = tempfile::Builder::new().prefix("solo").tempdir().unwrap();
         let project = Self {
-            folder: tempfile::Builder::new().prefix("solo").tempdir().unwrap(),
+            folder: temporary.path().to_owned(),
+            _temporary: Some(temporary),
         };
         project.write("Cargo.toml", MANIFEST);
         for (path, contents) in split_files(text) {
@@ -51,8 +54,16 @@ impl Project {
         project
     }
 
+    /// Whatever is in `folder`, which need not exist yet.
+    pub fn at(folder: PathBuf) -> Self {
+        Self {
+            folder,
+            _temporary: None,
+        }
+    }
+
     pub fn root(&self) -> &Path {
-        self.folder.path()
+        &self.folder
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {

@@ -50,7 +50,10 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
     }
     let named = task.output_file.clone();
     let held = (hold_output && named.is_none()).then(|| seat.file("output"));
-    let mut stdout = Stdio::inherit();
+    // Beside a named file, what it prints is no part of its output.
+    let mut stdout = named
+        .as_ref()
+        .map_or_else(Stdio::inherit, |_| io::stderr().into());
     if let Some(held) = &held {
         stdout = File::create(held.path())?.into();
         task.output_file = Some(held.path().into());

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use tests::Run;
 
-use crate::{judge, project};
+use crate::{fresh_project, judge};
 
 fn printing(number: u32) -> String {
     format!("fn main() {{ println!(\"{number}\"); }}")
@@ -13,7 +13,7 @@ fn printing(number: u32) -> String {
 
 #[test]
 fn the_cache_spares_work_but_is_never_stale() {
-    let project = project(&printing(1), &[("1", "", "1")]);
+    let project = fresh_project(&printing(1), &[("1", "", "1")]);
     let spawn = |_| {
         let mut command = project.command("test");
         command
@@ -43,7 +43,7 @@ fn the_cache_spares_work_but_is_never_stale() {
 #[test]
 fn the_judges_cfgs_and_size_limit_apply() {
     let source = "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }";
-    let project = project(source, &[("1", "", "true")]);
+    let project = fresh_project(source, &[("1", "", "true")]);
     judge(&project, "", "1=WA");
     judge(&project, "--judge codeforces", "1=AC");
     judge(&project, "--max-bytes 20", "")
@@ -58,7 +58,7 @@ fn debug_finds_an_overflow_at_the_users_own_line() {
         std::io::stdin().read_line(&mut line).unwrap();
         println!(\"{}\", line.trim().parse::<u8>().unwrap() + 100);
     }";
-    let project = project(source, &[("1", "200", "300")]);
+    let project = fresh_project(source, &[("1", "200", "300")]);
     judge(&project, "", "1=WA");
     (project.solo("test --debug").exits(1))
         .prints("RE   1")
@@ -68,7 +68,7 @@ fn debug_finds_an_overflow_at_the_users_own_line() {
 
 #[test]
 fn a_broken_or_unstarted_problem_stops_no_other() {
-    let project = project(&printing(1), &[("1", "", "1")]);
+    let project = fresh_project(&printing(1), &[("1", "", "1")]);
     project.write("src/bin/unstarted.rs", printing(2));
     judge(&project, "", "1=AC")
         .exits(0)

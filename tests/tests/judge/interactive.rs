@@ -1,10 +1,8 @@
 //! Interactors in both protocols. Each case is an input alone: the interactor's script.
 
-use tests::Project;
+use crate::{ACTOR, Stage, judge, project};
 
-use crate::{ACTOR, judge, project};
-
-fn scripted(cases: &[(&str, &str)]) -> Project {
+fn scripted(cases: &[(&str, &str)]) -> Stage {
     let project = project(ACTOR, &[]);
     project.write("talk.sh", ". $1");
     for (name, script) in cases {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use tests::{Run, cargo_solo};
 
-use crate::{ACTOR, judge, objects, project};
+use crate::{ACTOR, fresh_project, judge, objects, project};
 
 #[test]
 fn a_right_output_needs_a_clean_exit() {
@@ -54,14 +54,14 @@ fn memory_counts_once_it_is_touched() {
     assert!((40 << 10..48 << 10).contains(&kib), "{kib}");
 }
 
-/// By the time that the case runs, the runner has held the executable's 32 MiB.
+/// By the time that the case runs, the runner has held the executable's 8 MiB.
 #[test]
 fn the_runners_memory_is_not_the_solutions() {
-    let source = "static BALLAST: [u8; 32 << 20] = [1; 32 << 20];
+    let source = "static BALLAST: [u8; 8 << 20] = [1; 8 << 20];
         fn main() { println!(\"{}\", std::hint::black_box(&BALLAST)[0]); }";
     judge(
-        &project(source, &[("1", "", "1")]),
-        "--memory-limit 16MiB",
+        &fresh_project(source, &[("1", "", "1")]),
+        "--memory-limit 7MiB",
         "1=AC",
     );
 }

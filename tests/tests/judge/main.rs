@@ -1,35 +1,52 @@
-//! `cargo solo test` and `cargo solo stress`, on real processes.
+//! The commands that run a solution, on real processes.
 #![cfg(unix)]
 
 mod building;
+mod by_hand;
 mod checkers;
+mod debugging;
 mod fixtures;
 mod interactive;
 mod limits;
+mod passes;
 mod processes;
+mod scores;
+mod stage;
 mod stress;
+mod tools;
 
 use serde_json::Value;
 use tests::{Project, Run};
 
+use stage::Stage;
+
 /// A solution that does what the first line of its input says.
 const ACTOR: &str = include_str!("programs/actor.rs");
+const CASES: &str = "tests/fixtures/app";
 
-/// A project whose one binary, `app`, is `source`. Each case is a name, an input and an answer.
-fn project(source: &str, cases: &[(&str, &str, &str)]) -> Project {
+/// A name, an input and an answer.
+type Case<'a> = (&'a str, &'a str, &'a str);
+
+/// A project whose one binary, `app`, is `source`, which another test may have built already.
+fn project(source: &str, cases: &[Case<'_>]) -> Stage {
+    let stage = Stage::of(source);
+    write_cases(&stage, cases);
+    stage
+}
+
+/// Like [`project`], with nothing built.
+fn fresh_project(source: &str, cases: &[Case<'_>]) -> Project {
     let project = Project::new("");
     project.write("src/main.rs", source);
-    for (name, input, answer) in cases {
-        project.write(
-            &format!("tests/fixtures/app/{name}.in"),
-            format!("{input}\n"),
-        );
-        project.write(
-            &format!("tests/fixtures/app/{name}.out"),
-            format!("{answer}\n"),
-        );
-    }
+    write_cases(&project, cases);
     project
+}
+
+fn write_cases(project: &Project, cases: &[Case<'_>]) {
+    for (name, input, answer) in cases {
+        project.write(&format!("{CASES}/{name}.in"), format!("{input}\n"));
+        project.write(&format!("{CASES}/{name}.out"), format!("{answer}\n"));
+    }
 }
 
 /// The objects that `--json` printed.

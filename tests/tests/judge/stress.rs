@@ -5,7 +5,7 @@ use std::process::Command;
 
 use tests::{Project, Run, workspace_root};
 
-use crate::{judge, objects, project};
+use crate::{Stage, judge, objects, project};
 
 /// Should repeat its number, but fails from 5 on.
 const FAULTY: &str = "fn main() {
@@ -15,7 +15,7 @@ const FAULTY: &str = "fn main() {
 }";
 
 /// Its generator prints the size.
-fn faulty() -> Project {
+fn faulty() -> Stage {
     let project = project(FAULTY, &[]);
     project.write("size.sh", "echo $2");
     project.write(
@@ -111,6 +111,8 @@ fn a_broken_tool_is_named_and_nothing_is_saved() {
         .says(&format!("the {role} exited with code 3 at seed 10, size 1"))
         .says("out of cheese");
     }
+    let reference = "stress --reference 'sh crash.sh'";
+    project.solo(reference).says("input        | 1\n");
     project
         .solo("stress --checker 'sh crash.sh'")
         .exits(2)
@@ -137,7 +139,7 @@ fn flying_chess_without_the_kick_fails_on_a_small_board() {
     Run::of(Command::new("cp").arg("-R").args(parts).arg(project.root())).exits(0);
     project.write(
         "Cargo.toml",
-        project.read("Cargo.toml").replace("app", "engine"),
+        project.read("Cargo.toml").replace("app", "engine") + "[profile.release]\nopt-level = 0\n",
     );
     let (solver, kick) = (
         project.read("src/flying_chess.rs"),
@@ -146,8 +148,8 @@ fn flying_chess_without_the_kick_fails_on_a_small_board() {
     assert!(solver.contains(kick), "the kick has moved");
     project.write("src/flying_chess.rs", solver.replace(kick, "if false {"));
 
-    let tools = "--generator flying_chess_generator --reference flying_chess_reference";
-    let run = project.solo(&format!("stress flying_chess {tools} --seed 1 --json"));
+    // Its generator and its reference are found by their names.
+    let run = project.solo("stress flying_chess --seed 1 --json");
     let found = &objects(&run.exits(1))[0];
     assert_eq!(found["verdict"], "WA");
     let input = project.read(&format!(

@@ -1,6 +1,6 @@
 //! A file as tokens, each with the gap of whitespace before it.
 
-use std::io::{self, BufRead, Seek};
+use std::io::{self, BufRead, Seek, SeekFrom};
 use std::ops::Range;
 
 use crate::project::Compare;
@@ -8,7 +8,7 @@ use crate::project::Compare;
 /// A longer token is compared in pieces of this length, and never as a number.
 pub const PIECE: usize = 4096;
 
-fn is_space(byte: u8) -> bool {
+pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
@@ -48,6 +48,24 @@ impl Gap {
     }
 }
 
+/// A point between two bytes.
+#[derive(Clone, Copy)]
+pub struct Position {
+    offset: u64,
+    line: u64,
+}
+
+impl Position {
+    pub const START: Self = Self { offset: 0, line: 1 };
+
+    pub fn after(self, bytes: &[u8]) -> Self {
+        Self {
+            offset: self.offset + bytes.len() as u64,
+            line: self.line + memchr::memchr_iter(b'\n', bytes).count() as u64,
+        }
+    }
+}
+
 pub struct Place {
     pub line: u64,
     pub bytes: Range<u64>,
@@ -64,14 +82,15 @@ pub struct Lexer<R> {
 }
 
 impl<R: BufRead + Seek> Lexer<R> {
-    pub fn new(mut input: R) -> io::Result<Self> {
-        input.rewind()?;
+    /// `start` must be the start of the input or the end of a token.
+    pub fn new(mut input: R, start: Position) -> io::Result<Self> {
+        input.seek(SeekFrom::Start(start.offset))?;
         Ok(Self {
             input,
             gap: Gap::default(),
             token: Vec::new(),
-            start: 0,
-            line: 1,
+            start: start.offset,
+            line: start.line,
         })
     }
 

@@ -14,7 +14,7 @@ use std::path::Path;
 use crate::project::{Compare, Tolerance};
 pub use excerpt::Excerpt;
 use hint::{Hint, Slips, equal_but_for_case};
-use lexer::Lexer;
+use lexer::{Lexer, Position, is_space};
 
 /// Keeps a difference of exactly the tolerance from failing by rounding.
 const SLACK: f64 = 1e-15;
@@ -62,11 +62,15 @@ impl Comparison {
         mut answer: R,
         mut output: R,
     ) -> io::Result<Finding> {
-        // With a tolerance even equal files are read through, since NaN equals nothing.
-        if self.tolerance.is_none() && identical(&mut answer, &mut output)? {
+        // With a tolerance even equal text is read through, since NaN equals nothing.
+        let start = match self.tolerance {
+            Some(_) => Some(Position::START),
+            None => end_of_shared_tokens(&mut answer, &mut output)?,
+        };
+        let Some(start) = start else {
             return Ok(Finding::default());
-        }
-        let (mut expected, mut found) = (Lexer::new(answer)?, Lexer::new(output)?);
+        };
+        let (mut expected, mut found) = (Lexer::new(answer, start)?, Lexer::new(output, start)?);
         let (mut first, mut slips, mut loose_line) = (None, Some(Slips::default()), None);
         // Past the first difference, reading goes on only for as long as it can lead to a hint.
         loop {
@@ -138,13 +142,26 @@ impl Comparison {
     }
 }
 
-fn identical(left: &mut impl BufRead, right: &mut impl BufRead) -> io::Result<bool> {
+/// The end of a token up to which both files are the same, not far before their first
+/// difference; `None` if they have none. This is many times as fast as reading tokens.
+fn end_of_shared_tokens(
+    left: &mut impl BufRead,
+    right: &mut impl BufRead,
+) -> io::Result<Option<Position>> {
+    let (mut read, mut token_end) = (Position::START, Position::START);
     loop {
         let (these, those) = (left.fill_buf()?, right.fill_buf()?);
         let length = these.len().min(those.len());
-        if length == 0 || these[..length] != those[..length] {
-            return Ok(these.is_empty() && those.is_empty());
+        let block = &these[..length];
+        if length == 0 || *block != those[..length] {
+            return Ok((!these.is_empty() || !those.is_empty()).then_some(token_end));
         }
+        let ends_a_token = |pair: &[u8]| !is_space(pair[0]) && is_space(pair[1]);
+        let split = block.windows(2).rposition(ends_a_token).map(|at| at + 1);
+        let (tokens, rest) = block.split_at(split.unwrap_or(0));
+        read = read.after(tokens);
+        token_end = split.map_or(token_end, |_| read);
+        read = read.after(rest);
         left.consume(length);
         right.consume(length);
     }

@@ -148,6 +148,29 @@ fn the_pieces_of_a_long_token_are_not_tokens() {
 }
 
 #[test]
+fn skipping_a_shared_start_changes_no_finding() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut text = |length| -> String {
+        let length = random.usize(..length);
+        (0..length)
+            .map(|_| random.choice(['a', 'b', ' ', '\n']).unwrap())
+            .collect()
+    };
+    for mode in [Tokens, Lines, Exact].repeat(1000) {
+        let shared = text(20);
+        let [answer, output] = [(); 2].map(|()| shared.clone() + &text(4));
+        // A tolerance means nothing to letters, but has all of the text read.
+        let read_through = Comparison {
+            tolerance: "0".parse().ok(),
+            ..plain(mode)
+        };
+        let [skipping, reading] = [plain(mode), read_through]
+            .map(|rules| format!("{:?}", finding(rules, &answer, &output)));
+        assert_eq!(skipping, reading, "{answer:?} {output:?}");
+    }
+}
+
+#[test]
 fn a_mismatch_points_at_the_first_difference() {
     let found = compare(plain(Tokens), "1\n2 3 4\n5\n", "1\n\n2 x 4\ny\n").unwrap();
     assert_eq!(

@@ -13,13 +13,21 @@ fn recurse(depth: usize) -> usize {
 }
 
 fn main() {
-    let mut line = String::new();
+    let mut line = std::fs::read_to_string("input.txt").unwrap_or_default();
     io::stdin().read_line(&mut line).unwrap();
     let (order, rest) = line.split_once(' ').unwrap_or((line.trim_end(), ""));
     let number = || rest.trim().parse::<usize>().unwrap();
     match order {
         "say" => return print!("{rest}"),
         "copy" => return drop(io::copy(&mut io::stdin(), &mut io::stdout())),
+        "echo" => return io::stdin().lines().for_each(|line| println!("{}", line.unwrap())),
+        "show" => return print!("{}", std::fs::read_to_string(rest.trim()).unwrap()),
+        "write" => {
+            let (file, text) = rest.split_once(' ').unwrap();
+            std::fs::write(file, text).unwrap();
+        }
+        "log" => eprint!("{rest}"),
+        "complain" => (0..number()).for_each(|line| eprintln!("complaint {line:300}")),
         "exit" => {
             println!("ok");
             std::process::exit(number() as i32);
