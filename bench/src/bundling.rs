@@ -19,7 +19,7 @@ const SOLUTIONS: [(&str, &str); 4] = [
 ];
 
 /// A release build of the bundler, or the one that `CARGO_SOLO` names.
-fn cargo_solo() -> Result<PathBuf> {
+pub fn cargo_solo() -> Result<PathBuf> {
     if let Ok(given) = std::env::var("CARGO_SOLO") {
         return Ok(path(&given));
     }
@@ -41,7 +41,7 @@ fn cargo_equip() -> Result<PathBuf> {
     Ok(program)
 }
 
-fn run_in(project: &Project, program: impl AsRef<Path>, arguments: &[&str]) -> Result<Cost> {
+pub fn run_in(project: &Project, program: impl AsRef<Path>, arguments: &[&str]) -> Result<Cost> {
     let mut command = Command::new(program.as_ref());
     command.args(arguments).current_dir(&project.root);
     // Without this, cargo-equip clones each crate's repository.

@@ -4,6 +4,7 @@ mod bundling;
 mod io;
 mod library;
 mod measure;
+mod waiting;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -20,6 +21,9 @@ const ROWS: &[Row] = &[
     ("words", || io::WORDS.compare()),
     ("floats", || io::FLOATS.compare()),
     ("write", || io::WRITE.compare()),
+    ("edit", waiting::after_an_edit),
+    ("unchanged", waiting::with_nothing_changed),
+    ("install", waiting::installation),
     ("equip", bundling::against_equip),
     ("library", bundling::large_library),
     ("binaries", bundling::many_binaries),
