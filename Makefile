@@ -6,7 +6,7 @@ STRESSED = $(patsubst tests/fixtures/%/problem.toml,%,\
 	$(shell grep -l '^generator *=' tests/fixtures/*/problem.toml))
 STRESS_FLAGS ?= --count 300
 
-.PHONY: submissions test test-crates stress bench
+.PHONY: submissions test test-crates stress bench starter
 
 # Writes submissions/NAME/main.rs for every problem.
 submissions:
@@ -23,6 +23,10 @@ test-crates:
 
 stress:
 	for name in $(STRESSED); do $(SOLO) stress $$name $(STRESS_FLAGS) || exit; done
+
+# Renews the copy of the engine that `cargo solo init` writes.
+starter:
+	SOLO_RENEW_STARTER=1 $(CARGO) test --package tests --test cli the_copy_of_the_engine
 
 # `make bench ROWS="aplusb words"` runs only those rows.
 bench:

@@ -51,16 +51,30 @@ impl Background {
         }
     }
 
+    /// Does what Ctrl-C does, to a process that leads a group of its own.
+    #[cfg(unix)]
+    pub fn interrupt(&self) {
+        let group = format!("kill -s INT -- -{}", self.child.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &group])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
     /// Waits for the process to end by itself, and asserts its exit code.
     #[track_caller]
-    pub fn exits(mut self, code: i32) {
+    pub fn exits(self, code: i32) {
+        self.ends_with(Some(code));
+    }
+
+    /// Like [`Self::exits`]; `None` stands for a signal.
+    #[track_caller]
+    pub fn ends_with(mut self, code: Option<i32>) {
         while self.next_line().is_some() {}
-        assert_eq!(
-            self.child.wait().unwrap().code(),
-            Some(code),
-            "{}",
-            self.seen
-        );
+        assert_eq!(self.child.wait().unwrap().code(), code, "{}", self.seen);
     }
 
     #[track_caller]

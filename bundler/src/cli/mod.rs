@@ -7,6 +7,7 @@ mod clipboard;
 mod completions;
 mod explain;
 mod flags;
+mod init;
 mod judges;
 mod judging;
 mod listen;
@@ -32,9 +33,10 @@ use flags::CargoFlags;
 
 const EXAMPLES: &str = "\
 Examples:
+  cargo solo init cp          make a workspace for contests
   cargo solo listen           take problems and their samples from the browser
   cargo solo test a --watch   judge problem `a` on every save
-  cargo solo bundle a --copy  put its submission on the clipboard
+  cargo solo submit a         test it, copy it, and open the judge's page
 
 Exit codes: 0 all is well; 1 the answer is no; 2 the command could not do its job.";
 
@@ -51,6 +53,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Init(init::Args),
     Bundle(bundle::Args),
     Test(test::Args),
     Submit(submit::Args),
@@ -99,6 +102,7 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: &Cli) -> Result<Outcome> {
     let cargo = &cli.cargo.apply();
     match &cli.command {
+        Command::Init(args) => init::run(args),
         Command::Bundle(args) => bundle::run(args, cargo),
         Command::Test(args) => test::run(args, cargo),
         Command::Submit(args) => submit::run(args, cargo),

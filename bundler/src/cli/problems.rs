@@ -97,7 +97,7 @@ impl Selection<'_> {
 }
 
 /// The request that a problem's settings amount to.
-fn request(problem: &Problem, will_run: bool) -> Request {
+pub fn request(problem: &Problem, will_run: bool) -> Request {
     let settings = &problem.settings;
     Request {
         binary: problem.binary.clone(),

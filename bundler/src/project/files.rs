@@ -36,6 +36,15 @@ pub fn is_litter(path: &Path) -> bool {
         || path.join("CACHEDIR.TAG").exists()
 }
 
+/// The entries of a folder, by name, without litter; none if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.retain(|path| !is_litter(path));
+    paths.sort();
+    paths
+}
+
 /// The text of a file in UTF-8 or, behind a byte order mark, UTF-16; `None` if it is missing.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let failed = || format!("cannot read {}", shown(path));

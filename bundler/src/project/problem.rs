@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::layout::{Layout, Place};
 use super::select::qualified;
-use super::{Binary, Compare, Judge, Settings, Tool, Workspace, files};
+use super::{Binary, Compare, Judge, ProblemPackage, Settings, Tool, Workspace, files};
 
 const SETTINGS_FILE: &str = "problem.toml";
 
@@ -18,10 +18,23 @@ pub struct Problem {
     pub binary: Binary,
     /// The folder of its cases and its `problem.toml`. It may not exist.
     pub fixtures: PathBuf,
-    /// Flags over `problem.toml` over the manifests. `stack` and `ignore-case` fall back
+    /// Flags over `problem.toml` over the manifests over the package. `stack` and `ignore-case` fall back
     /// on the judge's.
     pub settings: Settings,
     pub judge: Option<Judge>,
+    /// The package that gives it rules, and cases unless `--fixtures` names others.
+    pub package: Option<ProblemPackage>,
+}
+
+impl Problem {
+    /// Its own folder, then that of the package whose cases it takes as well.
+    pub fn case_folders(&self) -> impl Iterator<Item = &Path> {
+        let package = self.package.iter().filter(|package| package.gives_cases);
+        let others = package
+            .map(|package| &*package.root)
+            .filter(|root| *root != self.fixtures);
+        std::iter::once(&*self.fixtures).chain(others)
+    }
 }
 
 impl Workspace {
@@ -58,7 +71,7 @@ impl Workspace {
             _ => format!("the settings of `{label}`"),
         };
 
-        let mut settings = Settings::default();
+        let (mut settings, particular) = (Settings::default(), flags.clone().over(&own));
         for mut layer in layout.defaults.iter().cloned().chain([own, flags.clone()]) {
             let by_url = layer
                 .url
@@ -66,6 +79,14 @@ impl Workspace {
                 .and_then(|url| layout.judges.for_url(url));
             layer.judge = layer.judge.or(by_url.map(|judge| judge.id.clone()));
             settings = layer.over(&settings);
+        }
+        let mut package = ProblemPackage::in_folder(&fixtures)?;
+        if let (None, Some(root)) = (&package, &settings.package) {
+            let named = ProblemPackage::named(root, fixtures == usual);
+            package = Some(named.with_context(|| format!("cannot read the package of `{label}`"))?);
+        }
+        if let Some(package) = &mut package {
+            settings = package.under(settings, &particular);
         }
         let judge = settings
             .judge
@@ -84,6 +105,7 @@ impl Workspace {
             judge: judge.map(Judge::with_possible_editions),
             fixtures,
             settings,
+            package,
         })
     }
 

@@ -33,7 +33,7 @@ fn check_tells_missing_fresh_and_stale_apart_and_writes_nothing() {
     let edited = fresh.replace("hello", "edited");
     project.write(SUBMISSION, &edited);
     let run = project.solo("bundle --check").exits(1).says("is stale");
-    run.prints("-    println!(\"edited\");\n+    println!(\"hello\");");
+    run.prints("-fn main() { println!(\"edited\"); }\n+fn main() { println!(\"hello\"); }");
     assert_eq!(project.read(SUBMISSION), edited);
     project.solo("bundle").exits(0);
     assert_eq!(project.read(SUBMISSION), fresh);
@@ -196,4 +196,17 @@ fn copy_feeds_a_clipboard_program_or_says_why_it_cannot() {
         project.solo("bundle --stdout").stdout
     );
     assert!(!project.exists("submissions"));
+}
+
+#[test]
+fn the_hint_of_check_writes_the_file_that_was_checked() {
+    let project = hello("");
+    let hint = "bundle app -o 'my file.rs' --judge cses --minify";
+    let check = "bundle --check -o 'my file.rs' --judge cses app --minify";
+    project
+        .solo(check)
+        .exits(1)
+        .says(&format!("run `cargo solo {hint}`"));
+    project.solo(hint).exits(0);
+    project.solo(check).exits(0);
 }

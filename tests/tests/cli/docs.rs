@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::{Value, json};
 use tests::{Project, Run, workspace_root};
 
+use crate::companion::Listener;
+use crate::contest::{add_stand_ins, solo_at_a_desk};
 use crate::hello;
 
 /// A fenced block, with the last name in backticks of the line that introduces it.
@@ -40,10 +43,11 @@ fn blocks(name: &str) -> Vec<Block> {
 }
 
 /// Writes the page's Rust files and runs its consoles in order. Each command must succeed and
-/// print the lines shown, apart from figures and spacing.
-fn follow(name: &str) -> Project {
+/// print the lines shown, apart from figures and spacing. `listen` is sent `problem`.
+fn follow(name: &str, problem: &Value) -> Project {
     let project = Project::new("");
     std::fs::remove_file(project.path("Cargo.toml")).unwrap();
+    add_stand_ins(&project);
     let mut folder = PathBuf::new();
     let write = |folder: &Path, path: &str, text: &str| {
         project.write(folder.join(path).to_str().unwrap(), text)
@@ -51,6 +55,9 @@ fn follow(name: &str) -> Project {
     for block in blocks(name) {
         if block.language == "rust" && block.subject.ends_with(".rs") {
             write(&folder, &block.subject, &block.text);
+        }
+        if block.language == "toml" {
+            project.append(folder.join(&block.subject).to_str().unwrap(), &block.text);
         }
         let steps = block
             .text
@@ -61,16 +68,24 @@ fn follow(name: &str) -> Project {
             match line.split_once(' ').unwrap() {
                 ("cd", inner) => folder.push(inner),
                 ("echo", rest) => {
-                    let (text, path) = rest.split_once(" > ").unwrap();
-                    write(&folder, path, &format!("{text}\n"));
+                    let words = shlex::split(rest).unwrap();
+                    let (text, [arrow, path]) = words.split_last_chunk().unwrap();
+                    let (text, path) = (text.join(" ") + "\n", folder.join(path));
+                    match arrow.as_str() {
+                        ">>" => project.append(path.to_str().unwrap(), &text),
+                        _ => project.write(path.to_str().unwrap(), text),
+                    }
+                }
+                ("cargo", "solo listen &") => {
+                    let mut listener =
+                        Listener::of(solo_at_a_desk(&project, &folder, "listen --port 0 --once"));
+                    listener.post(problem);
+                    listener.process.wait_for(shown.trim());
+                    listener.process.exits(0);
                 }
                 ("cargo", arguments) if arguments.starts_with("solo ") => {
-                    assert_shows(
-                        &project
-                            .solo_in(folder.to_str().unwrap(), arguments)
-                            .exits(0),
-                        shown,
-                    );
+                    let mut command = solo_at_a_desk(&project, &folder, arguments);
+                    assert_shows(&Run::of(&mut command).exits(0), shown);
                 }
                 ("cargo", arguments) => {
                     let mut cargo = Command::new(env!("CARGO"));
@@ -112,16 +127,36 @@ fn assert_shows(run: &Run, shown: &str) {
     }
 }
 
+fn problem(title: &str, url: &str, [input, output]: [&str; 2]) -> Value {
+    json!({"name": title, "url": url, "memoryLimit": 1024, "tests": [{"input": input, "output": output}]})
+}
+
 #[test]
 fn the_walk_through_works() {
-    let submission = follow("docs/contest.md").read("contest/submissions/lcm/main.rs");
+    let snack = problem(
+        "C - Snack",
+        "https://atcoder.jp/contests/abc148/tasks/abc148_c",
+        ["4 6\n", "12\n"],
+    );
+    let submission = follow("docs/contest.md", &snack).read("cp/submissions/abc148/c.rs");
     assert!(submission.contains("fn gcd") && !submission.contains("is_prime"));
+}
+
+#[test]
+fn the_library_is_checked_as_shown() {
+    let project = follow("docs/library.md", &Value::Null);
+    assert!(project.exists("algo/target/solo/passed/algo/sum"));
 }
 
 #[test]
 #[ignore = "downloads from crates.io"]
 fn the_readme_transcript_is_current() {
-    let submission = follow("README.md").read("contest/submissions/sort/main.rs");
+    let melon = problem(
+        "A. Watermelon",
+        "https://codeforces.com/contest/4/problem/A",
+        ["8\n", "YES\n"],
+    );
+    let submission = follow("README.md", &melon).read("mine/submissions/sort/main.rs");
     assert!(submission.contains("fn sorted") && submission.len() < 2000);
 }
 
@@ -150,12 +185,13 @@ fn the_example_settings_are_accepted() {
 
 #[test]
 fn every_flag_and_setting_is_documented() {
-    let manual = ["commands", "judging", "scores"]
+    let manual = ["commands", "judging", "scores", "library"]
         .map(|name| page(&format!("docs/{name}.md")))
         .concat();
     let project = hello("");
     for command in [
-        "bundle", "test", "run", "case", "stress", "scores", "explain", "new", "listen",
+        "bundle", "test", "run", "case", "stress", "scores", "explain", "new", "listen", "init",
+        "submit",
     ] {
         let help = project.solo(&format!("{command} --help")).exits(0).stdout;
         let words = help.split(|letter: char| letter != '-' && !letter.is_alphabetic());

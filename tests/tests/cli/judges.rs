@@ -1,5 +1,7 @@
 //! `cargo solo judges`.
 
+use tests::Project;
+
 use crate::hello;
 
 #[test]
@@ -79,4 +81,56 @@ fn settings_change_and_add_judges() {
         .solo("judges")
         .exits(2)
         .says("did you mean `editions`?");
+}
+
+#[test]
+fn an_older_compiler_is_mentioned_once() {
+    let project = hello("judge = 'old'\njudges.old.rustc = '1.57.0'\njudges.new.rustc = '1.999.0'");
+    let advice = "rustup toolchain install 1.57.0";
+    project.solo("bundle --judge new").exits(0).omits("note");
+    project.solo("bundle -q").exits(0).omits(advice);
+    project.solo("bundle").exits(0).says(advice);
+    project.solo("bundle").exits(0).omits("note");
+    project.solo("bundle -v").exits(0).says("old has 1.57.0");
+}
+
+#[test]
+fn a_profile_gives_its_stack_and_its_rule_for_letter_case() {
+    let project = Project::new(
+        r#"
+        //- /src/main.rs
+        fn descend(depth: u32) -> u8 {
+            let frame = std::hint::black_box([0u8; 64]);
+            if depth == 0 { 0 } else { std::hint::black_box(descend(depth - 1)) + std::hint::black_box(&frame)[9] }
+        }
+        fn main() { println!("impossible {}", descend(200_000)); }
+        //- /tests/fixtures/app/1.in
+        //- /tests/fixtures/app/1.out
+        IMPOSSIBLE 0
+        "#,
+    );
+    project.solo("test --judge atcoder").exits(1).prints("1 WA");
+    project.solo("test --judge atcoder --ignore-case").exits(0);
+    project
+        .solo("test --judge atcoder --stack 8MiB")
+        .exits(1)
+        .prints("1 RE");
+    project.solo("test --judge kattis").exits(0);
+    project
+        .solo("test --judge kattis --compare exact")
+        .exits(1)
+        .prints("1 WA");
+}
+
+#[test]
+#[ignore = "downloads from crates.io"]
+fn a_crate_that_the_judge_has_at_another_version_gets_a_note() {
+    let project = hello("judge = 'atcoder'\n[dependencies]\nproconio = '0.6'");
+    project.solo("bundle").exits(0).omits("preinstalled");
+    project.write(
+        "src/main.rs",
+        "fn main() { proconio::input! { n: u8 } println!(\"{n}\"); }",
+    );
+    (project.solo("bundle").exits(0))
+        .says("version 0.5.0 is preinstalled on atcoder; with `proconio = \"0.5\"`");
 }

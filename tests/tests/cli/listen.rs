@@ -1,80 +1,12 @@
 //! `cargo solo listen`, on a free loopback port that it chooses itself.
 
-use std::io::{Read, Write};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::net::{Ipv6Addr, TcpListener};
 
-use serde_json::{Value, json};
-use tests::{Background, Project};
+use serde_json::json;
+use tests::Project;
 
+use crate::companion::{Listener, post, problem};
 use crate::hello;
-
-struct Listener {
-    process: Background,
-    address: IpAddr,
-    port: u16,
-}
-
-impl Listener {
-    fn start(project: &Project, flags: &str) -> Self {
-        let mut process = Background::start(project.command(&format!("listen --port 0 {flags}")));
-        let line = process.wait_for("Listening");
-        let port = line
-            .split([':', ' '])
-            .find_map(|word| word.parse().ok())
-            .unwrap();
-        Self {
-            process,
-            address: Ipv4Addr::LOCALHOST.into(),
-            port,
-        }
-    }
-
-    fn connect(&self) -> TcpStream {
-        TcpStream::connect((self.address, self.port)).unwrap()
-    }
-
-    /// Sends the bytes of a request, and returns the answer's status code.
-    fn send(&self, request: &str) -> String {
-        let mut stream = self.connect();
-        stream.write_all(request.as_bytes()).unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        answer.split(' ').nth(1).unwrap().to_owned()
-    }
-
-    /// Posts as the extension does.
-    fn post(&self, problem: &Value) {
-        let headers = format!(
-            "Host: localhost:{}\r\nOrigin: chrome-extension://abc",
-            self.port
-        );
-        assert_eq!(self.send(&post(&headers, &problem.to_string())), "200");
-    }
-}
-
-fn post(headers: &str, body: &str) -> String {
-    let length = body.len();
-    format!(
-        "POST / HTTP/1.1\r\n{headers}\r\nContent-Type: application/json\r\nContent-Length: {length}\r\n\r\n{body}"
-    )
-}
-
-fn problem(title: &str, letter: &str, batch_size: usize) -> Value {
-    json!({
-        "name": title,
-        "group": "Codeforces - Round 1",
-        "url": format!("https://codeforces.com/contest/1/problem/{letter}"),
-        "interactive": false,
-        "memoryLimit": 256,
-        "timeLimit": 20500,
-        "tests": [{"input": "8\n", "output": "YES\n"}, {"input": "2\n", "output": "NO\n"}],
-        "testType": "single",
-        "input": {"type": "stdin"},
-        "output": {"type": "stdout"},
-        "languages": {"java": {"mainClass": "Main", "taskClass": "Task"}},
-        "batch": {"id": "6ec0bd7f-11c0-43da-975e-2a8ad9ebae0b", "size": batch_size},
-    })
-}
 
 #[test]
 fn a_contest_is_received_solved_tested_and_bundled() {
@@ -267,4 +199,121 @@ fn both_loopback_addresses_are_served_and_a_busy_port_is_reported() {
     listener.post(&problem("Six", "A", 1));
     listener.process.exits(0);
     assert!(project.exists("src/bin/six.rs"));
+}
+
+#[test]
+fn a_correction_is_shown_with_the_way_to_take_it() {
+    let project = hello("");
+    let mut listener = Listener::start(&project, "");
+    let mut message = problem("A. Sum", "A", 1);
+    listener.post(&message);
+    listener.process.wait_for("Created");
+
+    message["timeLimit"] = 3000.into();
+    message["tests"] =
+        json!([{"input": "8\n", "output": "NO\n"}, {"input": "3\n", "output": "NO\n"}]);
+    listener.post(&message);
+    for text in [
+        "keeps its time-limit, 20.5s, but the page says 3s",
+        "write `time-limit = \"3s\"` in tests/fixtures/a_sum/problem.toml",
+        "sample-1.out differs from the page's sample",
+        "-YES",
+        "+NO",
+        "delete that file and send the problem again",
+        "sample-2.in differs",
+        "+3",
+        "The page's is now tests/fixtures/a_sum/sample-3.in",
+    ] {
+        listener.process.wait_for(text);
+    }
+    let answer = "tests/fixtures/a_sum/sample-1.out";
+    assert_eq!(project.read(answer), "YES\n");
+    assert_eq!(project.read("tests/fixtures/a_sum/sample-2.in"), "2\n");
+
+    std::fs::remove_file(project.path(answer)).unwrap();
+    listener.post(&message);
+    listener.process.wait_for("1 new sample");
+    assert_eq!(project.read(answer), "NO\n");
+}
+
+#[test]
+fn one_problem_by_two_urls_is_one_even_with_broken_settings() {
+    let project = hello("");
+    let mut listener = Listener::start(&project, "");
+    let mut message = problem("A. Sum", "A", 1);
+    message["url"] = "https://codeforc.es/contest/1/problem/A".into();
+    listener.post(&message);
+    listener.process.wait_for("Created");
+    let settings = "tests/fixtures/a_sum/problem.toml";
+    assert!(project.read(settings).contains("judge = \"codeforces\""));
+
+    message["url"] = "https://codeforces.com/problemset/problem/1/A?locale=ru".into();
+    listener.post(&message);
+    listener.process.wait_for("Kept src/bin/a_sum.rs");
+    project.append(settings, "tolerance = \n");
+    let broken = project.read(settings);
+    listener.post(&message);
+    listener.process.wait_for("Kept src/bin/a_sum.rs");
+    listener
+        .process
+        .wait_for("problem.toml: TOML parse error at line 7");
+    assert_eq!(project.read(settings), broken);
+    assert!(!project.exists("src/bin/a_sum_2.rs"));
+}
+
+#[test]
+fn files_dialogues_and_unknown_hosts_are_told_of() {
+    let project = hello("");
+    let mut listener = Listener::start(&project, "--once");
+    let mut messages = ["Milk", "Escape", "Cup", "Guess"].map(|title| problem(title, title, 4));
+    messages[0]["url"] = "https://usaco.example/milk".into();
+    messages[0]["input"] = json!({"type": "file", "fileName": "milk.in"});
+    messages[0]["output"] = json!({"type": "file", "fileName": "milk.out"});
+    messages[1]["output"] = json!({"type": "file", "fileName": "../../Cargo.toml"});
+    messages[2]["input"] = json!({"type": "regex", "pattern": "cup_.*input[.]txt"});
+    messages[2]["output"] = json!({"type": "file", "fileName": "cup_output.txt"});
+    messages[3]["interactive"] = true.into();
+    messages.iter().for_each(|message| listener.post(message));
+    for text in [
+        "must read the file milk.in and write the file milk.out",
+        "the host `usaco.example` picks no judge",
+        "is not a bare file name",
+        "run cup --input FILE --output FILE",
+        "it is interactive",
+    ] {
+        listener.process.wait_for(text);
+    }
+    listener.process.exits(0);
+    let settings = |name| project.read(&format!("tests/fixtures/{name}/problem.toml"));
+    assert!(settings("milk").contains("input-file = \"milk.in\"\noutput-file = \"milk.out\""));
+    assert!(!settings("escape").contains("-file") && !settings("cup").contains("-file"));
+    assert!(!project.exists("tests/fixtures/guess/sample-1.in"));
+}
+
+#[cfg(unix)]
+#[test]
+fn every_acknowledged_problem_is_written_despite_ctrl_c() {
+    use std::os::unix::process::CommandExt;
+
+    // Cargo is held back until the signal has come, so that all problems are still waiting then.
+    let project = hello("");
+    let cargo = env!("CARGO");
+    project.write_script(
+        "cargo",
+        &format!("while [ -e hold ]; do sleep 0.05; done\nexec '{cargo}' \"$@\""),
+    );
+    let mut command = project.command("listen --port 0");
+    command.env("CARGO", project.path("cargo")).process_group(0);
+    let listener = Listener::of(command);
+    project.write("hold", "");
+    let names: Vec<_> = (0..12).map(|number| format!("p{number}")).collect();
+    names
+        .iter()
+        .for_each(|name| listener.post(&problem(name, name, 1)));
+    listener.process.interrupt();
+    std::fs::remove_file(project.path("hold")).unwrap();
+    listener.process.ends_with(None);
+    for name in names {
+        assert!(project.exists(&format!("src/bin/{name}.rs")), "{name}");
+    }
 }

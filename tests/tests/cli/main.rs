@@ -1,12 +1,19 @@
 //! The command line, through the real binary on temporary projects.
 
 mod bundle;
+mod changed;
+mod companion;
+#[cfg(unix)]
+mod contest;
+#[cfg(unix)]
 mod docs;
 mod explain;
+mod init;
 mod judges;
 mod listen;
 mod names;
 mod new;
+mod packages;
 mod settings;
 mod terminal;
 mod watch;

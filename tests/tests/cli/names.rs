@@ -1,6 +1,8 @@
 //! Which binaries a command takes, and where their files go.
 
-use tests::Project;
+use std::time::{Duration, SystemTime};
+
+use tests::{Background, Project};
 
 fn two_contests() -> Project {
     Project::new(
@@ -152,4 +154,123 @@ fn tools_and_binaries_left_out_are_not_problems() {
     project.solo("bundle").exits(0);
     assert_eq!(bundled(&project), ["a", "app", "real_tool"]);
     project.solo("bundle scratch --stdout").exits(0);
+}
+
+/// Makes `source` the file that was edited last.
+fn touch(project: &Project, source: &str, minutes_from_now: u64) {
+    let file = std::fs::File::options()
+        .write(true)
+        .open(project.path(source));
+    let time = SystemTime::now() + Duration::from_secs(60 * minutes_from_now);
+    file.unwrap().set_modified(time).unwrap();
+}
+
+#[test]
+fn a_name_may_be_a_path_a_glob_or_a_start() {
+    let project = crate::hello("");
+    for name in ["a_sum", "a_sum_generator", "b", "b_two", "c1", "c2"] {
+        project.write(&format!("src/bin/{name}.rs"), "fn main() {}");
+    }
+    let take = |names: &str| {
+        let _ = std::fs::remove_dir_all(project.path("submissions"));
+        project
+            .solo_in("src", &format!("bundle --no-verify {names}"))
+            .exits(0);
+        bundled(&project)
+    };
+    assert_eq!(take("a_ B main.rs"), ["a_sum", "app", "b"]);
+    assert_eq!(
+        take("'c?' ../src/bin/b_two.rs 'a_*'"),
+        ["a_sum", "b_two", "c1", "c2"]
+    );
+    touch(&project, "src/bin/c1.rs", 1);
+    touch(&project, "src/bin/a_sum_generator.rs", 2);
+    assert_eq!(take("--last"), ["c1"]);
+    project
+        .solo("bundle c")
+        .exits(2)
+        .says("`c` could be `c1`, `c2`");
+    project
+        .solo("bundle 'z*'")
+        .exits(2)
+        .says("no problem matches `z*`");
+}
+
+#[test]
+fn a_bare_name_means_the_contest_edited_last() {
+    let project = two_contests();
+    project.append("Cargo.toml", "metadata.solo.naming = '{contest}/{index}'\n");
+    let print = "bundle a --stdout --no-verify";
+    touch(&project, "abc300/src/bin/a.rs", 1);
+    (project.solo(print).exits(0))
+        .prints("first contest")
+        .says("abc300, the contest edited last");
+    (project.solo_in("abc301", print).exits(0))
+        .prints("second contest")
+        .omits("edited last");
+    touch(&project, "abc301/src/bin/two-sum.rs", 2);
+    project.solo(print).exits(0).prints("second contest");
+
+    for source in [
+        "abc300/src/bin/c.rs",
+        "abc301/src/bin/c1.rs",
+        "abc301/src/bin/c2.rs",
+    ] {
+        project.write(source, "fn main() {}");
+    }
+    project
+        .solo("bundle c")
+        .exits(2)
+        .says("`abc301/c1`, `abc301/c2`");
+}
+
+#[test]
+fn last_follows_the_edits_under_watch() {
+    let project = two_contests();
+    touch(&project, "abc300/src/bin/a.rs", 1);
+    let mut watcher =
+        Background::start(project.command("bundle --last --watch --stdout --no-verify"));
+    watcher.wait_for("abc300/a, the problem edited last");
+    watcher.wait_for("Watching");
+    touch(&project, "abc301/src/bin/two-sum.rs", 2);
+    watcher.wait_for("two-sum, the problem edited last");
+}
+
+#[test]
+fn an_example_is_a_problem_when_named_or_listed() {
+    let project = Project::new(
+        r#"
+        //- /Cargo.toml
+        [package]
+        name = "app"
+        edition = "2021"
+        [dev-dependencies]
+        extra = { path = "extra" }
+        //- /extra/Cargo.toml
+        package = { name = "extra", edition = "2021" }
+        //- /extra/src/lib.rs
+        pub fn two() -> u8 { 2 }
+        //- /src/main.rs
+        fn main() {}
+        //- /examples/verify_two.rs
+        fn main() { println!("{}", extra::two()); }
+        //- /examples/a_case.rs
+        fn main() {}
+        //- /examples/a_tool.rs
+        fn main() {}
+        //- /tests/fixtures/a_case/1.in
+        "#,
+    );
+    project.solo("bundle").exits(0);
+    assert_eq!(bundled(&project), ["app"]);
+    project
+        .solo("bundle verify_two --stdout")
+        .exits(0)
+        .prints("fn two");
+    project.append(
+        "Cargo.toml",
+        "[package.metadata.solo]\nproblems = ['a*', 'verify_*']",
+    );
+    project.solo("bundle").exits(0);
+    assert_eq!(bundled(&project), ["a_case", "app", "verify_two"]);
 }

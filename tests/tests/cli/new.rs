@@ -136,3 +136,68 @@ fn in_a_workspace_the_package_is_found_or_asked_for() {
     }
     assert!(!project.exists("one/src/bin/a.rs"));
 }
+
+#[test]
+fn a_missing_package_is_made_beside_the_others() {
+    let project = Project::new(
+        r#"
+        //- /Cargo.toml
+        [workspace]
+        members = ["rounds/one", "algo"] # Mine.
+        metadata.solo.fixtures = "cases/{package}/{name}"
+        metadata.solo.template = "start.rs"
+        //- /start.rs
+        fn main() { algo::go(); let index = 0; println!("{index}"); } // {contest}/{index}
+        //- /algo/Cargo.toml
+        package.name = "algo"
+        //- /algo/src/lib.rs
+        pub fn go() {}
+        //- /rounds/one/Cargo.toml
+        package.name = "one"
+        dependencies.algo.path = "../../algo"
+        //- /rounds/one/src/main.rs
+        fn main() {}
+        "#,
+    );
+    project.solo("new two/a b one/c").exits(0);
+    assert!(
+        project
+            .read("Cargo.toml")
+            .contains("\"algo\", \"rounds/two\"] # Mine.")
+    );
+    assert!(
+        project
+            .read("rounds/two/src/bin/b.rs")
+            .ends_with("println!(\"{index}\"); } // two/b\n")
+    );
+    assert!(
+        project.exists("rounds/one/src/bin/c.rs") && project.exists("cases/two/a/problem.toml")
+    );
+    project.solo("bundle two/b").exits(0);
+    project
+        .solo("new 3rd/a")
+        .exits(2)
+        .says("cannot name a package");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_default_template_answers_before_its_input_ends() {
+    let project = hello("");
+    project.solo("new echo").exits(0);
+    let source = project.read("src/bin/echo.rs");
+    let twice = source.replace(
+        "    io.output.flush()\n",
+        "    let _: i64 = io.read();\n    Ok(())\n",
+    );
+    assert_ne!(twice, source);
+    project.write("src/bin/echo.rs", twice);
+    project.write("tests/fixtures/echo/1.in", "");
+    let interactor = "sh -c 'echo 7; read n; echo 0; [ $n = 7 ]'";
+    (project.solo(&format!(
+        "test echo --interactor {}",
+        shlex::try_quote(interactor).unwrap()
+    )))
+    .exits(0)
+    .prints("1 AC");
+}

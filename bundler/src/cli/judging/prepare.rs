@@ -52,6 +52,9 @@ impl Preparation<'_> {
 
     /// Returns `None`, having said why, if the judge would refuse the bundle for its size.
     pub fn bench(&mut self, problem: &Problem, bundle: Option<&Bundle>) -> Result<Option<Bench>> {
+        if let Some(package) = &problem.package {
+            package.shortcomings().for_each(ui::warning);
+        }
         if bundle.is_some_and(|bundle| !problems::fits(problem, bundle)) {
             return Ok(None);
         }

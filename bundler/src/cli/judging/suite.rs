@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::replace;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use glob::Pattern;
 
 use super::details::{Details, Overflow};
@@ -33,14 +33,29 @@ pub struct Judged {
 /// The cases that match one of `patterns`, or all without any. The inner error says why the
 /// problem is not ready to be judged.
 pub fn cases(problem: &Problem, patterns: &[Pattern]) -> Result<Result<Vec<Case>>> {
-    let found = fixtures::find(&problem.fixtures)?;
-    for stray in &found.strays {
-        ui::warning(format_args!(
-            "{} is an answer without an input",
-            files::shown(stray)
-        ));
+    if let Some(reason) = problem
+        .package
+        .as_ref()
+        .filter(|package| package.gives_cases)
+        .and_then(|package| package.unready.as_ref())
+    {
+        return Ok(Err(anyhow!(
+            "`{}` cannot be judged: {reason}",
+            problem.label
+        )));
     }
-    Ok(choose(problem, patterns, found.cases))
+    let mut cases = Vec::new();
+    for folder in problem.case_folders() {
+        let found = fixtures::find(folder)?;
+        for stray in &found.strays {
+            ui::warning(format_args!(
+                "{} is an answer without an input",
+                files::shown(stray)
+            ));
+        }
+        cases.extend(found.cases);
+    }
+    Ok(choose(problem, patterns, cases))
 }
 
 fn choose(problem: &Problem, patterns: &[Pattern], mut cases: Vec<Case>) -> Result<Vec<Case>> {

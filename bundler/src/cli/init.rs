@@ -1,0 +1,50 @@
+//! `cargo solo init`: makes a workspace for contests.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::{Outcome, ui};
+use crate::project::starter;
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo solo init cp    in the new folder `cp`
+  cargo solo init       here";
+
+/// Make a workspace for contests, with a library for fast input and output
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Where to make it [default: the current folder]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let folder = args
+        .folder
+        .as_deref()
+        .filter(|folder| *folder != Path::new("."));
+    let started = starter::lay_out(folder.unwrap_or(Path::new("")))?;
+    let name = folder.map(Path::to_string_lossy);
+    ui::status(
+        if started.is_new { "Created" } else { "Kept" },
+        format_args!(
+            "a workspace for contests in {}",
+            name.as_deref().unwrap_or("this folder")
+        ),
+    );
+    for path in started.kept {
+        ui::status("Kept", format_args!("your own {path}"));
+    }
+    ui::result(
+        "Next, wait for problems from the Competitive Companion browser extension (or start one",
+    )?;
+    ui::result("by hand, with `cargo solo new abc400/a`):\n")?;
+    if let Some(name) = name {
+        ui::result(format_args!("    cd {}", shlex::try_quote(&name)?))?;
+    }
+    ui::result("    cargo solo listen")?;
+    Ok(Outcome::Yes)
+}

@@ -1,0 +1,265 @@
+//! `--changed`: remembering what each problem last passed with.
+//!
+//! Files count by their contents, so a fresh checkout changes nothing. They are read only when
+//! their stamps differ from those of the record.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::bundle::{self, Bundle, Request};
+use crate::cli::watch::Watched;
+use crate::cli::{problems, ui};
+use crate::judge::fixtures::Case;
+use crate::judge::tools::{Command, Located};
+use crate::project::{Binary, Problem, Settings, Workspace, files};
+
+/// A file this young could be saved again without a new time on it.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+const DEEPEST_FOLDER: usize = 8;
+
+/// All that the verdicts of one problem depend on, as it is before they are found.
+pub struct Inputs {
+    record_file: PathBuf,
+    /// Of the bundle, the compiler, the rules, and the tools that Cargo builds.
+    program: u64,
+    files: BTreeSet<PathBuf>,
+    /// Of the files' sizes and times; `None` while one is too young to tell by.
+    stamps: Option<u64>,
+    contents: Option<u64>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Record {
+    program: u64,
+    stamps: Option<u64>,
+    contents: u64,
+    summary: String,
+}
+
+/// The bundles of the project's own tools. Like a solution, a tool changes only with its bundle.
+#[derive(Default)]
+pub struct Tools(Vec<(Binary, Option<String>)>);
+
+impl Tools {
+    pub fn of(workspace: &Workspace, problems: &[Problem]) -> Self {
+        let mut requests: Vec<Request> = Vec::new();
+        for problem in problems {
+            for binary in parts(workspace, problem)
+                .into_iter()
+                .flat_map(|parts| parts.binaries)
+            {
+                if requests.iter().all(|request| request.binary != *binary) {
+                    requests.push(problems::request(
+                        &Problem {
+                            binary: binary.clone(),
+                            settings: Settings::default(),
+                            judge: None,
+                            ..problem.clone()
+                        },
+                        false,
+                    ));
+                }
+            }
+        }
+        let sources = bundle::bundle_all(workspace, &requests)
+            .into_iter()
+            .map(|bundle| Some(bundle.ok()?.source));
+        Self(
+            requests
+                .into_iter()
+                .map(|request| request.binary)
+                .zip(sources)
+                .collect(),
+        )
+    }
+}
+
+impl Inputs {
+    /// `None` if something cannot be told, so that the problem has to run.
+    pub fn of(
+        workspace: &Workspace,
+        problem: &Problem,
+        bundle: &Bundle,
+        cases: &[Case],
+        tools: &Tools,
+    ) -> Option<Self> {
+        let Parts {
+            binaries,
+            mut files,
+        } = parts(workspace, problem)?;
+        let bundle_of = |binary| tools.0.iter().find(|(tool, _)| tool == binary)?.1.as_ref();
+        let tools: Vec<_> = binaries.into_iter().map(bundle_of).collect::<Option<_>>()?;
+        for case in cases {
+            files.extend(case.answer.iter().chain([&case.input]).cloned());
+            case.extras()
+                .inspect(|folder| add_folder(folder, DEEPEST_FOLDER, &mut files));
+        }
+        let rules = Settings {
+            title: None,
+            url: None,
+            jobs: None,
+            ..problem.settings.clone()
+        };
+        let (version, compiler) = (env!("CARGO_PKG_VERSION"), bundle.compiler.fingerprint());
+        let stamps: Option<Vec<_>> = files
+            .iter()
+            .map(|file| Some((file, stamp(file)?)))
+            .collect();
+        Some(Self {
+            record_file: record_file(workspace, problem),
+            program: digest((
+                version,
+                &bundle.source,
+                compiler,
+                format!("{rules:?}"),
+                tools,
+            )),
+            stamps: stamps.map(digest),
+            contents: None,
+            files,
+        })
+    }
+
+    /// How the problem fared, if it last passed with these very inputs.
+    pub fn passed_before(&mut self) -> Option<String> {
+        let record: Option<Record> = fs::read(&self.record_file)
+            .ok()
+            .and_then(|text| serde_json::from_slice(&text).ok());
+        let is_stamped = |record: &&Record| self.stamps.is_some() && record.stamps == self.stamps;
+        let known = record
+            .as_ref()
+            .filter(is_stamped)
+            .map(|record| record.contents);
+        self.contents = known.or_else(|| self.read_contents().ok());
+        let record = record.filter(|record| {
+            record.program == self.program && Some(record.contents) == self.contents
+        })?;
+        if record.stamps != self.stamps {
+            self.remember(&record.summary);
+        }
+        Some(record.summary)
+    }
+
+    /// Follows what a problem depends on although it has not run.
+    pub fn watch(&self, watched: &mut Watched) {
+        self.files.iter().for_each(|file| watched.add(file));
+        watched.add_every_source();
+    }
+
+    /// Records a pass with what [`Self::passed_before`] has read. A failure to do so costs only a run.
+    pub fn remember(&self, summary: &str) {
+        let record = self.contents.map(|contents| Record {
+            program: self.program,
+            stamps: self.stamps,
+            contents,
+            summary: summary.into(),
+        });
+        if let Some(Ok(text)) = record.as_ref().map(serde_json::to_vec) {
+            let _ = files::write_atomically(&self.record_file, &text);
+        }
+    }
+
+    fn read_contents(&self) -> io::Result<u64> {
+        let mut hasher = DefaultHasher::new();
+        for path in &self.files {
+            let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+            (path, file.get_ref().metadata()?.len()).hash(&mut hasher);
+            while let chunk @ [_, ..] = file.fill_buf()? {
+                let length = chunk.len();
+                hasher.write(chunk);
+                file.consume(length);
+            }
+        }
+        Ok(hasher.finish())
+    }
+}
+
+/// Makes `--changed` run a problem that has just failed, whatever it did before.
+pub fn forget(workspace: &Workspace, problem: &Problem) {
+    let _ = fs::remove_file(record_file(workspace, problem));
+}
+
+fn record_file(workspace: &Workspace, problem: &Problem) -> PathBuf {
+    let folder = workspace.target_dir.join("solo").join("passed");
+    folder
+        .join(&problem.binary.package)
+        .join(&problem.binary.name)
+}
+
+/// What the tools that judge a problem are made of.
+#[derive(Default)]
+struct Parts<'a> {
+    binaries: Vec<&'a Binary>,
+    files: BTreeSet<PathBuf>,
+}
+
+fn parts<'a>(workspace: &'a Workspace, problem: &Problem) -> Option<Parts<'a>> {
+    let (settings, mut parts) = (&problem.settings, Parts::default());
+    for tool in [&settings.checker, &settings.interactor, &settings.scorer]
+        .into_iter()
+        .flatten()
+    {
+        let command = Command::locate(tool, workspace, &problem.binary).ok()?;
+        let mut paths = command.paths;
+        match command.program {
+            Located::Binary(binary) => parts.binaries.push(binary),
+            Located::Sources(sources) => {
+                let announce = || ui::status("Compiling", files::shown(sources.main()));
+                paths.extend(sources.build(workspace, announce).ok()?.1);
+            }
+            Located::Scripts(folder) => paths.push(folder),
+            Located::File(program) => {
+                // A script may import those of its kind beside it.
+                for script in paths
+                    .clone()
+                    .iter()
+                    .filter(|path| path.extension().is_some())
+                {
+                    let siblings = files::entries(script.parent()?).into_iter();
+                    paths.extend(
+                        siblings.filter(|sibling| sibling.extension() == script.extension()),
+                    );
+                }
+                paths.push(program);
+            }
+        }
+        for path in paths {
+            add_folder(&path, DEEPEST_FOLDER, &mut parts.files);
+        }
+    }
+    Some(parts)
+}
+
+/// Adds a file, or all that a folder holds.
+fn add_folder(path: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
+    if path.is_file() {
+        files.insert(path.to_owned());
+    } else if depth > 0 && !path.ends_with("__pycache__") {
+        for entry in files::entries(path) {
+            add_folder(&entry, depth - 1, files);
+        }
+    }
+}
+
+fn stamp(file: &Path) -> Option<impl Hash + use<>> {
+    let metadata = file.metadata().ok()?;
+    let modified = metadata.modified().ok()?;
+    // A file that is moved or unpacked into place brings its old time along.
+    #[cfg(unix)]
+    let replaced = std::os::unix::fs::MetadataExt::ctime(&metadata);
+    #[cfg(not(unix))]
+    let replaced = metadata.created().ok();
+    (modified.elapsed().ok()? > SETTLING_TIME).then_some((metadata.len(), modified, replaced))
+}
+
+fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}

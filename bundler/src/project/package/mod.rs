@@ -1,0 +1,184 @@
+//! Problem packages: the cases, limits and tools that a problem's setter has published.
+
+mod kattis;
+mod library_checker;
+mod polygon;
+mod yaml;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::files::{self, shown};
+use super::{Protocol, Settings, Tool};
+
+/// Fills in a package from the text of the file that marks it.
+type Reader = fn(&mut ProblemPackage, &Path, &str) -> Result<()>;
+
+const FORMATS: [(&str, Reader); 3] = [
+    ("problem.yaml", kattis::read),
+    ("problem.xml", polygon::read),
+    ("info.toml", library_checker::read),
+];
+
+/// The kinds of source file that can be built or interpreted as a tool.
+const TOOL_SOURCES: [&str; 8] = ["cpp", "cc", "cxx", "c++", "C", "c", "py", "rs"];
+
+/// What a package says, in our terms.
+#[derive(Clone, Debug, Default)]
+pub struct ProblemPackage {
+    pub root: PathBuf,
+    /// Whether its cases are the ones to run, or only its rules count.
+    pub gives_cases: bool,
+    /// Why its cases cannot be run yet.
+    pub unready: Option<String>,
+    /// Each of its rules that is not honoured.
+    warnings: Vec<String>,
+    settings: Settings,
+    /// What follows the protocol's arguments when a Kattis validator is called.
+    validator_flags: Vec<String>,
+    /// Warnings that a setting of the user's own makes needless.
+    gaps: Vec<(Gap, String)>,
+}
+
+/// A rule that a package has, but that cannot be taken from it.
+#[derive(Clone, Copy, Debug)]
+enum Gap {
+    TimeLimit,
+    Tool,
+}
+
+impl ProblemPackage {
+    /// The package whose root is `folder`, if it is one's.
+    pub(super) fn in_folder(folder: &Path) -> Result<Option<Self>> {
+        for (name, read) in FORMATS {
+            let file = folder.join(name);
+            if let Some(text) = files::read_text(&file)? {
+                let mut package = Self {
+                    root: folder.to_owned(),
+                    gives_cases: true,
+                    ..Self::default()
+                };
+                read(&mut package, &file, &text)?;
+                return Ok(Some(package));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The package that a `package` setting names. A bundle can be made without its checkout.
+    pub(super) fn named(path: &Path, gives_cases: bool) -> Result<Self> {
+        let Ok(root) = dunce::canonicalize(path) else {
+            return Ok(Self {
+                root: path.to_owned(),
+                unready: Some(format!("the package {} does not exist", shown(path))),
+                gives_cases,
+                ..Self::default()
+            });
+        };
+        let package = Self::in_folder(&root)?.with_context(|| {
+            let marks = FORMATS.map(|(name, _)| name).join(", ");
+            format!(
+                "{} is not the root of a problem package: it has none of {marks}",
+                shown(&root)
+            )
+        })?;
+        Ok(Self {
+            gives_cases,
+            ..package
+        })
+    }
+
+    /// The user's settings, with the gaps filled from the package. Those in `own` are meant for
+    /// this problem alone, and are part of `all`.
+    pub(super) fn under(&mut self, all: Settings, own: &Settings) -> Settings {
+        let mut rules = self.settings.clone();
+        let has_tool = all.checker.is_some() || all.interactor.is_some();
+        let compares =
+            own.compare.is_some() || own.tolerance.is_some() || own.ignore_case.is_some();
+        let is_kattis = rules.protocol == Some(Protocol::Kattis);
+        if compares && rules.interactor.is_none() {
+            rules.checker = None;
+        }
+        // A Kattis package has one validator, and a tool of the user's own takes its place.
+        if has_tool && is_kattis {
+            (rules.checker, rules.interactor) = (None, None);
+        }
+        if rules.checker.is_none() && rules.interactor.is_none() {
+            rules.protocol = None;
+        }
+        if all.compare.is_some() {
+            rules.ignore_case = rules.ignore_case.filter(|_| own.compare.is_none());
+        }
+        self.warnings
+            .extend(self.gaps.drain(..).filter_map(|(gap, warning)| {
+                let is_filled = match gap {
+                    Gap::TimeLimit => all.time_limit.is_some(),
+                    Gap::Tool => has_tool || compares,
+                };
+                (!is_filled).then_some(warning)
+            }));
+
+        let mut settings = all.over(&rules);
+        // A protocol for the whole project is meant for the project's own tools.
+        if !has_tool {
+            settings.protocol = own.protocol.or(rules.protocol).or(settings.protocol);
+        }
+        if settings.protocol == Some(Protocol::Kattis) {
+            for tool in settings.checker.iter_mut().chain(&mut settings.interactor) {
+                tool.flags.clone_from(&self.validator_flags);
+            }
+        }
+        settings
+    }
+
+    /// Each way in which judging falls short of what the package asks for.
+    pub fn shortcomings(&self) -> impl Iterator<Item = &String> {
+        // Of a package that is missing, no rule is known at all.
+        let absence = self.unready.iter().filter(|_| !self.root.exists());
+        self.warnings.iter().chain(absence)
+    }
+
+    fn warn(&mut self, file: &Path, message: &str) {
+        self.warnings.push(format!("{}: {message}", shown(file)));
+    }
+
+    fn lack(&mut self, gap: Gap, file: &Path, message: &str) {
+        self.gaps.push((gap, format!("{}: {message}", shown(file))));
+    }
+
+    /// The tool whose source is the file or folder `source`, unless it cannot be run here.
+    fn tool(&mut self, role: &str, source: &Path, include: Vec<PathBuf>) -> Option<Tool> {
+        let is_known = |end: &std::ffi::OsStr| TOOL_SOURCES.iter().any(|known| end == *known);
+        let fault = if !source.exists() {
+            "is missing"
+        } else if source.is_file() && source.extension().is_some_and(|end| !is_known(end)) {
+            "is not in C, C++, Python or Rust"
+        } else {
+            return Some(Tool {
+                program: source.to_string_lossy().into_owned(),
+                folder: Some(self.root.clone()),
+                include,
+                ..Tool::default()
+            });
+        };
+        let message =
+            format!("the package's {role} {fault}, so it is not used; `--{role}` names another");
+        self.lack(Gap::Tool, source, &message);
+        None
+    }
+}
+
+/// Reads a number of `unit`s, such as `ms` or `MiB`, as a setting's value.
+fn quantity<T: std::str::FromStr>(number: &str, unit: &str) -> Result<T> {
+    let value = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .filter(|number| *number > 0.0);
+    let value = value.and_then(|number| format!("{number}{unit}").parse().ok());
+    value.with_context(|| format!("{number:?} is not a limit in {unit}"))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,95 @@
+//! `cargo solo init`, and the copy of the engine that it writes.
+
+use std::fs;
+use std::path::Path;
+
+use tests::{Project, workspace_root};
+
+const COPY: &str = "bundler/src/project/starter/engine.txt";
+
+const LIBRARY_HEAD: &str = "\
+//! Fast input and output, and your own library. Declare your modules here, as in `pub mod graph;`.
+//! A submission holds only what its `main` can reach.
+";
+
+/// Appends each file below `folder` but those of the `solvers`.
+fn gather(folder: &Path, solvers: &[&str], copy: &mut String) {
+    let mut paths: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
+    paths.sort();
+    for path in paths {
+        if solvers.contains(&path.file_stem().unwrap().to_str().unwrap()) {
+            continue;
+        }
+        if path.is_dir() {
+            gather(&path, &[], copy);
+        } else if path.extension() == Some("rs".as_ref()) {
+            let name = path
+                .strip_prefix(workspace_root())
+                .unwrap()
+                .to_str()
+                .unwrap();
+            *copy += &format!("//- {}\n{}", name.replace('\\', "/"), text_of(&path));
+        }
+    }
+}
+
+fn text_of(path: &Path) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+#[test]
+fn the_copy_of_the_engine_is_fresh() {
+    let sources = workspace_root().join("engine/src");
+    let library = text_of(&sources.join("lib.rs"));
+    // The first paragraph is the crate's manual, and the last declares the solvers.
+    let (_, library) = library.split_once("\n\n").unwrap();
+    let (library, solvers) = library.rsplit_once("\n\n").unwrap();
+    let solvers = solvers
+        .lines()
+        .filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
+    let mut copy = format!("//- engine/src/lib.rs\n{LIBRARY_HEAD}\n{library}\n");
+    gather(
+        &sources,
+        &solvers.chain(["bin", "lib"]).collect::<Vec<_>>(),
+        &mut copy,
+    );
+
+    let path = workspace_root().join(COPY);
+    if std::env::var_os("SOLO_RENEW_STARTER").is_some() {
+        fs::write(&path, &copy).unwrap();
+    }
+    assert!(
+        text_of(&path) == copy,
+        "{COPY} is stale; run `make starter`"
+    );
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let project = Project::new("");
+    project
+        .solo("init")
+        .exits(2)
+        .says("Cargo.toml exists already");
+    assert!(!project.exists("engine") && !project.exists("template.rs"));
+
+    project.write("my cp/template.rs", "mine");
+    (project.solo("init 'my cp'").exits(0))
+        .says("your own template.rs")
+        .prints("cd 'my cp'\n    cargo solo listen\n");
+    assert_eq!(project.read("my cp/template.rs"), "mine");
+
+    project
+        .solo_in("my cp", "init")
+        .exits(0)
+        .says("Kept a workspace")
+        .omits("cd ");
+    project.append("my cp/engine/src/lib.rs", "pub fn mine() {}\n");
+    project
+        .solo("init 'my cp'")
+        .exits(2)
+        .says("lib.rs exists already");
+}
