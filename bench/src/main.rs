@@ -5,6 +5,7 @@ mod io;
 mod library;
 mod measure;
 mod waiting;
+mod workspaces;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -28,6 +29,8 @@ const ROWS: &[Row] = &[
     ("library", bundling::large_library),
     ("binaries", bundling::many_binaries),
     ("test", bundling::tiny_cases),
+    ("contests", workspaces::many_contests),
+    ("changed", workspaces::changed_problems),
 ];
 
 fn main() -> Result<ExitCode> {
