@@ -27,3 +27,4 @@ pub mod graph;
 pub mod guess;
 pub mod hanoi;
 pub mod many_aplusb;
+pub mod tour;

@@ -7,4 +7,5 @@ mod hanoi;
 mod reader;
 #[path = "../../examples/support/mod.rs"]
 mod support;
+mod tour;
 mod writer;

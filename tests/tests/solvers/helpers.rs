@@ -1,4 +1,4 @@
-//! The checker and the interactor must also say no.
+//! The checker, the interactor and the scorer must also say no.
 
 use std::fs;
 use std::process::Command;
@@ -7,7 +7,7 @@ use tests::{Project, Run};
 
 use crate::build::engine;
 
-fn example(name: &str, files: &Project, arguments: [&str; 3]) -> Command {
+fn example<const N: usize>(name: &str, files: &Project, arguments: [&str; N]) -> Command {
     let mut command = Command::new(&engine().examples[name]);
     command.args(arguments).current_dir(files.root());
     command
@@ -65,6 +65,26 @@ fn the_guess_interactor_allows_ten_guesses_in_range() {
     ] {
         play(guesses).exits(43);
         assert!(files.read("judgemessage.txt").contains(reason), "{reason}");
+    }
+}
+
+#[test]
+fn the_tour_scorer_measures_only_a_round_trip_through_every_point() {
+    let files = Project::new("");
+    files.write("in", "4\n0 0\n3 0\n3 1\n0 1\n");
+    let score = |output: &str| {
+        files.write("out", output);
+        Run::of(&mut example("tour_scorer", &files, ["in", "out"]))
+    };
+    score("1 2 3 4").exits(0).prints("Score = 8\n");
+    score("1 3 2 4").exits(0).prints("Score = 10\n");
+    for (output, reason) in [
+        ("1 2 3 1", "visited twice"),
+        ("1 2 3 5", "from 1 to 4"),
+        ("1 2 3", "the end of input"),
+        ("1 2 3 4 1", "goes on"),
+    ] {
+        score(output).exits(1).says(reason).omits("Score");
     }
 }
 
