@@ -37,6 +37,16 @@ struct Changes {
     hazards: Vec<(usize, String)>,
 }
 
+/// A file's text with the fixes in it, and its lines where they were.
+#[derive(Default)]
+pub struct Migrated {
+    pub text: String,
+    /// The lines to warn about, and why.
+    pub hazards: Vec<(usize, String)>,
+    /// The line of each fix, and what it wrote.
+    pub fixes: Vec<(usize, String)>,
+}
+
 impl Migrator {
     pub fn new(cache: Cache) -> Self {
         Self {
@@ -96,13 +106,15 @@ impl Migrator {
 }
 
 impl Migration {
-    /// A file's text with the fixes in it and its lines where they were, and the lines to warn about.
-    pub fn apply(&self, path: &Path, mut text: String) -> Result<(String, Vec<(usize, String)>)> {
+    pub fn apply(&self, path: &Path, mut text: String) -> Result<Migrated> {
         let changes = (!self.files.is_empty())
             .then(|| self.files.get(&path.canonicalize().ok()?))
             .flatten();
         let Some(changes) = changes else {
-            return Ok((text, Vec::new()));
+            return Ok(Migrated {
+                text,
+                ..Migrated::default()
+            });
         };
         ensure!(
             digest(&text) == changes.digest,
@@ -111,6 +123,7 @@ impl Migration {
         );
         let mut edits: Vec<_> = changes.edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));
+        let mut fixes = Vec::new();
         for (range, new) in edits.into_iter().rev() {
             let Some(old) = text.get(range.clone()) else {
                 continue;
@@ -120,9 +133,14 @@ impl Migration {
                     .count()
                     .saturating_sub(new.matches('\n').count()),
             );
+            fixes.push((1 + text[..range.start].matches('\n').count(), new.clone()));
             text.replace_range(range.clone(), &format!("{new}{lines}"));
         }
-        Ok((text, changes.hazards.clone()))
+        Ok(Migrated {
+            text,
+            hazards: changes.hazards.clone(),
+            fixes,
+        })
     }
 
     fn file(&mut self, krate: &Crate, span: &DiagnosticSpan) -> Option<&mut Changes> {
@@ -150,7 +168,11 @@ impl Migration {
             // Where only compiling is at stake, a wrong fix cannot go unnoticed.
             let may_guess = lint.effect.is_none()
                 && span.suggestion_applicability == Some(Applicability::MaybeIncorrect);
-            may_guess || span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            // A fix in a macro's rules would reach its other calls too, whose types may differ.
+            let is_shared = lint.effect.is_some() && span.expansion.is_some();
+            may_guess
+                || (!is_shared
+                    && span.suggestion_applicability == Some(Applicability::MachineApplicable))
         };
         let fix = diagnostic
             .children

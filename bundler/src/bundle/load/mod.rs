@@ -39,5 +39,5 @@ pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use program::Program;
 pub use resolve::{Def, Extern, Found, Namespace};
 pub use settle::Mode;
-pub use sources::Sources;
+pub use sources::{Hazard, Sources};
 pub use tree::{Tree, Viewer};

@@ -35,6 +35,14 @@ pub struct LoadedCrate {
     pub macro_use: Vec<(Extern, Vec<Symbol>)>,
 }
 
+impl LoadedCrate {
+    /// Whether its root has an `extern crate` for this crate from outside the bundle.
+    pub fn declares(&self, name: &str) -> bool {
+        (self.prelude.values())
+            .any(|target| matches!(target, Extern::External(own) if *own == name))
+    }
+}
+
 impl<'a> Program<'a> {
     pub fn new(graph: &'a Graph, host: &'a dyn Host, edition: Edition) -> Self {
         Self {
@@ -60,6 +68,12 @@ impl<'a> Program<'a> {
 
     pub fn loaded(&self, krate: CrateId) -> Option<&LoadedCrate> {
         self.crates.get(&krate)
+    }
+
+    /// The crates of procedural macros that a path has led into.
+    pub fn procedural_crates(&self) -> impl Iterator<Item = CrateId> {
+        let loaded = self.crates.keys().copied();
+        loaded.filter(|&krate| self.graph[krate].role == Role::ProcMacro)
     }
 
     pub fn is_library(&self, krate: CrateId) -> bool {

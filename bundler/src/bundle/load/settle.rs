@@ -7,7 +7,7 @@ use super::{Cfg, Meta, Program, meta_name, settle_attributes};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Gap, Kind, Look, Syntax, Token, attribute, extent, starts_statement,
+    CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent, starts_statement,
 };
 use crate::project::Edition;
 
@@ -30,6 +30,8 @@ pub struct Settler<'p, 'a> {
     krate: CrateId,
     /// Whether anything was rewritten that the bundle's compiler would have read differently.
     pub changed: bool,
+    /// Values for options that would otherwise stay open.
+    assumed: Vec<((Symbol, Option<Symbol>), bool)>,
 }
 
 impl<'a> Program<'a> {
@@ -38,14 +40,24 @@ impl<'a> Program<'a> {
             program: self,
             krate,
             changed: false,
+            assumed: Vec::new(),
         }
     }
 }
 
 impl Settler<'_, '_> {
+    pub fn assuming(self, assumed: Vec<((Symbol, Option<Symbol>), bool)>) -> Self {
+        Self { assumed, ..self }
+    }
+
     pub fn reduce(&mut self, predicate: &Cfg) -> Cfg {
         predicate.reduce(&mut |name, value| {
-            let known = option_value(self.program.graph, self.krate, name, value);
+            let assumed = self
+                .assumed
+                .iter()
+                .find(|(option, _)| *option == (name, value));
+            let known = (assumed.map(|&(_, is_on)| is_on))
+                .or_else(|| option_value(self.program.graph, self.krate, name, value));
             self.changed |= known.is_some();
             known
         })

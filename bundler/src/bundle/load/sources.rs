@@ -7,9 +7,13 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow};
 
 use super::Host;
+use super::migrate::Migrated;
 use crate::bundle::graph::Graph;
 use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex};
 use crate::project::Edition;
+
+/// A range of positions whose code may behave differently in the bundle, and why.
+pub type Hazard = (Range<u32>, String);
 
 pub struct Sources<'a> {
     graph: &'a Graph,
@@ -19,8 +23,9 @@ pub struct Sources<'a> {
     map: SourceMap,
     /// Data files that `include_str!` and `include_bytes!` read.
     pub data_files: Vec<(CrateId, PathBuf)>,
-    /// Ranges of positions whose code may behave differently in the bundle's edition, and why.
-    pub hazards: Vec<(Range<u32>, String)>,
+    pub hazards: Vec<Hazard>,
+    /// Each line that a fix for the bundle's edition has changed, with what the fix wrote.
+    fixes: Vec<(Range<u32>, String)>,
 }
 
 impl<'a> Sources<'a> {
@@ -32,6 +37,7 @@ impl<'a> Sources<'a> {
             map: SourceMap::default(),
             data_files: Vec::new(),
             hazards: Vec::new(),
+            fixes: Vec::new(),
         }
     }
 
@@ -49,14 +55,24 @@ impl<'a> Sources<'a> {
 
     /// The start of the file that was read last.
     pub(super) fn latest(&self) -> Option<Span> {
-        Some(Span {
-            position: self.files().last()?.start,
-            context: 0,
-        })
+        Some(Span::at(self.files().last()?.start))
     }
 
     pub fn edition(&self, span: Span) -> Option<Edition> {
         self.map.edition(span)
+    }
+
+    /// Whether a fix for the bundle's edition may have written this token.
+    pub fn is_fixed(&self, token: &Token) -> bool {
+        self.fixes.iter().any(|(line, written)| {
+            line.contains(&token.span.position)
+                && lex(
+                    written.trim_matches(|letter| "(){}".contains(letter)),
+                    0,
+                    self.edition,
+                )
+                .map_or(true, |tokens| tokens.contains(token))
+        })
     }
 
     /// `FILE:LINE`.
@@ -78,27 +94,26 @@ impl<'a> Sources<'a> {
     /// The tokens of one of a crate's files, carried over to the bundle's edition.
     pub fn read_tokens(&mut self, krate: CrateId, path: &Path) -> Result<Vec<Token>> {
         let migration = self.host.migration(self.graph, krate, self.edition)?;
-        let (text, hazards) = migration.apply(path, self.read_text(path)?)?;
+        let Migrated {
+            text,
+            hazards,
+            fixes,
+        } = migration.apply(path, self.read_text(path)?)?;
         let edition = self.graph[krate].edition;
         let file = self
             .map
             .add(path.to_owned(), krate, edition, normalize(text))
             .context("the sources are larger than 4 GiB")?;
-        for (line, message) in hazards {
-            let start: usize = file
+        let on_line = |(line, note): (usize, String)| {
+            let mut lines = file
                 .text
                 .split_inclusive('\n')
-                .take(line - 1)
-                .map(str::len)
-                .sum();
-            let length = file.text[start..]
-                .find('\n')
-                .unwrap_or(file.text.len() - start);
-            self.hazards.push((
-                file.start + start as u32..file.start + (start + length) as u32,
-                message,
-            ));
-        }
+                .map(|text| text.len() as u32);
+            let start = file.start + lines.by_ref().take(line - 1).sum::<u32>();
+            (start..start + lines.next().unwrap_or(0), note)
+        };
+        self.hazards.extend(hazards.into_iter().map(on_line));
+        self.fixes.extend(fixes.into_iter().map(on_line));
         lex(&file.text, file.start, edition).map_err(|error| {
             anyhow!(
                 "{}:{}: {}",

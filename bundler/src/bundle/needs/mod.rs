@@ -68,6 +68,10 @@ pub struct Linker {
 }
 
 impl Linker {
+    pub fn exposed(&self) -> &Exposed {
+        &self.exposed
+    }
+
     /// From now on, exactly the calls around these places are expanded beyond need.
     pub fn expose(&mut self, places: &Exposed) {
         if self.exposed != *places {

@@ -6,9 +6,38 @@ use super::scan::{Reading, Scanner};
 use super::substitute::choose;
 use crate::bundle::load::{Builtins, Caller, Cfg, Def, Extern, Found};
 use crate::bundle::syntax::macros::standard;
-use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern};
+use crate::bundle::syntax::{
+    Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword,
+};
 
 impl Scanner<'_, '_> {
+    /// `stringify!` must not show what carrying code to the bundle's edition makes of it. That leaves
+    /// its own input alone, but not the input of the calls that lead to it.
+    fn show_as_written(&mut self, call: &Token, arguments: &[Token]) {
+        let (sources, edition) = (&self.program.sources, self.program.edition);
+        let may_be_respelled = |token: &Token| {
+            let is_special = match token.kind {
+                Kind::Ident(word) => is_keyword(word, edition) || word == "into_iter",
+                Kind::Lifetime(word) => {
+                    is_keyword(&word[1..], edition) && !matches!(word, "'static" | "'_")
+                }
+                Kind::Literal(text) => text.starts_with('c'),
+                _ => token.is_any(&["let", "extern", "!"]),
+            };
+            is_special
+                && sources
+                    .edition(token.span)
+                    .is_some_and(|own| own != edition)
+        };
+        self.tally.changes += usize::from(arguments.any_nested(&may_be_respelled));
+        if arguments.any_nested(&|token| sources.is_fixed(token)) {
+            let span = self.call.map_or(call.span, |(span, _)| span);
+            let message =
+                "`stringify!` shows this code as it is rewritten for the bundle's edition";
+            self.findings.need(Need::SelfAware(span, message));
+        }
+    }
+
     /// A macro of std, or of a crate that the judge has.
     pub fn outside_macro(&mut self, found: &Found, token: &Token, arguments: Tokens) -> Outcome {
         let name = match found.defs.first() {
@@ -30,6 +59,7 @@ impl Scanner<'_, '_> {
             );
             let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
             self.tally.changes += usize::from(arguments.any_nested(&is_root));
+            self.show_as_written(token, &arguments);
             return Outcome::Call(as_written(&arguments).into());
         }
         if name == "cfg_select"

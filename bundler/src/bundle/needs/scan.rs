@@ -14,6 +14,7 @@ use crate::bundle::load::{
     Cfg, ItemId, ItemKind, Mode, Namespace, Path, Place, Program, opening_angle, starts_path,
     with_attributes,
 };
+use crate::bundle::syntax::expressions::is_binary;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated, intern,
@@ -47,6 +48,9 @@ pub enum Reading {
     Unknown,
 }
 
+const MAY_CLASH: &str =
+    "a macro is printed expanded here, and its variables may clash with its caller's";
+
 pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
     let mut exposed = linker.exposed.clone();
     loop {
@@ -54,16 +58,11 @@ pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Pa
         let known = exposed.len();
         exposed.extend(&hidden);
         if exposed.len() == known {
-            linked.needs.extend(hidden.first().map(|&position| {
-                let span = Span {
-                    position,
-                    ..Span::default()
-                };
-                Need::Warning(
-                    span,
-                    "a macro hides this variable, which may clash with another in the bundle",
-                )
-            }));
+            linked.needs.extend(
+                hidden
+                    .first()
+                    .map(|&position| Need::Warning(Span::at(position), MAY_CLASH)),
+            );
             return linked;
         }
     }
@@ -116,10 +115,13 @@ fn scan(
         tokens.extend(generated(quote!({ unreachable!() })));
     }
     let Scanner {
-        findings, tally, ..
+        mut findings,
+        tally,
+        ..
     } = scanner;
     let (mut is_renamed, mut hidden) = (false, Vec::new());
-    if tally.changes > 0 || origin.is_some() {
+    let has_code = matches!(form, None | Some(Form::Fn | Form::Const | Form::Static));
+    if has_code && (tally.changes > 0 || origin.is_some()) {
         match separate_contexts(
             &tokens,
             &findings.calls,
@@ -129,6 +131,7 @@ fn scan(
             Separated::Already => {}
             Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),
             Separated::InCalls(places) => hidden = places,
+            Separated::Unreadable => findings.warn(program[id].span, MAY_CLASH),
         }
     }
     let linked = Linked {
@@ -219,9 +222,7 @@ impl<'a> Scanner<'_, 'a> {
         let token = &tokens[at];
         let before = at.wrapping_sub(1);
         match &token.kind {
-            Kind::Punct(operator)
-                if self.reading == Reading::Unknown || triggers::is_binary(tokens, at) =>
-            {
+            Kind::Punct(operator) if self.reading == Reading::Unknown || is_binary(tokens, at) => {
                 self.findings.need_trigger(operator)
             }
             Kind::Literal(text) if self.reading > Reading::Code => {

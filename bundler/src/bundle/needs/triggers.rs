@@ -2,7 +2,7 @@
 //!
 //! An impl of any other std trait stays with its type, since std may call it on its own.
 
-use crate::bundle::syntax::{Kind, Look, Symbol, Token};
+use crate::bundle::syntax::Symbol;
 
 /// The words and operators that can reach an impl of the std trait `name`, besides that name.
 /// `None` if there is no telling.
@@ -53,20 +53,4 @@ pub fn format_kinds(literal: &str) -> impl Iterator<Item = Symbol> {
             || literal.trim_matches(['"', '\'']) == &word[..1]
             || (literal.contains('{') && literal.trim_end_matches('"').ends_with(&word[..1]))
     })
-}
-
-/// Whether the operator at `at` has a left operand, unlike the `&` of a reference.
-pub fn is_binary(tokens: &[Token], at: usize) -> bool {
-    let before = at.wrapping_sub(1);
-    tokens.get(before).is_some_and(|token| {
-        !matches!(
-            token.kind,
-            Kind::Punct(_) | Kind::Keyword(_) | Kind::Lifetime(_)
-        )
-    }) || tokens.is_any(
-        before,
-        &[
-            "?", ">", ">>", "self", "Self", "true", "false", "await", "_",
-        ],
-    )
 }

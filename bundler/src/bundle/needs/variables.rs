@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Base;
-use super::triggers::is_binary;
+use crate::bundle::syntax::expressions::is_binary;
 use crate::bundle::syntax::outline::body_of;
 use crate::bundle::syntax::{Kind, Look, Symbol, Token, starts_statement};
 

@@ -3,9 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::fit::Draft;
-use super::repair::{Rejected, Repairs};
+use super::repair::{Expose, Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
 use crate::bundle::graph::passed_over;
+use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Builds, Compiler};
 use crate::bundle::shake::{Cuts, Keep};
 use crate::bundle::syntax::CrateId;
@@ -55,25 +56,34 @@ impl Job<'_, '_> {
         Err(refusal)
     }
 
+    /// Expands as few macro calls as the repairs allow.
     fn attempt(&mut self, keep: Keep) -> Result<Bundle> {
+        let mut exposed = Exposed::default();
+        loop {
+            self.stages.linker.expose(&exposed);
+            match self.build(keep).map_err(anyhow::Error::downcast) {
+                Ok(bundle) => return Ok(bundle),
+                Err(Ok(Expose(more))) => exposed = more,
+                Err(Err(error)) => return Err(error),
+            }
+        }
+    }
+
+    fn build(&mut self, keep: Keep) -> Result<Bundle> {
         let selection = self
             .stages
             .shaker()
             .shake(self.binary, keep, &Cuts::default());
         let program = &self.stages.program;
         warnings::refuse_unbundlable(program, &selection)?;
-        let has_newer_code = selection
-            .items
-            .keys()
-            .any(|&item| program.graph[program[item].place.krate].edition > program.edition);
         // Only the linker can tell whether what an `extern` block declares exists.
         let flags = match warnings::foreign_blocks(program, &selection).next() {
             Some(_) => LINK,
             None => GENERATE_CODE,
         };
+        let mut repairs = Repairs::of(self.stages, &selection)?;
         let unit = self.stages.emit(self.binary, &selection)?;
-        let mut repairs = Repairs::default();
-        if has_newer_code {
+        if repairs.need_trial() {
             repairs.learn(&self.stages.program, self.compiler, &unit, flags)?;
         }
         let mut squeezable = (keep <= Keep::Inferable).then_some(keep);
@@ -181,7 +191,7 @@ impl Job<'_, '_> {
             program,
             &draft.selection,
             &draft.unit,
-            &repairs.warnings,
+            &repairs.warnings(program, &draft.unit),
         ));
         warnings.extend(for_target.into_iter().chain(draft.warnings));
         let items = account::kept_items(

@@ -3,6 +3,7 @@
 mod account;
 mod fit;
 mod job;
+mod no_std;
 mod outcome;
 mod repair;
 mod squeeze;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, bail};
 
+use super::no_std::hidden_method;
 use crate::bundle::emit::Unit;
 use crate::bundle::graph::Origin;
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
@@ -38,7 +39,7 @@ pub fn refuse_unbundlable(program: &Program<'_>, selection: &Selection) -> Resul
             }
             _ => None,
         });
-    if let Some(first) = errors.min() {
+    if let Some(first) = errors.min().or_else(|| program.procedural_failure()) {
         bail!("{first}");
     }
     let native = foreign_blocks(program, selection).filter_map(|block| {
@@ -154,19 +155,10 @@ pub fn about_code(
         })
         .collect();
     found.extend_from_slice(from_compiler);
-    if !program.sources.hazards.is_empty() {
-        visit_tokens(unit, |_, tokens, at| {
-            let span = tokens[at].span;
-            found.extend(
-                program
-                    .sources
-                    .hazards
-                    .iter()
-                    .filter(|(range, _)| range.contains(&span.position))
-                    .map(|(_, message)| (span, message.clone())),
-            );
-        });
-    }
+    visit_tokens(unit, |item, tokens, at| {
+        let krate = item.map(|item| program[item].place.krate);
+        found.extend(krate.and_then(|krate| hidden_method(program, krate, tokens, at)));
+    });
     let mut warnings = located(program, found);
     unit.visit(|node| {
         if let Some(ItemKind::Broken(message)) = node.item.map(|item| &program[item].kind) {

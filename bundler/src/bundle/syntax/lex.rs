@@ -158,7 +158,7 @@ impl Lexer<'_> {
         };
         Span {
             position,
-            context: 0,
+            ..Span::default()
         }
     }
 

@@ -5,6 +5,7 @@
 //! proc-macro2's in what the stages need: operators are glued as rustc glues them, and each token
 //! has a position, a hygiene context and the spacing it was written with.
 
+pub mod expressions;
 mod flatten;
 mod generated;
 mod grammar;
@@ -31,7 +32,8 @@ pub use source::{SourceFile, SourceMap};
 pub use spacing::{Atom, Class, append_minified, atoms, minified, needs_space};
 pub use symbol::{Symbol, intern};
 pub use token::{
-    CrateId, Delimiter, Fragment, Gap, Kind, Span, Token, Tokens, attribute, call, with_commas,
+    CrateId, Delimiter, Fragment, Gap, Kind, Made, Span, Token, Tokens, attribute, call,
+    with_commas,
 };
 pub use trivia::{Comment, Lexeme, Trivia, has_blank_line, lexemes};
 

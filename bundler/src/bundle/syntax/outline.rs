@@ -288,6 +288,18 @@ pub fn body_of(tokens: &[Token], keyword: usize) -> Option<usize> {
     None
 }
 
+/// The index after the `if` at `keyword`, with all its `else` branches.
+pub fn if_end(tokens: &[Token], keyword: usize) -> Option<usize> {
+    let mut last = body_of(tokens, keyword)?;
+    while tokens.is(last + 1, "else") {
+        last = match tokens.is(last + 2, "if") {
+            true => body_of(tokens, last + 2)?,
+            false => last + 2,
+        };
+    }
+    (last < tokens.len()).then_some(last + 1)
+}
+
 /// The header of the impl whose tokens, up to its body, these are.
 pub fn header_of(item: &[Token]) -> ImplHeader<'_> {
     impl_header(

@@ -24,7 +24,7 @@ impl SourceFile {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceMap {
     files: Vec<Rc<SourceFile>>,
 }
@@ -67,6 +67,6 @@ impl SourceMap {
     }
 
     pub fn edition(&self, span: Span) -> Option<Edition> {
-        Some(self.file(span)?.edition)
+        (span.made.map(|made| made.edition)).or_else(|| Some(self.file(span)?.edition))
     }
 }

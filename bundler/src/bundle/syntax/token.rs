@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Symbol, intern};
+use crate::project::Edition;
 
 /// A crate, by its number in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +18,34 @@ pub struct Span {
     pub position: u32,
     /// 0 outside macro bodies.
     pub context: u32,
+    pub made: Option<Made>,
+}
+
+/// A token that a procedural macro has made, whose position is that of the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Made {
+    /// That of the macro's crate.
+    pub edition: Edition,
+    /// Tells it from the others of one expansion.
+    pub serial: u16,
+}
+
+impl Span {
+    pub fn at(position: u32) -> Self {
+        Self {
+            position,
+            ..Self::default()
+        }
+    }
+
+    /// The same for every expansion's copy of one token.
+    pub fn as_written(self) -> Self {
+        Self { context: 0, ..self }
+    }
+
+    pub fn is_from_macro(self) -> bool {
+        self.context != 0 || self.made.is_some()
+    }
 }
 
 /// The whitespace before a token.

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! if a && let P = e { T }            if a { if let P = e { T } }
-//! if a && let P = e { T } else F     'l: { if a { if let P = e { break 'l T } } F }
+//! if a && let P = e { T } else F     'l: { if a { if let P = e { break 'l T; } } break 'l F; }
 //! while a && let P = e { T }         loop { if a { if let P = e { T; continue } } break }
 //! ```
 //!
@@ -10,11 +10,12 @@
 
 use quote::quote;
 
-use crate::bundle::syntax::outline::body_of;
+use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::outline::{body_of, if_end};
 use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Span, Token, generated, intern};
 
-/// `tokens` without `let` chains at any depth. A `let` among `lone` counts as a chain by itself.
-pub fn without_let_chains(tokens: &[Token], lone: &[Span]) -> Vec<Token> {
+/// `tokens` without `let` chains at any depth. A `let` that passes `lone` counts as a chain by itself.
+pub fn without_let_chains(tokens: &[Token], lone: &dyn Fn(Span) -> bool) -> Vec<Token> {
     let mut lowering = Lowering {
         whole: tokens,
         lone,
@@ -25,7 +26,7 @@ pub fn without_let_chains(tokens: &[Token], lone: &[Span]) -> Vec<Token> {
 
 struct Lowering<'t> {
     whole: &'t [Token],
-    lone: &'t [Span],
+    lone: &'t dyn Fn(Span) -> bool,
     labels: usize,
 }
 
@@ -86,32 +87,22 @@ impl Lowering<'_> {
     ) -> Option<(Vec<Token>, usize)> {
         let conditions = chain(&tokens[keyword + 1..body], self.lone)?;
         let then = self.lower(&tokens[body..=body]);
-        let mut end = body + 1;
-        while tokens.is(end, "else") {
-            end = 1 + if tokens.is(end + 1, "if") {
-                body_of(tokens, end + 1)?
-            } else {
-                end + 1
-            };
-        }
+        let end = if_end(tokens, keyword)?;
         if end == body + 1 {
-            return Some((self.nested(&conditions, then[0].contents()?.to_vec()), end));
+            return Some((self.nested(&conditions, then[0].clone()), end));
         }
         let label = self.label();
-        let taken = [
+        // As a statement, each branch still ends its own temporaries.
+        let leave = |value| {
             vec![
                 Token::keyword("break"),
                 label.clone(),
-                Token::delimited(Delimiter::Paren, then).after(Gap::Space),
-            ],
-            generated(quote!(;)),
-        ]
-        .concat();
-        let branches = [
-            self.nested(&conditions, taken),
-            self.lower(tokens.get(body + 2..end)?),
-        ]
-        .concat();
+                Token::delimited(Delimiter::Paren, value).after(Gap::Space),
+                Token::punct(";"),
+            ]
+        };
+        let taken = self.nested(&conditions, block(leave(then)));
+        let branches = [taken, leave(self.lower(&tokens[body + 2..end]))].concat();
         Some((vec![label, Token::punct(":"), block(branches)], end))
     }
 
@@ -131,8 +122,10 @@ impl Lowering<'_> {
         let body = self.lower(&with_label(body, &label));
         match chain(&head[1..], self.lone).filter(|_| head.is(0, "while")) {
             Some(conditions) => {
-                let round =
-                    self.nested(&conditions, [body, generated(quote!(; continue;))].concat());
+                let round = self.nested(
+                    &conditions,
+                    block([body, generated(quote!(; continue;))].concat()),
+                );
                 vec![
                     Token::keyword("loop"),
                     block([round, generated(quote!(break;))].concat()),
@@ -147,18 +140,19 @@ impl Lowering<'_> {
         }
     }
 
-    fn nested(&mut self, conditions: &[&[Token]], innermost: Vec<Token>) -> Vec<Token> {
-        conditions
-            .iter()
-            .rev()
-            .fold(innermost, |inside, condition| {
-                [
-                    vec![Token::keyword("if")],
-                    self.lower(condition),
-                    vec![block(inside)],
-                ]
-                .concat()
-            })
+    /// One `if` inside another, of which the innermost has the block `body`.
+    fn nested(&mut self, conditions: &[&[Token]], mut body: Token) -> Vec<Token> {
+        let mut whole = Vec::new();
+        for condition in conditions.iter().rev() {
+            whole = [
+                vec![Token::keyword("if")],
+                self.lower(condition),
+                vec![body],
+            ]
+            .concat();
+            body = block(whole.clone());
+        }
+        whole
     }
 }
 
@@ -167,7 +161,7 @@ fn block(tokens: Vec<Token>) -> Token {
 }
 
 /// The parts of a condition, if it is a chain with a `let` in it.
-fn chain<'t>(condition: &'t [Token], lone: &[Span]) -> Option<Vec<&'t [Token]>> {
+fn chain<'t>(condition: &'t [Token], lone: &dyn Fn(Span) -> bool) -> Option<Vec<&'t [Token]>> {
     let mut parts = Vec::new();
     let (mut start, mut in_pattern) = (0, false);
     for (at, token) in condition.iter().enumerate() {
@@ -181,13 +175,11 @@ fn chain<'t>(condition: &'t [Token], lone: &[Span]) -> Option<Vec<&'t [Token]>> 
         }
     }
     parts.push(&condition[start..]);
-    let is_lone = condition
-        .first()
-        .is_some_and(|first| lone.contains(&first.span));
+    let is_lone = condition.first().is_some_and(|first| lone(first.span));
     ((parts.len() > 1 || is_lone) && parts.iter().any(|part| part.is(0, "let"))).then_some(parts)
 }
 
-fn has_chain(tokens: &[Token], lone: &[Span]) -> bool {
+fn has_chain(tokens: &[Token], lone: &dyn Fn(Span) -> bool) -> bool {
     tokens.iter().enumerate().any(|(at, token)| {
         let starts_chain = token.is_any(&["if", "while"])
             && body_of(tokens, at).is_some_and(|body| chain(&tokens[at + 1..body], lone).is_some());
@@ -195,7 +187,8 @@ fn has_chain(tokens: &[Token], lone: &[Span]) -> bool {
     })
 }
 
-/// Gives `label` to each bare `break` and `continue` that is not in a loop of its own.
+/// Gives `label` to each bare `break` and `continue` that is not in a loop of its own. A macro may
+/// put its input in one, so that is left alone: where it needs the label, the call gets expanded.
 fn with_label(tokens: &[Token], label: &Token) -> Vec<Token> {
     let loops: Vec<_> = (0..tokens.len())
         .filter(|&at| tokens.is_any(at, &["while", "for", "loop"]))
@@ -204,7 +197,9 @@ fn with_label(tokens: &[Token], label: &Token) -> Vec<Token> {
     let mut output = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         output.push(match token.contents() {
-            Some(inner) if !loops.contains(&at) => token.with_contents(with_label(inner, label)),
+            Some(inner) if !loops.contains(&at) && is_code(tokens, at) => {
+                token.with_contents(with_label(inner, label))
+            }
             _ => token.clone(),
         });
         let has_label = tokens

@@ -16,7 +16,7 @@ pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Tok
     let adapted = adapter.code(tokens);
     let may_chain = adapted.any_nested(&|token| token.is("&&") && adapter.postdates(token, E2024));
     if may_chain {
-        without_let_chains(&adapted, &[])
+        without_let_chains(&adapted, &|_| false)
     } else {
         adapted
     }

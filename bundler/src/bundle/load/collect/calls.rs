@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Collector, Site};
 use crate::bundle::load::attributes::condition_of;
+use crate::bundle::load::docs::without_docs;
 use crate::bundle::load::{
     Builtins, Call, Caller, Cfg, EXPANSION_LIMIT, Found, Item, ItemId, ItemKind, MacroScope,
     MacroUse, Meta, Mode, Namespace, Path, Program, TOO_DEEP,
@@ -297,6 +298,9 @@ impl Collector<'_, '_> {
                     .filter(|&at| body.is(at, "static"))
                     .filter_map(|at| body.ident(at + 1)),
             );
+        }
+        if name == "thread_local" && self.program.is_library(place.krate) {
+            self.program[call].tokens = without_docs(&self.program[call].tokens);
         }
         self.program[call].kind = ItemKind::Opaque;
         // Whatever visibility it gives them, a name that is found too often only keeps more.

@@ -1,6 +1,6 @@
 //! Items that procedural macros define or rewrite.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::calls::Task;
 use super::{Collector, Site};
@@ -14,11 +14,7 @@ use crate::bundle::syntax::Token;
 impl Collector<'_, '_> {
     /// Fills the root of a procedural macro crate with its macros.
     pub(super) fn list_procedural(&mut self, site: &Site) -> Result<()> {
-        let library = self.program.graph[site.place.krate]
-            .artifact
-            .as_ref()
-            .context("Cargo did not build it")?;
-        for proc_macro in self.program.server()?.list(library)? {
+        for proc_macro in self.program.procedural_macros(site.place.krate)? {
             let name = proc_macro.name;
             let item = self.program.tree.add_item(Item::new(
                 ItemKind::ProcMacro(proc_macro),

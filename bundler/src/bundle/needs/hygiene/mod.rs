@@ -40,6 +40,8 @@ pub enum Separated {
     /// The tokens at these positions need another name, so the calls that hold them have to be
     /// expanded: a macro may also match a name, show it, or make a field's name of it.
     InCalls(Vec<u32>),
+    /// Names may clash, in syntax that syn does not know.
+    Unreadable,
 }
 
 /// Renames the variables and labels of an item that only hygiene tells apart from another name.
@@ -59,7 +61,9 @@ pub fn separate_contexts(
     let printed = marks.len();
     let whole = calls.expanded_with(&marked, &mut |expansion| marks.mark(expansion, calls));
     let mut scopes = Scopes::new(contexts, &names.contexts, &names.clashing);
-    walk::walk(&whole, &marks, meanings, &mut scopes);
+    if walk::walk(&whole, &marks, meanings, &mut scopes).is_none() {
+        return Separated::Unreadable;
+    }
 
     let mut renamings = Vec::new();
     let mut taken = names.words;

@@ -13,7 +13,13 @@ use crate::bundle::syntax::{
     format_text, generated, intern, plain_text,
 };
 
-pub fn walk(item: &[Token], marks: &Marks, meanings: &Meanings, scopes: &mut Scopes<'_>) {
+/// `None` if syn cannot read the item.
+pub fn walk(
+    item: &[Token],
+    marks: &Marks,
+    meanings: &Meanings,
+    scopes: &mut Scopes<'_>,
+) -> Option<()> {
     let mut walker = Walker {
         marks,
         meanings: meanings.clone(),
@@ -23,10 +29,9 @@ pub fn walk(item: &[Token], marks: &Marks, meanings: &Meanings, scopes: &mut Sco
     };
     let item = flatten(item, true);
     walker.add_constants(&item);
-    match walker.parse(&item) {
-        Some(statements) => statements.iter().for_each(|each| walker.visit_stmt(each)),
-        None => walker.unknown(&item, Unknown::Input, false),
-    }
+    let statements = walker.parse(&item)?;
+    statements.iter().for_each(|each| walker.visit_stmt(each));
+    Some(())
 }
 
 struct Walker<'w, 's> {
@@ -100,6 +105,7 @@ impl Walker<'_, '_> {
                 token.with_contents([Token::new(Kind::Literal(index))])
             }
             Some(inner) => token.with_contents(self.sealed(inner)),
+            None if matches!(token.kind, Kind::Root(..)) => token.with_kind(Kind::Keyword("crate")),
             None => token.clone(),
         };
         tokens.iter().enumerate().map(seal).collect()

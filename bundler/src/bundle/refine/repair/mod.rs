@@ -1,7 +1,8 @@
 //! Mends the errors that only come from being one crate, and traces the others to their source.
 
-mod by_value;
 mod captures;
+mod comparisons;
+mod editions;
 mod insertions;
 mod refusal;
 
@@ -9,17 +10,21 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use anyhow::Result;
-use by_value::{ByValue, RECEIVERS};
 use captures::Captures;
 use cargo_metadata::diagnostic::Diagnostic;
+use comparisons::Comparisons;
+use editions::Editions;
 use insertions::Insertions;
-use quote::quote;
-use refusal::{origin, refusal};
+use refusal::{in_bundle, origin, refusal};
 
-use crate::bundle::emit::{Located, Unit, without_let_chains};
+use super::Stages;
+use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::Program;
+use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Compiler, LINTS, Verdict, code};
-use crate::bundle::syntax::{Gap, Look, Span, Token, call, generated, starts_statement};
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::{Gap, Look, Span, Token, call};
 
 /// The bundle does not compile; keeping more of the code might help.
 #[derive(Debug)]
@@ -33,24 +38,105 @@ impl fmt::Display for Rejected {
 
 impl std::error::Error for Rejected {}
 
+/// Code that needs a repair is in a macro's rules or input, where a change would reach other calls
+/// too. The work has to start over, with the calls around these places expanded.
+#[derive(Debug)]
+pub struct Expose(pub Exposed);
+
+impl fmt::Display for Expose {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the bundle does not compile with its macro calls as they are")
+    }
+}
+
+impl std::error::Error for Expose {}
+
 #[derive(Debug, Default)]
 pub struct Repairs {
     /// Lints that are errors by default, but that Cargo caps in dependencies or a manifest allows.
     allowed: BTreeSet<String>,
     captures: Captures,
     insertions: Insertions,
-    by_value: Vec<ByValue>,
-    /// The starts of blocks' last expressions, whose temporaries edition 2024 drops in time.
-    tails: Vec<Span>,
-    /// The `let` of each `if let` whose temporaries edition 2024 drops before the `else`.
-    rescoped: Vec<Span>,
-    /// Rewriting those made the bundle fail, so they get a warning instead.
-    cannot_rescope: bool,
+    comparisons: Comparisons,
+    editions: Editions,
+    /// The places around which calls are expanded already; `None` if no more can be.
+    exposed: Option<Exposed>,
+    has_newer_code: bool,
     /// Places where newer code may behave differently in the bundle's edition.
-    pub warnings: Vec<(Span, String)>,
+    linted: Vec<(Span, String)>,
+}
+
+/// One compile of a bundle, which repairs learn from.
+struct Trial<'t, 'a> {
+    program: &'t Program<'a>,
+    compiler: &'t Compiler,
+    /// With the repairs so far.
+    unit: &'t Unit,
+    located: &'t Located,
+    /// The places to expand calls around, which grow if a repair needs that.
+    exposed: Option<Exposed>,
+}
+
+impl Trial<'_, '_> {
+    /// Asks for the token at `span` to be in plain code; returns whether it is not yet.
+    fn expose(&mut self, span: Span) -> bool {
+        fn hides(tokens: &[Token], position: u32) -> bool {
+            tokens
+                .iter()
+                .enumerate()
+                .any(|(at, token)| match token.contents() {
+                    Some(inner) if is_code(tokens, at) => hides(inner, position),
+                    Some(inner) => inner.any_nested(&|token| token.span.position == position),
+                    None => false,
+                })
+        }
+        let mut is_hidden = false;
+        self.unit
+            .visit(|node| is_hidden = is_hidden || hides(&node.head, span.position));
+        let exposed = self
+            .exposed
+            .as_mut()
+            .filter(|_| is_hidden && span.position != 0);
+        exposed.is_some_and(|exposed| exposed.insert(span.position))
+    }
 }
 
 impl Repairs {
+    /// The repairs that `selection` needs before any compile, or an [`Expose`].
+    pub fn of(stages: &mut Stages<'_>, selection: &Selection) -> Result<Self> {
+        let Stages {
+            program, linker, ..
+        } = stages;
+        let (editions, involved) = Editions::of(program, linker, selection);
+        let mut exposed = linker.exposed().clone();
+        exposed.extend(
+            involved
+                .iter()
+                .map(|span| span.position)
+                .filter(|&position| position != 0),
+        );
+        if exposed != *linker.exposed() {
+            return Err(Expose(exposed).into());
+        }
+        let is_newer = |krate| program.graph[krate].edition > program.edition;
+        let has_newer_code = selection
+            .items
+            .keys()
+            .any(|&item| is_newer(program[item].place.krate))
+            || program.procedural_crates().any(is_newer);
+        Ok(Self {
+            editions,
+            exposed: Some(exposed),
+            has_newer_code,
+            ..Self::default()
+        })
+    }
+
+    /// Whether the bundle may compile and yet be wrong, unless [`Self::learn`] has seen it.
+    pub fn need_trial(&self) -> bool {
+        self.has_newer_code || self.editions.need_trial()
+    }
+
     pub fn applied(&self, unit: &Unit) -> Unit {
         let mut unit = unit.clone();
         unit.attributes.extend(
@@ -60,38 +146,34 @@ impl Repairs {
         );
         self.captures.apply(&mut unit);
         self.insertions.apply(&mut unit);
-        self.by_value
-            .iter()
-            .for_each(|by_value| by_value.apply(&mut unit));
-        if !self.rescoped.is_empty() {
-            unit.rewrite(|tokens| without_let_chains(tokens, &self.rescoped));
-        }
-        if !self.tails.is_empty() {
-            unit.rewrite(|tokens| self.with_early_tails(tokens));
-        }
+        self.comparisons.apply(&mut unit);
+        self.editions.apply(&mut unit);
         unit
     }
 
-    fn with_early_tails(&self, tokens: &[Token]) -> Vec<Token> {
-        let mend = |token: &Token| match token.contents() {
-            Some(inner) => token.with_contents(self.with_early_tails(inner)),
-            None => token.clone(),
-        };
-        let mut output: Vec<_> = tokens.iter().map(mend).collect();
-        let is_tail = |&at: &usize| {
-            self.tails.contains(&output[at].span)
-                && starts_statement(&output, at)
-                && !output.is(output.len() - 1, ";")
-        };
-        if let Some(tail) = (0..output.len()).find(is_tail) {
-            output.splice(tail..tail, generated(quote!(let __value =)));
-            output.extend(generated(quote!(; __value)));
+    /// The places where `unit` may still behave differently from the original, and why.
+    pub fn warnings(&self, program: &Program<'_>, unit: &Unit) -> Vec<(Span, String)> {
+        fn add(tokens: &[Token], found: &mut impl FnMut(Span)) {
+            for token in tokens {
+                found(token.span);
+                token.contents().iter().for_each(|inner| add(inner, found));
+            }
         }
-        output
+        let mut warnings = self.linted.clone();
+        warnings.extend(self.editions.warnings(program));
+        let mut open: Vec<_> = program.sources.hazards.iter().collect();
+        open.retain(|hazard| !self.editions.mend(program, hazard));
+        unit.visit(|node| {
+            add(&node.head, &mut |span| {
+                let reached = open.extract_if(.., |(range, _)| range.contains(&span.position));
+                warnings.extend(reached.map(|(_, message)| (span, message.clone())));
+            })
+        });
+        warnings
     }
 
     /// Compiles `unit` with `flags` until it passes, learning repairs on the way; returns whether
-    /// there were any. What cannot be repaired is a [`Rejected`].
+    /// there were any. What cannot be repaired is a [`Rejected`] or an [`Expose`].
     pub fn learn(
         &mut self,
         program: &Program<'_>,
@@ -99,11 +181,9 @@ impl Repairs {
         unit: &Unit,
         flags: &[&str],
     ) -> Result<bool> {
-        let newest = program
-            .sources
-            .files()
-            .iter()
-            .map(|file| file.edition)
+        let crates = program.sources.files().iter().map(|file| file.krate);
+        let newest = (crates.chain(program.procedural_crates()))
+            .map(|krate| program.graph[krate].edition)
             .fold(program.edition, Ord::max);
         let lints = LINTS
             .iter()
@@ -119,113 +199,86 @@ impl Repairs {
             .collect();
         let mut has_learned = false;
         loop {
-            let located = Located::new(&self.applied(unit));
+            let unit = &self.applied(unit);
+            let located = &Located::new(unit);
             let verdict = compiler.examine(&located.text, &flags)?;
-            let mut is_mended = false;
-            for error in verdict.errors() {
-                is_mended |= self.learn_from(program, &located, error);
-            }
-            if is_mended
-                || self.learn_rescoped(program, &located, &verdict)
-                || self.learn_by_value(program, unit, &located, &verdict)
+            let mut trial = Trial {
+                program,
+                compiler,
+                unit,
+                located,
+                exposed: self.exposed.clone(),
+            };
+            let is_mended = self.learn_from(&mut trial, &verdict)?;
+            if let Some(exposed) = trial
+                .exposed
+                .filter(|wanted| Some(wanted) != self.exposed.as_ref())
             {
+                return Err(Expose(exposed).into());
+            } else if is_mended {
                 has_learned = true;
             } else if verdict.is_accepted {
-                self.warnings = verdict
-                    .diagnostics
-                    .iter()
-                    .filter_map(|lint| edition_warning(program, &located, lint))
+                let lints = verdict.diagnostics.iter();
+                self.linted = lints
+                    .filter_map(|lint| edition_warning(program, located, lint))
                     .collect();
                 return Ok(has_learned);
             } else {
-                return Err(Rejected(refusal(
-                    program,
-                    &compiler.toolchain.release,
-                    &located,
-                    &verdict,
-                ))
-                .into());
+                let release = &compiler.toolchain.release;
+                return Err(Rejected(refusal(program, release, located, &verdict)).into());
             }
         }
     }
 
-    /// Returns whether the error gave a new repair.
-    fn learn_from(&mut self, program: &Program<'_>, located: &Located, error: &Diagnostic) -> bool {
-        // A few lints have an error number for their code, and give their name only in a note.
-        let noted = error
-            .children
+    /// Returns whether another compile may go differently.
+    fn learn_from(&mut self, trial: &mut Trial<'_, '_>, verdict: &Verdict) -> Result<bool> {
+        let mut is_mended = false;
+        for error in verdict.errors() {
+            is_mended |= match denied_lint(error) {
+                Some(lint) => self.allowed.insert(lint.to_owned()),
+                None => {
+                    self.captures.learn(trial.located, error)
+                        || self.insertions.learn(trial.program, trial.located, error)
+                        || self.comparisons.learn(trial, error)
+                }
+            };
+        }
+        for message in &verdict.diagnostics {
+            is_mended |= self.editions.learn(trial, message) == Some(true);
+        }
+        if is_mended || self.editions.receivers.learn(trial, verdict)? {
+            return Ok(true);
+        }
+        Ok(!verdict.is_accepted && self.retreat(trial, verdict))
+    }
+
+    /// For errors that teach no repair: expands the macros that they are in, whose rules may mean
+    /// something else in this edition, or else takes back the repairs that may have caused them.
+    fn retreat(&mut self, trial: &mut Trial<'_, '_>, verdict: &Verdict) -> bool {
+        let spans = verdict.errors().flat_map(|error| &error.spans);
+        let places: Vec<_> = spans
+            .filter(|span| span.is_primary)
+            .filter_map(in_bundle)
+            .collect();
+        let mut is_exposed = false;
+        for place in places.iter().filter(|_| editions::are_mixed(trial.program)) {
+            is_exposed |= trial.expose(trial.located.span_at(place.byte_start as usize));
+        }
+        let items: Vec<_> = places
             .iter()
-            .find_map(|note| note.message.strip_prefix("`#[deny(")?.split(')').next());
-        if let Some(lint) = Some(code(error))
-            .filter(|code| code.starts_with(char::is_lowercase))
-            .or(noted)
-        {
-            return self.allowed.insert(lint.to_owned());
-        }
-        if let Some(tail) = late_tail(located, error).filter(|tail| !self.tails.contains(tail)) {
-            self.tails.push(tail);
-            return true;
-        }
-        self.captures.learn(located, error) || self.insertions.learn(program, located, error)
-    }
-
-    fn learn_rescoped(
-        &mut self,
-        program: &Program<'_>,
-        located: &Located,
-        verdict: &Verdict,
-    ) -> bool {
-        let known = self.rescoped.len();
-        if !verdict.is_accepted && known > 0 {
-            (self.rescoped, self.cannot_rescope) = (Vec::new(), true);
-        }
-        let lints = verdict
-            .diagnostics
-            .iter()
-            .filter(|lint| code(lint) == "if_let_rescope");
-        for (span, _) in lints.filter_map(|lint| edition_warning(program, located, lint)) {
-            if verdict.is_accepted && !self.cannot_rescope && !self.rescoped.contains(&span) {
-                self.rescoped.push(span);
-            }
-        }
-        self.rescoped.len() != known
-    }
-
-    /// rustc lints only code that compiles, so any error may come from an `into_iter` too.
-    fn learn_by_value(
-        &mut self,
-        program: &Program<'_>,
-        unit: &Unit,
-        located: &Located,
-        verdict: &Verdict,
-    ) -> bool {
-        let known = self.by_value.len();
-        for receiver in RECEIVERS {
-            let is_linted = verdict.diagnostics.iter().any(|lint| {
-                code(lint) == receiver.lint && edition_warning(program, located, lint).is_some()
-            });
-            let is_known = (self.by_value.iter()).any(|own| own.receiver.lint == receiver.lint);
-            if (is_linted || !verdict.is_accepted) && !is_known {
-                self.by_value.extend(ByValue::new(receiver, program, unit));
-            }
-        }
-        self.by_value.len() > known
+            .map(|place| trial.located.item_on_line(place.line_start))
+            .collect();
+        is_exposed || self.editions.take_back(&items) || self.comparisons.give_up()
     }
 }
 
-/// The expression of an error for which rustc suggests a variable for a block's value.
-fn late_tail(located: &Located, error: &Diagnostic) -> Option<Span> {
-    let mut suggestions = error
-        .children
-        .iter()
-        .filter(|_| code(error) == "E0597")
-        .flat_map(|help| &help.spans);
-    let start = suggestions.find(|span| {
-        span.suggested_replacement
-            .as_ref()
-            .is_some_and(|text| text.starts_with("let x ="))
-    })?;
-    Some(located.span_at(start.byte_start as usize))
+/// The lint behind an error. A few have an error number for their code, and their name in a note.
+fn denied_lint(error: &Diagnostic) -> Option<&str> {
+    let mut notes = error.children.iter();
+    let noted = notes.find_map(|note| note.message.strip_prefix("`#[deny(")?.split(')').next());
+    Some(code(error))
+        .filter(|code| code.starts_with(char::is_lowercase))
+        .or(noted)
 }
 
 fn edition_warning(
@@ -234,10 +287,6 @@ fn edition_warning(
     diagnostic: &Diagnostic,
 ) -> Option<(Span, String)> {
     let lint = LINTS.iter().find(|lint| lint.name == code(diagnostic))?;
-    // A call that reaches `ByValue` is linted too, for what the later edition would make of it.
-    if diagnostic.message.contains("will become ambiguous") {
-        return None;
-    }
     let span = origin(located, diagnostic)?;
     let own = program
         .sources

@@ -12,7 +12,7 @@ use crate::bundle::syntax::Span;
 const ERRORS_SHOWN: usize = 5;
 
 /// The innermost place in the bundle that `span` leads to.
-fn in_bundle(span: &DiagnosticSpan) -> Option<&DiagnosticSpan> {
+pub fn in_bundle(span: &DiagnosticSpan) -> Option<&DiagnosticSpan> {
     let mut places = std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span));
     places.find(|span| span.file_name == "main.rs")
 }
@@ -56,6 +56,18 @@ fn report<'r>(program: &'r Program<'_>, located: &Located, error: &'r Diagnostic
         .into_iter()
         .filter_map(|span| excerpt(program, located, span));
     let report = Group::with_title(title).elements(excerpts);
+    // Each crate compiled without the other, so neither place alone explains the error.
+    let rivals =
+        (error.children.iter()).filter(|note| note.message.starts_with("multiple `impl`s"));
+    let report = rivals.fold(report, |report, note| {
+        let excerpts = note
+            .spans
+            .iter()
+            .filter_map(|span| excerpt(program, located, span));
+        report
+            .element(Level::NOTE.message(&note.message))
+            .elements(excerpts)
+    });
     let notes = match origin(located, error).and_then(|span| program.sources.file(span)) {
         // Of all that a linker prints, only these lines name a cause.
         None => (error.children.iter())

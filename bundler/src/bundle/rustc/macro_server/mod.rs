@@ -14,7 +14,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use wire::{FlatTree, Origins};
 
-use crate::bundle::syntax::{Span, Symbol, Token, flatten, intern};
+use crate::bundle::syntax::{Span, Symbol, Token, intern};
+use crate::project::Edition;
 
 /// The protocol versions whose messages `wire` knows.
 const VERSIONS: RangeInclusive<u32> = 5..=6;
@@ -32,6 +33,8 @@ pub struct ProcMacro {
     pub library: PathBuf,
     pub name: Symbol,
     pub kind: ProcMacroKind,
+    /// That of its crate, which the tokens that it makes have.
+    pub edition: Edition,
 }
 
 /// What a macro can see of the crate that calls it.
@@ -89,19 +92,11 @@ impl ProcMacroServer {
         Ok(server)
     }
 
-    pub fn list(&mut self, library: &Path) -> Result<Vec<ProcMacro>> {
+    pub fn list(&mut self, library: &Path) -> Result<Vec<(Symbol, ProcMacroKind)>> {
         let listed: Result<Vec<(String, ProcMacroKind)>, String> =
             self.ask("ListMacros", json!({ "dylib_path": library }))?;
-        let describe = |(name, kind): (String, _)| ProcMacro {
-            library: library.to_owned(),
-            name: intern(&name),
-            kind,
-        };
-        Ok(listed
-            .map_err(|message| anyhow!(message))?
-            .into_iter()
-            .map(describe)
-            .collect())
+        let listed = listed.map_err(|message| anyhow!(message))?.into_iter();
+        Ok(listed.map(|(name, kind)| (intern(&name), kind)).collect())
     }
 
     /// Expands `input` for the crate `caller`. New tokens get the span `call_site`, or `mixed_site`
@@ -114,7 +109,7 @@ impl ProcMacroServer {
         caller: Caller<'_>,
         [call_site, mixed_site]: [Span; 2],
     ) -> Result<Vec<Token>> {
-        let mut origins = Origins::new(call_site, mixed_site);
+        let mut origins = Origins::new(call_site, mixed_site, proc_macro.edition);
         let request = json!({
             "lib": proc_macro.library,
             "env": caller.env.iter().collect::<Vec<_>>(),
@@ -126,10 +121,8 @@ impl ProcMacroServer {
         });
         let expanded: Result<FlatTree, String> = self.ask("ExpandMacro", request)?;
         let tree = expanded.map_err(|message| anyhow!("it panicked: {message}"))?;
-        let tokens = tree
-            .decode(&origins)
-            .context("the macro server's answer is malformed")?;
-        Ok(flatten(&tokens, false))
+        tree.decode(&origins)
+            .context("the macro server's answer is malformed")
     }
 
     fn ask<T: DeserializeOwned>(&mut self, name: &str, body: Value) -> Result<T> {

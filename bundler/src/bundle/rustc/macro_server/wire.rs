@@ -1,12 +1,13 @@
 //! Token trees as the procedural macro server sends and receives them: one table of numbers for
 //! each kind of token.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::syntax::{
-    Delimiter, Fragment, Gap, Kind, Look, OPERATORS, Span, Token, intern, is_keyword,
+    Delimiter, Fragment, Gap, Kind, Look, Made, OPERATORS, Span, Token, intern, is_keyword,
 };
 use crate::project::Edition;
 
@@ -42,35 +43,52 @@ const DELIMITERS: [Delimiter; 4] = [
 ];
 
 /// The token behind each span number.
-pub struct Origins(Vec<Token>);
+pub struct Origins {
+    tokens: Vec<Token>,
+    /// What the next token gets that the macro has made.
+    made: Cell<Made>,
+}
 
 impl Origins {
     pub const CALL_SITE: u32 = 0;
     pub const MIXED_SITE: u32 = 1;
 
-    pub fn new(call_site: Span, mixed_site: Span) -> Self {
-        Self(
-            [call_site, mixed_site]
-                .map(|span| Token {
-                    span,
-                    ..Token::punct("")
-                })
-                .into(),
-        )
+    /// `edition` is that of the macro's crate.
+    pub fn new(call_site: Span, mixed_site: Span, edition: Edition) -> Self {
+        let placed = |span| Token {
+            span,
+            ..Token::punct("")
+        };
+        Self {
+            tokens: vec![placed(call_site), placed(mixed_site)],
+            made: Cell::new(Made { edition, serial: 0 }),
+        }
     }
 
     fn add(&mut self, token: &Token) -> u32 {
-        self.0.push(token.clone());
-        self.0.len() as u32 - 1
+        self.tokens.push(token.clone());
+        self.tokens.len() as u32 - 1
+    }
+
+    fn get(&self, number: u32) -> &Token {
+        self.tokens.get(number as usize).unwrap_or(&self.tokens[0])
     }
 
     /// A token that came back, restored to what it was if the macro passed it through.
     fn restore(&self, number: u32, kind: Kind, before: &[Token], enclosing: Delimiter) -> Token {
-        let origin = self.0.get(number as usize).unwrap_or(&self.0[0]);
-        let new = Token {
+        let origin = self.get(number);
+        let mut new = Token {
             span: origin.span,
             ..Token::new(kind)
         };
+        if number <= Self::MIXED_SITE {
+            let made = self.made.get();
+            new.span.made = Some(made);
+            self.made.set(Made {
+                serial: made.serial.wrapping_add(1),
+                ..made
+            });
+        }
         match (&origin.kind, &new.kind) {
             (Kind::Root(..), Kind::Keyword("crate")) => origin.clone(),
             (
@@ -182,7 +200,17 @@ impl FlatTree {
     }
 
     pub fn decode(&self, origins: &Origins) -> Option<Vec<Token>> {
-        self.contents(0, origins)
+        let contents = self.contents(0, origins)?;
+        // The server sends an expansion that is one group as the root itself.
+        let [span, _, delimiter, ..] = row::<5>(&self.subtree, 0)?;
+        let group = Kind::Group(
+            *DELIMITERS.get(delimiter as usize)?,
+            contents.clone().into(),
+        );
+        Some(match delimiter {
+            0 => contents,
+            _ => vec![origins.restore(span, group, &[], Delimiter::Paren)],
+        })
     }
 
     fn contents(&self, group: usize, origins: &Origins) -> Option<Vec<Token>> {
@@ -246,6 +274,16 @@ impl FlatTree {
                     }
                 }
             };
+            // rustc looks through invisible brackets that a macro has made.
+            if let Kind::Group(Delimiter::Fragment(_), inner) = &kind
+                && !matches!(
+                    origins.get(span).kind,
+                    Kind::Group(Delimiter::Fragment(_), _)
+                )
+            {
+                tokens.extend_from_slice(inner);
+                continue;
+            }
             tokens.push(origins.restore(span, kind, &tokens, *DELIMITERS.get(enclosing as usize)?));
         }
         Some(tokens)

@@ -1,6 +1,6 @@
 //! The macros of std whose arguments are ordinary code.
 
-use crate::bundle::syntax::{Syntax, Token, extent};
+use crate::bundle::syntax::{Look, Syntax, Token, extent};
 
 /// Those that take a list of expressions, which prettyplease formats as such.
 #[rustfmt::skip]
@@ -22,6 +22,14 @@ pub fn is_like_function(name: &str) -> bool {
 
 pub fn takes_code(name: &str) -> bool {
     is_like_function(name) || OTHERS.contains(&name)
+}
+
+/// Whether the bracket at `at` holds plain code, and not a macro's rules or an input of any shape.
+pub fn is_code(tokens: &[Token], at: usize) -> bool {
+    match tokens.macro_call(at.wrapping_sub(2)) {
+        Some((name, _)) => takes_code(name),
+        None => !tokens.is_macro_input(at),
+    }
 }
 
 /// How many arguments come before the format string, in a macro that takes one.

@@ -1,34 +1,51 @@
 //! Finds the procedural macros that apply to an item, and has them run.
 
-use anyhow::{Context, Result, bail};
+mod crates;
+mod derives;
 
-use super::attributes::{is_builtin, under};
+use anyhow::{Context, Result, bail};
+use derives::derived;
+use rustc_hash::FxHashMap;
+
+use super::attributes::is_builtin;
 use super::docs::{Docs, without_docs};
 use super::{
-    Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, meta_name,
-    with_attributes,
+    Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, with_attributes,
 };
 use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
-use crate::bundle::syntax::{Delimiter, Look, Span, Token, call, outline, with_commas};
+use crate::bundle::syntax::expressions::needs_brackets;
+use crate::bundle::syntax::{CrateId, Delimiter, Fragment, Kind, Span, Token, flatten, outline};
 
 /// What is set up when the first procedural macro runs.
 #[derive(Default)]
 pub struct Runner {
     server: Option<ProcMacroServer>,
     docs: Docs,
+    /// Why the server could not load a crate.
+    failures: FxHashMap<CrateId, String>,
+    reads_spans: FxHashMap<CrateId, bool>,
+}
+
+/// A macro and its crate.
+struct Procedural {
+    inner: ProcMacro,
+    krate: CrateId,
 }
 
 impl Program<'_> {
-    pub(super) fn server(&mut self) -> Result<&mut ProcMacroServer> {
+    fn server(&mut self) -> Result<&mut ProcMacroServer> {
         Ok(match self.runner.server.take() {
             Some(server) => self.runner.server.insert(server),
             None => self.runner.server.insert(self.host.macro_server()?),
         })
     }
 
-    fn procedural(&self, found: &Found, kind: ProcMacroKind) -> Option<ProcMacro> {
+    fn procedural(&self, found: &Found, kind: ProcMacroKind) -> Option<Procedural> {
         found.items().find_map(|item| match &self[item].kind {
-            ItemKind::ProcMacro(proc_macro) if proc_macro.kind == kind => Some(proc_macro.clone()),
+            ItemKind::ProcMacro(proc_macro) if proc_macro.kind == kind => Some(Procedural {
+                inner: proc_macro.clone(),
+                krate: self[item].place.krate,
+            }),
             _ => None,
         })
     }
@@ -38,7 +55,7 @@ impl Program<'_> {
         place: Place,
         path: &[Token],
         kind: ProcMacroKind,
-    ) -> Option<ProcMacro> {
+    ) -> Option<Procedural> {
         let path = self.settler(place.krate).settle(path, Mode::Code);
         let found = self
             .resolve(place, &Path::from_tokens(&path), Namespace::Macro)
@@ -48,12 +65,13 @@ impl Program<'_> {
 
     fn run_procedural(
         &mut self,
-        proc_macro: &ProcMacro,
+        procedural: &Procedural,
         place: Place,
         span: Span,
         input: &[Token],
         attribute: Option<&[Token]>,
     ) -> Result<Vec<Token>> {
+        let (proc_macro, name) = (&procedural.inner, procedural.inner.name);
         let spans = [
             span,
             Span {
@@ -70,11 +88,40 @@ impl Program<'_> {
             env: &krate.env,
             working_dir: &krate.working_dir,
         };
-        let expanded = self
-            .server()
-            .and_then(|server| server.expand(proc_macro, input, attribute, caller, spans));
-        expanded
-            .with_context(|| format!("cannot expand the procedural macro `{}`", proc_macro.name))
+        let expanded = match self.runner.failures.get(&procedural.krate) {
+            Some(failure) => Err(anyhow::anyhow!("{failure}")),
+            None => (self.server())
+                .and_then(|server| server.expand(proc_macro, input, attribute, caller, spans)),
+        };
+        let expanded =
+            expanded.with_context(|| format!("cannot expand the procedural macro `{name}`"))?;
+        if self.reads_spans(procedural.krate) {
+            self.warn_at(span, format!("the procedural macro `{name}` may ask for a token's line, file or text, which it does not get here"));
+        }
+        if let Some(operand) = fragile_operand(&expanded) {
+            self.warn_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
+        }
+        Ok(flatten(&expanded, false))
+    }
+
+    /// The warning is given if the token at `span` is in the bundle.
+    fn warn_at(&mut self, span: Span, message: String) {
+        let hazard = (span.position..span.position + 1, message);
+        if !self.sources.hazards.contains(&hazard) {
+            self.sources.hazards.push(hazard);
+        }
+    }
+
+    /// Why a crate's macros could not even be named, if that is so for any.
+    pub fn procedural_failure(&self) -> Option<String> {
+        let roots = self
+            .procedural_crates()
+            .filter_map(|krate| self.loaded(krate));
+        let mut items = roots.flat_map(|loaded| &self[loaded.root].children);
+        items.find_map(|&item| match &self[item].kind {
+            ItemKind::Broken(message) => Some(message.clone()),
+            _ => None,
+        })
     }
 
     /// The expansion of `name!(arguments)`, if `found` is a procedural macro.
@@ -144,54 +191,22 @@ impl Program<'_> {
         }
         self.expand_derives(place, &attributes, item)
     }
-
-    fn expand_derives(
-        &mut self,
-        place: Place,
-        attributes: &[Meta],
-        item: &[Token],
-    ) -> Result<Vec<Token>> {
-        let item = self.settler(place.krate).settle(item, Mode::Code);
-        let others: Vec<_> = attributes
-            .iter()
-            .filter(|meta| meta_name(conditional(meta).1) != "derive")
-            .cloned()
-            .collect();
-        let input = with_attributes(&others, &item);
-        let mut kept = Vec::new();
-        let mut generated = Vec::new();
-        for meta in attributes {
-            let (condition, meta) = conditional(meta);
-            let mut remaining = Vec::new();
-            for path in derived(meta) {
-                match self.procedural_at(place, path, ProcMacroKind::CustomDerive) {
-                    Some(proc_macro) => generated.extend(only_if(
-                        &condition,
-                        &self.run_procedural(&proc_macro, place, path[0].span, &input, None)?,
-                    )?),
-                    None => remaining.push(path.to_vec()),
-                }
-            }
-            if !remaining.is_empty() {
-                kept.push(under(&condition, &call("derive", with_commas(remaining))));
-            }
-        }
-        let derives_default = kept
-            .iter()
-            .any(|meta| meta.any_nested(&|token| token.text() == "Default"));
-        Ok([
-            with_attributes(&kept, &without_helpers(&input, derives_default)),
-            generated,
-        ]
-        .concat())
-    }
 }
 
-fn derived(meta: &[Token]) -> impl Iterator<Item = &[Token]> {
-    let list = meta
-        .inside(1, Delimiter::Paren)
-        .filter(|_| meta_name(meta) == "derive");
-    list.into_iter().flat_map(|list| list.comma_separated())
+/// The start of an `expr` fragment whose invisible brackets decide what an expansion means. rustc
+/// drops them if the macro has looked at the tokens around them, and its answer does not tell.
+fn fragile_operand(tokens: &[Token]) -> Option<Span> {
+    tokens
+        .iter()
+        .enumerate()
+        .find_map(|(at, token)| match &token.kind {
+            Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), inner)
+                if needs_brackets(tokens, at) =>
+            {
+                Some(inner.iter().find(|token| token.span.position != 0)?.span)
+            }
+            _ => fragile_operand(token.contents()?),
+        })
 }
 
 fn attribute_path(meta: &[Token]) -> &[Token] {
@@ -219,25 +234,4 @@ fn only_if(condition: &Cfg, tokens: &[Token]) -> Result<Vec<Token>> {
         at = end;
     }
     Ok(output)
-}
-
-/// A type without the attributes that only its derive macros understood.
-fn without_helpers(tokens: &[Token], keeps_default: bool) -> Vec<Token> {
-    let mut kept = Vec::new();
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        let meta = tokens.attribute(at).map(|meta| conditional(meta).1);
-        if meta.is_some_and(|meta| {
-            !(is_builtin(meta) || (keeps_default && meta_name(meta) == "default"))
-        }) {
-            at += 2;
-        } else {
-            kept.push(token.contents().map_or_else(
-                || token.clone(),
-                |inner| token.with_contents(without_helpers(inner, keeps_default)),
-            ));
-            at += 1;
-        }
-    }
-    kept
 }
