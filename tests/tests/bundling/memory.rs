@@ -144,6 +144,26 @@ fn an_edit_of_the_solution_costs_one_check_and_one_compile() {
 }
 
 #[test]
+fn verifying_after_several_edits_still_finds_what_only_code_generation_does() {
+    let project = Project::of_packages(
+        "//- /algo/src/lib.rs
+         pub fn half<const N: u8>() -> u8 { const { assert!(N % 2 == 0, \"odd\") }; N / 2 }",
+    );
+    for number in [2, 4, 6, 7, 8] {
+        let main = format!(
+            "fn main() {{\n{}algo::half::<{number}>(); }}",
+            "\n".repeat(number)
+        );
+        project.write("src/main.rs", main);
+        match (project.solo("bundle --stdout"), number) {
+            (run, 7) => run.exits(2).says("odd").says("algo/src/lib.rs:1"),
+            (run, _) => run.exits(0),
+        };
+    }
+    assert!(project.exists("target/solo/incremental"));
+}
+
+#[test]
 fn a_build_script_is_always_left_to_cargo() {
     let project = Logged::new(
         "//- /src/main.rs
@@ -205,6 +225,12 @@ fn variables_configuration_and_toolchains_are_followed() {
         let run = Run::of(project.command(BUNDLE).env("WORD", word));
         run.exits(0).prints(word);
     }
+    let mut command = project.command(BUNDLE);
+    Run::of(command.env("WORD", "other")).exits(0);
+    project.0.write("bin/calls", "");
+    Run::of(command.env("UNREAD", "1")).exits(0);
+    assert_eq!(project.calls(), "");
+
     for word in ["third", "final"] {
         (project.0).write(".cargo/config.toml", format!("env.WORD = \"{word}\""));
         project.solo(BUNDLE).exits(0).prints(word);

@@ -46,6 +46,8 @@ pub struct Rendered {
     pub(super) words: Vec<Span>,
     /// The bytes of each library; the rest are the solution's.
     pub libraries: Vec<(CrateId, usize)>,
+    /// The offset at which the solution's part ends.
+    pub solution_end: usize,
 }
 
 pub fn render(program: &Program<'_>, binary: CrateId, unit: &Unit, style: Style) -> Rendered {
@@ -107,8 +109,13 @@ pub fn render(program: &Program<'_>, binary: CrateId, unit: &Unit, style: Style)
         std::mem::swap(&mut solution, &mut libraries);
     }
     bundle.append(solution);
+    let first_end = bundle.text.len();
     bundle.append(libraries);
     Rendered {
+        solution_end: match unit.libraries_first {
+            true => bundle.text.len(),
+            false => first_end,
+        },
         text: bundle.text,
         words: bundle.words,
         libraries: sizes,

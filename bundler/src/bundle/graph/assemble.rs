@@ -240,7 +240,12 @@ impl<'a> Builder<'a> {
 fn script_output(script: &BuildScript, report: &Report) -> ScriptOutput {
     let name_of = |cfg: &str| cfg.split('=').next().unwrap_or(cfg).trim().to_owned();
     let mut cfg_names: BTreeSet<String> = script.cfgs.iter().map(|cfg| name_of(cfg)).collect();
-    cfg_names.extend(report.declared_cfgs(script).cloned());
+    cfg_names.extend(
+        report
+            .log(script)
+            .iter()
+            .flat_map(|log| log.declared_cfgs.clone()),
+    );
     cfg_names.remove("feature");
     ScriptOutput {
         cfgs: script.cfgs.clone(),

@@ -13,15 +13,18 @@ pub struct DepInfo {
     pub files: Vec<PathBuf>,
     /// The variables that `env!` and `option_env!` found set.
     pub env: BTreeMap<String, String>,
+    /// Those that they found unset.
+    pub unset: Vec<String>,
 }
 
 impl DepInfo {
     /// Empty for a crate that was not compiled.
     pub fn of(krate: &Crate) -> Self {
         match &krate.dep_info {
-            Some(Self { files, env }) => Self {
+            Some(Self { files, env, unset }) => Self {
                 files: files.iter().map(|it| krate.working_dir.join(it)).collect(),
                 env: env.clone(),
+                unset: unset.clone(),
             },
             None if krate.artifact.is_some() => Self::at_most(krate),
             None => Self::default(),
@@ -42,6 +45,7 @@ impl DepInfo {
                 .flatten()
                 .collect(),
             env: std::env::vars_os().filter_map(text).collect(),
+            unset: Vec::new(),
         }
     }
 
@@ -67,11 +71,10 @@ impl DepInfo {
                         .map(|piece| piece.replace("\\n", "\n").replace("\\r", "\r"));
                     pieces.collect::<Vec<_>>().join("\\")
                 };
-                info.env.extend(
-                    variable
-                        .split_once('=')
-                        .map(|(name, value)| (name.to_owned(), unescape(value))),
-                );
+                match variable.split_once('=') {
+                    Some((name, value)) => _ = info.env.insert(name.to_owned(), unescape(value)),
+                    None => info.unset.push(variable.to_owned()),
+                }
             } else if let Some(file) = line.strip_suffix(':') {
                 info.files.push(file.replace("\\ ", " ").into());
             }
@@ -89,6 +92,7 @@ mod tests {
         let info = DepInfo::parse(
             "out.d: a\\ b.rs\n\na\\ b.rs:\n\n# env-dep:SET=x\\ny\\\\n:\n# env-dep:UNSET\n",
         );
+        assert_eq!(info.unset, ["UNSET"]);
         assert_eq!(info.files, [PathBuf::from("a b.rs")]);
         assert_eq!(
             info.env,

@@ -17,7 +17,6 @@ pub use dep_info::DepInfo;
 pub use flags::Flags;
 pub use preinstalled::{left_to, passed_over};
 pub use report::Report;
-use report::is_program;
 pub use survey::{Resolution, Survey};
 
 use crate::bundle::syntax::{CrateId, Symbol};

@@ -22,12 +22,21 @@ pub struct Report {
     pub(super) scripts: Vec<BuildScript>,
     /// By an artifact's first file.
     dep_infos: BTreeMap<String, DepInfo>,
-    /// The cfgs that each script declares, by its `OUT_DIR`.
-    declared: BTreeMap<String, BTreeSet<String>>,
+    /// By a script's `OUT_DIR`.
+    logs: BTreeMap<String, ScriptLog>,
     /// Those of the libraries, which change whenever one is built again.
     stamps: Vec<Option<Stamp>>,
     #[serde(skip)]
     failure: Option<Failure>,
+}
+
+/// What a build script asked for and no message reports.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ScriptLog {
+    pub declared_cfgs: BTreeSet<String>,
+    /// A change in any of these makes Cargo run it again.
+    pub variables: BTreeSet<String>,
+    pub files: BTreeSet<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -51,9 +60,8 @@ impl Report {
             let info = files.find_map(|file| DepInfo::beside(file.as_std_path()))?;
             Some((artifact.filenames[0].to_string(), info))
         };
-        let declared = |script: &BuildScript| {
-            let out_dir = &script.out_dir;
-            (out_dir.to_string(), declared_cfgs(out_dir.as_std_path()))
+        let log = |BuildScript { out_dir, .. }: &BuildScript| {
+            Some((out_dir.to_string(), ScriptLog::near(out_dir.as_std_path())?))
         };
         let libraries = artifacts.iter().filter(|it| !is_program(&it.target));
         let files = libraries.flat_map(|library| &library.filenames);
@@ -65,7 +73,7 @@ impl Report {
         });
         Self {
             dep_infos: artifacts.iter().filter_map(dep_info).collect(),
-            declared: scripts.iter().map(declared).collect(),
+            logs: scripts.iter().filter_map(log).collect(),
             stamps: files.map(|file| Stamp::of(file.as_std_path())).collect(),
             artifacts,
             scripts,
@@ -81,11 +89,8 @@ impl Report {
         self.dep_infos.get(artifact.filenames.first()?.as_str())
     }
 
-    pub(super) fn declared_cfgs(&self, script: &BuildScript) -> impl Iterator<Item = &String> {
-        self.declared
-            .get(script.out_dir.as_str())
-            .into_iter()
-            .flatten()
+    pub(super) fn log(&self, script: &BuildScript) -> Option<&ScriptLog> {
+        self.logs.get(script.out_dir.as_str())
     }
 
     /// Whether a build script ran twice with different results, for the program and for the host.
@@ -146,27 +151,39 @@ fn past_limits(path: &Path, edition: Edition) -> Option<String> {
     Some(format!("{}:{line}: {}", files::shown(path), error.message))
 }
 
-/// The cfgs that a build script declares, which no message reports. Cargo logs what the script
-/// printed, somewhere near its `OUT_DIR`.
-fn declared_cfgs(out_dir: &Path) -> BTreeSet<String> {
-    let entries = |folder: &Path| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries.map(|entry| entry.path()).collect::<Vec<_>>()
-    };
-    let mut nearby = entries(out_dir.parent().unwrap_or(out_dir));
-    nearby.retain(|path| path != out_dir);
-    let deeper: Vec<_> = nearby.iter().flat_map(|path| entries(path)).collect();
-    let mut names = BTreeSet::new();
-    for log in nearby.iter().chain(&deeper).flat_map(fs::read) {
-        let log = String::from_utf8_lossy(&log);
-        let instructions = log.lines().filter_map(|line| line.strip_prefix("cargo:"));
-        for (_, list) in instructions.filter_map(|it| it.split_once("rustc-check-cfg=cfg(")) {
-            let words = list.split([',', ')']).map(str::trim);
-            let words = words.take_while(|word| !word.is_empty() && !word.contains('('));
-            names.extend(words.map(String::from));
+impl ScriptLog {
+    /// Cargo logs what a script printed somewhere near its `OUT_DIR`, under a name that changes.
+    fn near(out_dir: &Path) -> Option<Self> {
+        let entries = |folder: &Path| {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            entries.map(|entry| entry.path()).collect::<Vec<_>>()
+        };
+        let mut nearby = entries(out_dir.parent()?);
+        nearby.retain(|path| path != out_dir);
+        let deeper: Vec<_> = nearby.iter().flat_map(|path| entries(path)).collect();
+        let mut log = None;
+        for bytes in nearby.iter().chain(&deeper).flat_map(fs::read) {
+            let text = String::from_utf8_lossy(&bytes);
+            for instruction in text.lines().filter_map(|line| line.strip_prefix("cargo:")) {
+                log.get_or_insert_with(Self::default).add(instruction);
+            }
+        }
+        log
+    }
+
+    fn add(&mut self, instruction: &str) {
+        match instruction.trim_start_matches(':').split_once('=') {
+            Some(("rerun-if-env-changed", name)) => _ = self.variables.insert(name.to_owned()),
+            Some(("rerun-if-changed", path)) => _ = self.files.insert(path.to_owned()),
+            Some(("rustc-check-cfg", list)) => {
+                let list = list.strip_prefix("cfg(").unwrap_or_default();
+                let words = list.split([',', ')']).map(str::trim);
+                let names = words.take_while(|word| !word.is_empty() && !word.contains('('));
+                self.declared_cfgs.extend(names.map(String::from));
+            }
+            _ => {}
         }
     }
-    names
 }
 
 #[cfg(test)]
@@ -182,11 +199,12 @@ mod tests {
             };
             write(
                 log,
-                "cargo::rustc-check-cfg=cfg(fast, small, values(none()))\n",
+                "cargo::rustc-check-cfg=cfg(fast, small, values(none()))\ncargo:rerun-if-env-changed=CC\n",
             );
             write("out/made.txt", "cargo::rustc-check-cfg=cfg(made)\n");
-            let names = declared_cfgs(&folder.path().join("out"));
-            assert_eq!(Vec::from_iter(names), ["fast", "small"]);
+            let read = ScriptLog::near(&folder.path().join("out")).unwrap();
+            assert_eq!(Vec::from_iter(read.declared_cfgs), ["fast", "small"]);
+            assert_eq!(Vec::from_iter(read.variables), ["CC"]);
         }
     }
 }

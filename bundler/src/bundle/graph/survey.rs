@@ -4,12 +4,13 @@
 //! is really built, and how, comes from the messages of `cargo check`.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
-use cargo_metadata::{Metadata, Package, PackageId};
+use cargo_metadata::{Artifact, Metadata, Package, PackageId};
 
-use super::report::Report;
+use super::report::{Report, is_program};
 use crate::bundle::rustc::Toolchain;
 use crate::project::store::Evidence;
 use crate::project::{Binary, Judge, Workspace};
@@ -52,6 +53,8 @@ impl Survey<'_> {
     pub fn run(&self, known: Option<&Resolution>) -> Result<(Report, Option<Resolution>)> {
         let (report, resolved) = match known {
             Some(_) => (self.check(), None),
+            // Each would ask rustc what the other is about to store in the target folder.
+            None if !self.workspace.target_dir.exists() => (self.check(), Some(self.resolve())),
             None => std::thread::scope(|threads| {
                 let resolving = threads.spawn(|| self.resolve());
                 let report = self.check();
@@ -181,19 +184,36 @@ impl Resolution {
             && (report.artifacts.iter()).all(|artifact| is_known(&artifact.package_id))
     }
 
-    /// Adds what the check of `binary` depended on. A local build script may depend on anything.
+    /// Adds what the check of `binary` depended on. Like Cargo, this takes it that nobody edits a
+    /// downloaded package.
     pub fn add_evidence(&self, report: &Report, binary: &Binary, evidence: &mut Evidence) {
         evidence.extend(&self.evidence);
+        let is_local = |id: &PackageId| self.metadata[id].source.is_none();
         for artifact in &report.artifacts {
-            let is_sibling =
-                super::is_program(&artifact.target) && artifact.target.name != binary.name;
-            if is_sibling || self.metadata[&artifact.package_id].source.is_some() {
+            let Artifact {
+                target, package_id, ..
+            } = artifact;
+            if target.is_custom_build() || is_program(target) && target.name != binary.name {
                 continue;
             }
-            match report.dep_info(artifact) {
-                Some(info) if !artifact.target.is_custom_build() => (info.files.iter())
-                    .for_each(|file| evidence.file(&self.metadata.workspace_root.join_os(file))),
-                _ => evidence.leave_incomplete(),
+            let Some(info) = report.dep_info(artifact) else {
+                return evidence.leave_incomplete();
+            };
+            (info.env.keys().chain(&info.unset)).for_each(|name| evidence.variable(name));
+            for file in info.files.iter().filter(|_| is_local(package_id)) {
+                evidence.file(&self.metadata.workspace_root.join_os(file));
+            }
+        }
+        for script in &report.scripts {
+            // One of the user's own may depend on any file of its package.
+            let Some(log) = report.log(script).filter(|_| !is_local(&script.package_id)) else {
+                return evidence.leave_incomplete();
+            };
+            log.variables
+                .iter()
+                .for_each(|name| evidence.variable(name));
+            if log.files.iter().any(|file| Path::new(file).is_absolute()) {
+                evidence.leave_incomplete();
             }
         }
     }

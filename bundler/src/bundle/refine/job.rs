@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::fit::Draft;
 use super::repair::{Expose, Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
+use crate::bundle::emit::Rendered;
 use crate::bundle::graph::passed_over;
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Builds, Compiler};
@@ -113,7 +114,7 @@ impl Job<'_, '_> {
     /// A draft that neither passes nor teaches a repair is a [`Rejected`].
     fn review(&self, draft: &Draft, repairs: &mut Repairs, flags: &[&str]) -> Result<Review> {
         let is_newly_built = self.build_ahead(&draft.rendered.text)?;
-        let Some(errors) = self.verify(&draft.rendered.text, flags)? else {
+        let Some(errors) = self.verify(&draft.rendered, flags)? else {
             let warnings = self.check_target(draft)?;
             return Ok(Review::Passed {
                 warnings,
@@ -138,9 +139,10 @@ impl Job<'_, '_> {
     }
 
     /// The compiler's errors, if it has any.
-    fn verify(&self, source: &str, flags: &[&str]) -> Result<Option<String>> {
+    fn verify(&self, rendered: &Rendered, flags: &[&str]) -> Result<Option<String>> {
+        let builds = Builds::new(self.compiler, &self.request.binary, &rendered.text);
         match self.request.options.verify {
-            true => Builds::new(self.compiler, &self.request.binary, source).errors(flags),
+            true => builds.errors(flags, rendered.solution_end),
             false => Ok(None),
         }
     }
@@ -169,7 +171,7 @@ impl Job<'_, '_> {
             );
         }
         let flags = ["--emit=metadata", "--target", target];
-        if self.verify(&draft.rendered.text, &flags)?.is_some() {
+        if self.verify(&draft.rendered, &flags)?.is_some() {
             let traced = Repairs::default()
                 .learn(program, self.compiler, &draft.unit, &flags)
                 .err();

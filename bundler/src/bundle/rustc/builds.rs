@@ -1,5 +1,7 @@
 //! The compiles of one binary's bundle. A text that has passed is not compiled again.
 
+use std::fs::{self, File};
+
 use anyhow::{Result, anyhow};
 
 use super::Compiler;
@@ -7,6 +9,10 @@ use crate::project::Binary;
 
 const VERIFIED: &str = "verified";
 const EXECUTABLES: &str = "executables";
+const LAST_VERIFIED: &str = "last-verified";
+const INCREMENTAL: &str = "incremental";
+/// An edit moves the libraries only when the solution's lines pass a multiple of this.
+const PAGE_LINES: usize = 500;
 
 pub struct Builds<'a> {
     compiler: &'a Compiler,
@@ -55,8 +61,12 @@ impl<'a> Builds<'a> {
         Ok(built)
     }
 
-    /// The compiler's errors under `flags`, if it has any.
-    pub(in crate::bundle) fn errors(&self, flags: &[&str]) -> Result<Option<String>> {
+    /// The compiler's errors under `flags`, if it has any. Libraries follow `solution_end`.
+    pub(in crate::bundle) fn errors(
+        &self,
+        flags: &[&str],
+        solution_end: usize,
+    ) -> Result<Option<String>> {
         let (cache, key) = (&self.compiler.cache, self.key());
         let slot = format!("{} {flags:?}", self.slot);
         // An executable is proof enough, except about another target.
@@ -65,10 +75,39 @@ impl<'a> Builds<'a> {
         {
             return Ok(None);
         }
-        let verdict = self.compiler.examine(self.source, flags)?;
-        if verdict.is_accepted {
-            cache.put(VERIFIED, &slot, &key, &[]);
+        if !self.passes_incrementally(flags, solution_end)? {
+            let verdict = self.compiler.examine(self.source, flags)?;
+            if !verdict.is_accepted {
+                return Ok(Some(verdict.rendered()));
+            }
         }
-        Ok((!verdict.is_accepted).then(|| verdict.rendered()))
+        cache.put(VERIFIED, &slot, &key, &[]);
+        Ok(None)
+    }
+
+    /// Lets rustc reuse its work on the libraries, if this binary was also the last to be verified.
+    /// rustc takes code that has moved for new, so blank lines keep the libraries where they were.
+    fn passes_incrementally(&self, flags: &[&str], solution_end: usize) -> Result<bool> {
+        let cache = &self.compiler.cache;
+        let slot = format!("{} {flags:?}", self.compiler.fingerprint());
+        // Keeping the work costs more than it gains unless there is another edit.
+        if cache.get(LAST_VERIFIED, &slot, &self.slot).is_none() {
+            cache.put(LAST_VERIFIED, &slot, &self.slot, &[]);
+            return Ok(false);
+        }
+        // rustc also starts afresh in another folder, so runs take turns in one.
+        let folder = cache.path(INCREMENTAL, &slot);
+        let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
+        if !lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok()) {
+            return Ok(false);
+        }
+        let (solution, libraries) = self.source.split_at(solution_end);
+        let padding = "\n".repeat(PAGE_LINES - solution.matches('\n').count() % PAGE_LINES);
+        let flags = [flags, &["-Cincremental=work", "-Ccodegen-units=16"]].concat();
+        let padded = [solution, &padding, libraries].concat();
+        Ok(self
+            .compiler
+            .examine_in(&folder, &padded, &flags)?
+            .is_accepted)
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::judge_crates::JudgeCrates;
 use super::{Bet, Toolchain, Verdict, Wanted, diagnostics};
-use crate::project::store::{Cache, Scratch};
+use crate::project::store::Cache;
 use crate::project::{Edition, Judge, Workspace};
 
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
@@ -104,14 +104,12 @@ impl Compiler {
         )
     }
 
-    /// Compiles `source` as `main.rs`, in a folder that holds whatever comes out.
-    fn run(&self, source: &str, flags: &[String], extra: &[&str]) -> Result<(Scratch, Output)> {
+    /// Compiles `source` as `main.rs`, in a folder that then holds whatever comes out.
+    fn run(&self, folder: &Path, source: &str, flags: &[String], extra: &[&str]) -> Result<Output> {
         ensure!(!self.bet.is_lost(), "the project has changed");
-        let scratch = self.cache.scratch()?;
-        fs::write(scratch.path().join("main.rs"), source)
-            .context("cannot write a temporary file")?;
+        fs::write(folder.join("main.rs"), source).context("cannot write a temporary file")?;
         let mut rustc = Command::new(&self.toolchain.rustc);
-        rustc.current_dir(scratch.path()).stdin(Stdio::null());
+        rustc.current_dir(folder).stdin(Stdio::null());
         rustc
             .args(&self.language)
             .args(flags)
@@ -123,13 +121,14 @@ impl Compiler {
             output.status.success() || self.bet.is_won(),
             "the project has changed"
         );
-        Ok((scratch, output))
+        Ok(output)
     }
 
     /// Builds `source` as the judge does. Returns the executable, or else the compiler's errors.
     pub(super) fn build(&self, source: &str) -> Result<Result<Vec<u8>, String>> {
+        let scratch = self.cache.scratch()?;
         // std's debug information is nine tenths of the file, and slow to link and to copy.
-        let (scratch, output) = self.run(source, &self.flags, &["-Cstrip=debuginfo"])?;
+        let output = self.run(scratch.path(), source, &self.flags, &["-Cstrip=debuginfo"])?;
         if !output.status.success() {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Ok(Err(errors.trim_end().to_owned()));
@@ -140,12 +139,21 @@ impl Compiler {
 
     /// Compiles `source` with `extra` flags, which say what to emit. Optimising would only take time.
     pub(in crate::bundle) fn examine(&self, source: &str, extra: &[&str]) -> Result<Verdict> {
+        self.examine_in(self.cache.scratch()?.path(), source, extra)
+    }
+
+    pub(super) fn examine_in(
+        &self,
+        folder: &Path,
+        source: &str,
+        extra: &[&str],
+    ) -> Result<Verdict> {
         let extra = [&["--error-format=json", "-Cdebug-assertions=off"], extra].concat();
-        let (scratch, output) = self.run(source, &without_optimisation(&self.flags), &extra)?;
+        let output = self.run(folder, source, &without_optimisation(&self.flags), &extra)?;
         Ok(Verdict {
             is_accepted: output.status.success(),
             diagnostics: diagnostics(&output.stderr),
-            ir: fs::read_to_string(scratch.path().join("main.ll")).unwrap_or_default(),
+            ir: fs::read_to_string(folder.join("main.ll")).unwrap_or_default(),
             stderr: output.stderr,
         })
     }

@@ -149,6 +149,12 @@ fn add_matches(folder: &Path, pattern: &Path, evidence: &mut Evidence) {
 /// A digest of what any answer of Cargo's, rustup's or our own may depend on, besides the project.
 fn surroundings(config: &Config) -> String {
     let mut variables: Vec<_> = env::vars_os().collect();
+    // Some shells give each command a variable of its own, which must not count.
+    variables.retain(|(name, _)| {
+        let name = name.to_string_lossy().to_uppercase();
+        let mut starts = ["CARGO", "RUST", "PATH", "HOME", "USERPROFILE"].iter();
+        starts.any(|start| name.starts_with(start))
+    });
     variables.sort();
     let current = env::current_dir().unwrap_or_default();
     let overrides = current

@@ -68,6 +68,8 @@ enum State {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Evidence {
     states: FxHashMap<PathBuf, State>,
+    /// Each variable of the environment that was read, with the digest of its value.
+    variables: Vec<(String, String)>,
     /// When the work began, since 1970.
     start: Duration,
     /// Whether the states are known to be all that the work saw.
@@ -78,6 +80,7 @@ impl Evidence {
     pub fn begin() -> Self {
         Self {
             states: FxHashMap::default(),
+            variables: Vec::new(),
             start: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(),
             is_complete: true,
         }
@@ -123,6 +126,10 @@ impl Evidence {
         self.states.insert(path.to_owned(), state);
     }
 
+    pub fn variable(&mut self, name: &str) {
+        self.variables.push((name.to_owned(), value(name)));
+    }
+
     /// Says that the work depended on something that cannot be added.
     pub fn leave_incomplete(&mut self) {
         self.is_complete = false;
@@ -134,6 +141,7 @@ impl Evidence {
                 self.states.insert(path.clone(), state.clone());
             }
         }
+        self.variables.extend_from_slice(&other.variables);
         self.is_complete &= other.is_complete;
     }
 
@@ -147,18 +155,20 @@ impl Evidence {
 
     /// Whether everything that was added is as it was then.
     pub fn is_unchanged(&self) -> bool {
-        self.states.iter().all(|(path, state)| {
-            let now = Stamp::of(path);
-            match state {
-                State::Missing => now.is_none(),
-                State::Present => now.is_some(),
-                State::Stamped(stamp) => now == Some(*stamp),
-                State::Read(stamp, digest) => now == Some(*stamp) && contents(path) == *digest,
-                State::Listed(stamp, digest) => {
-                    now.is_some() && (now == *stamp || names(path) == *digest)
+        let is_same = |(name, digest): &(String, String)| value(name) == *digest;
+        self.variables.iter().all(is_same)
+            && self.states.iter().all(|(path, state)| {
+                let now = Stamp::of(path);
+                match state {
+                    State::Missing => now.is_none(),
+                    State::Present => now.is_some(),
+                    State::Stamped(stamp) => now == Some(*stamp),
+                    State::Read(stamp, digest) => now == Some(*stamp) && contents(path) == *digest,
+                    State::Listed(stamp, digest) => {
+                        now.is_some() && (now == *stamp || names(path) == *digest)
+                    }
                 }
-            }
-        })
+            })
     }
 
     /// Whether a later change is sure to alter the stamp. If `file` may have changed since the
@@ -171,6 +181,10 @@ impl Evidence {
         self.is_complete &= is_settled || (is_precise && changed < self.start);
         is_settled
     }
+}
+
+fn value(variable: &str) -> String {
+    digest(std::env::var_os(variable))
 }
 
 fn contents(file: &Path) -> String {
