@@ -144,7 +144,7 @@ impl<'a> Group<'a> {
         let mut compiler = self.compiler(self.requests[0], left_to_judge.clone())?;
         compiler.bet = bet.clone();
         let cache = workspace.memory.cache.clone();
-        let machine = Machine::new(&self.toolchain, cache, self.evidence.clone());
+        let machine = Machine::new(&self.toolchain, cache, self.evidence.clone(), bet.clone());
         let bundles = each_by_itself(
             &self.requests,
             || {

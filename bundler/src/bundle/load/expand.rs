@@ -62,6 +62,10 @@ impl Program<'_> {
         definition: ItemId,
         arguments: &mut Tokens,
     ) -> Option<Expansion> {
+        // A macro that never ends is a mistake that rustc finds sooner.
+        if self.host.is_abandoned() {
+            return None;
+        }
         let rules = self.macro_body(definition).1?;
         let name = self[definition].tokens[2].span;
         let mut context = self.contexts.expansion(name);

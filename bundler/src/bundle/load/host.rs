@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::migrate::{Migration, Migrator};
 use crate::bundle::graph::{Crate, DepInfo, Graph};
-use crate::bundle::rustc::{ProcMacroServer, Toolchain};
+use crate::bundle::rustc::{Bet, ProcMacroServer, Toolchain};
 use crate::bundle::syntax::CrateId;
 use crate::project::Edition;
 use crate::project::store::{Cache, Evidence};
@@ -29,6 +29,11 @@ pub trait Host {
     fn is_file(&self, path: &Path) -> bool {
         self.real_file(path).is_some()
     }
+
+    /// Whether the result of the work is no longer wanted.
+    fn is_abandoned(&self) -> bool {
+        false
+    }
 }
 
 /// The real files, and the project's own compiler.
@@ -36,14 +41,16 @@ pub struct Machine<'a> {
     toolchain: &'a Toolchain,
     migrator: Migrator,
     evidence: Mutex<Evidence>,
+    bet: Bet,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(toolchain: &'a Toolchain, cache: Cache, evidence: Evidence) -> Self {
+    pub fn new(toolchain: &'a Toolchain, cache: Cache, evidence: Evidence, bet: Bet) -> Self {
         Self {
             toolchain,
             migrator: Migrator::new(cache),
             evidence: Mutex::new(evidence),
+            bet,
         }
     }
 
@@ -78,6 +85,10 @@ impl Host for Machine<'_> {
     fn is_file(&self, path: &Path) -> bool {
         self.evidence().file(path);
         path.is_file()
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.bet.is_lost()
     }
 
     fn dep_info(&self, krate: &Crate) -> DepInfo {
