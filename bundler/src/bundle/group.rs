@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, Report, Resolution, Survey, left_to};
@@ -145,24 +145,45 @@ impl<'a> Group<'a> {
         compiler.bet = bet.clone();
         let cache = workspace.memory.cache.clone();
         let machine = Machine::new(&self.toolchain, cache, self.evidence.clone(), bet.clone());
-        let bundles = each_by_itself(
-            &self.requests,
-            || {
-                bet.follow();
-                Stages::new(Program::new(&graph, &machine, self.edition))
-            },
-            |stages, request| {
-                let binary = graph.binary(&request.binary.name)?;
-                Job {
-                    workspace,
-                    request,
-                    stages,
-                    compiler: &compiler,
-                    binary,
-                }
-                .run()
-            },
-        )?;
+        let work = || {
+            each_by_itself(
+                &self.requests,
+                || {
+                    bet.follow();
+                    Stages::new(Program::new(&graph, &machine, self.edition))
+                },
+                |stages, request| {
+                    let binary = graph.binary(&request.binary.name)?;
+                    Job {
+                        workspace,
+                        request,
+                        stages,
+                        compiler: &compiler,
+                        binary,
+                    }
+                    .run()
+                },
+            )
+        };
+        // An older solution is linted anew after each edit, which seldom finds anything to fix.
+        let (migrator, edition) = (&machine.migrator, self.edition);
+        let assumed = (graph.binary(&self.requests[0].binary.name).ok())
+            .filter(|&binary| bet.is_placed() && migrator.assume_no_fixes(&graph, binary, edition));
+        let bundles = match assumed {
+            None => work()?,
+            Some(binary) => thread::scope(|threads| {
+                let confirmation = threads.spawn(|| {
+                    bet.is_won()
+                        && migrator.needs_no_fixes(&graph, binary, edition, &self.toolchain)
+                });
+                let bundles = work();
+                ensure!(
+                    confirmation.join().unwrap_or(false),
+                    "the solution needs fixes"
+                );
+                bundles
+            })?,
+        };
         let read = machine.evidence().clone();
         Ok(Made {
             bundles,

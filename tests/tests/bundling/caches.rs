@@ -100,6 +100,37 @@ fn edition_fixes_follow_every_edit() {
 }
 
 #[test]
+fn a_solution_that_comes_to_need_an_edition_fix_gets_it() {
+    let project = Project::new("");
+    let reference = format!("{}\n", size_of::<&u8>());
+    for (value, expected) in [
+        ("1u8", "1\n"),
+        ("1u16", "2\n"),
+        // Before 2024, a boxed slice yields references.
+        (
+            "Box::<[u8]>::from([1]).into_iter().next().unwrap()",
+            &reference,
+        ),
+    ] {
+        let main = format!("fn main() {{ println!(\"{{}}\", size_of_val(&{value})); }}");
+        project.write("src/main.rs", main);
+        assert_eq!(output(&project, "2024"), expected);
+    }
+}
+
+#[test]
+fn a_repair_that_becomes_necessary_is_in_what_is_judged() {
+    let project = with_library("2021", "pub fn value() -> usize { 1 }");
+    project.write("tests/fixtures/app/1.in", "");
+    project.write("tests/fixtures/app/1.out", "1");
+    project.solo("test --edition 2018").exits(0);
+    // Before 2021, an array yields references.
+    let by_value = "pub fn value() -> usize { size_of_val(&[1u8].into_iter().next().unwrap()) }";
+    project.write("algo/src/lib.rs", by_value);
+    project.solo("test --edition 2018").exits(0);
+}
+
+#[test]
 fn features_and_included_files_are_read_afresh() {
     let project = Project::of_packages(
         r#"

@@ -39,7 +39,7 @@ pub trait Host {
 /// The real files, and the project's own compiler.
 pub struct Machine<'a> {
     toolchain: &'a Toolchain,
-    migrator: Migrator,
+    pub migrator: Migrator,
     evidence: Mutex<Evidence>,
     bet: Bet,
 }

@@ -17,6 +17,9 @@ use crate::bundle::syntax::CrateId;
 use crate::project::Edition;
 use crate::project::store::{Cache, Stamp, digest};
 
+const FIXES: &str = "editions";
+const HAD_FIXES: &str = "had-fixes";
+
 /// Lints each crate of one graph once, for one edition.
 pub struct Migrator {
     cache: Cache,
@@ -62,14 +65,45 @@ impl Migrator {
         edition: Edition,
         toolchain: &Toolchain,
     ) -> Result<Arc<Migration>> {
-        let krate = &graph[id];
-        let Some(artifact) = krate.artifact.as_ref().filter(|_| krate.edition < edition) else {
-            return Ok(Arc::default());
-        };
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = done.get(&id) {
             return Ok(known.clone());
         }
+        let migration = self.find(graph, id, edition, toolchain)?;
+        Ok(done.entry(id).or_insert(Arc::new(migration)).clone())
+    }
+
+    /// Goes on as if a crate needed no fixes, if it needed none before its last edit. Returns
+    /// whether it does, in which case [`Self::needs_no_fixes`] has to confirm that.
+    pub fn assume_no_fixes(&self, graph: &Graph, id: CrateId, edition: Edition) -> bool {
+        let was_so = slot(&graph[id], edition)
+            .is_some_and(|slot| self.cache.get(HAD_FIXES, &slot, "false").is_some());
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        done.extend(was_so.then(|| (id, Arc::default())));
+        was_so
+    }
+
+    pub fn needs_no_fixes(
+        &self,
+        graph: &Graph,
+        id: CrateId,
+        edition: Edition,
+        toolchain: &Toolchain,
+    ) -> bool {
+        (self.find(graph, id, edition, toolchain)).is_ok_and(|found| found.files.is_empty())
+    }
+
+    fn find(
+        &self,
+        graph: &Graph,
+        id: CrateId,
+        edition: Edition,
+        toolchain: &Toolchain,
+    ) -> Result<Migration> {
+        let krate = &graph[id];
+        let Some(slot) = slot(krate, edition) else {
+            return Ok(Migration::default());
+        };
         let mut rustc = lint_command(graph, krate, edition, toolchain);
         // Cargo rewrites a library whenever its sources, flags or dependencies change.
         let libraries = (krate.dependencies.iter()).flat_map(|&(_, id)| &graph[id].artifact);
@@ -79,30 +113,31 @@ impl Migrator {
             .iter()
             .map(|file| std::fs::read(file).ok().map(digest))
             .collect();
-        let slot = format!("{} {edition}", artifact.display());
         let key = digest((format!("{rustc:?}"), stamps, sources, &toolchain.version));
-        let cached = self
-            .cache
-            .get("editions", &slot, &key)
-            .and_then(|json| serde_json::from_slice(&json).ok());
-        let migration = match cached {
-            Some(migration) => migration,
-            None => {
-                let scratch = self.cache.scratch()?;
-                rustc.arg("--out-dir").arg(scratch.path());
-                let migration = lint(rustc, krate, edition).with_context(|| {
-                    format!(
-                        "cannot carry it from edition {} to {edition}",
-                        krate.edition
-                    )
-                })?;
-                self.cache
-                    .put("editions", &slot, &key, &serde_json::to_vec(&migration)?);
-                migration
-            }
-        };
-        Ok(done.entry(id).or_insert(Arc::new(migration)).clone())
+        let cached = self.cache.get(FIXES, &slot, &key);
+        if let Some(migration) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
+            return Ok(migration);
+        }
+        let scratch = self.cache.scratch()?;
+        rustc.arg("--out-dir").arg(scratch.path());
+        let own = krate.edition;
+        let migration = lint(rustc, krate, edition)
+            .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
+        (self.cache).put(FIXES, &slot, &key, &serde_json::to_vec(&migration)?);
+        let has_fixes = !migration.files.is_empty();
+        self.cache
+            .put(HAD_FIXES, &slot, &has_fixes.to_string(), &[]);
+        Ok(migration)
     }
+}
+
+/// `None` for a crate that is not to be linted.
+fn slot(krate: &Crate, edition: Edition) -> Option<String> {
+    let artifact = krate
+        .artifact
+        .as_ref()
+        .filter(|_| krate.edition < edition)?;
+    Some(format!("{} {edition}", artifact.display()))
 }
 
 impl Migration {

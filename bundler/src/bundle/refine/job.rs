@@ -84,9 +84,10 @@ impl Job<'_, '_> {
         };
         let mut repairs = Repairs::of(self.stages, &selection)?;
         let unit = self.stages.emit(self.binary, &selection)?;
-        if repairs.need_trial() {
-            repairs.learn(&self.stages.program, self.compiler, &unit, flags)?;
-        }
+        let built_early = match repairs.need_trial() {
+            true => self.trial(&selection, &unit, &mut repairs)?,
+            false => None,
+        };
         let mut squeezable = (keep <= Keep::Inferable).then_some(keep);
         let mut squeezed_refusal = None;
         loop {
@@ -98,7 +99,8 @@ impl Job<'_, '_> {
                     is_newly_built,
                 }) => {
                     let bundle = Bundle {
-                        is_newly_built,
+                        is_newly_built: is_newly_built
+                            || built_early.as_ref() == Some(&draft.rendered.text),
                         ..self.finish(draft, &repairs, warnings)
                     };
                     return Ok(squeezed_refusal.iter().fold(bundle, fallen_back));

@@ -10,6 +10,7 @@ mod squeeze;
 mod stages;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod warnings;
 
 pub use job::Job;
