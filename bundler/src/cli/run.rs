@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::flags::BundleFlags;
 use super::judging::{bare_bench, report};
@@ -22,6 +22,9 @@ Examples:
   cargo solo run a                                  type the input, or play an interactive problem
   python3 gen.py | cargo solo run a --time-limit 2s
   cargo solo run a --input big.txt --output out.txt a failed run leaves out.txt as it was";
+
+/// How the report of a Rust program's panic ends.
+const PANICKED: &str = "code 101";
 
 /// Run the submission on the terminal, a pipe or files, with the judge's flags and stack
 #[derive(Debug, clap::Args)]
@@ -111,6 +114,11 @@ fn ensure_sound_files(args: &Args) -> Result<()> {
             !output.is_dir(),
             "`--output` takes a file, and {name} is a folder"
         );
+        let path = std::path::absolute(output)?;
+        let nearest = path.ancestors().skip(1).find(|folder| folder.exists());
+        if let Some(folder) = nearest.filter(|_| path.is_file() || !path.exists()) {
+            tempfile::tempfile_in(folder).with_context(|| format!("cannot write {name}"))?;
+        }
         let real = |path: &PathBuf| dunce::canonicalize(path).ok().filter(|path| path.is_file());
         ensure!(
             real(output).is_none() || args.input.as_ref().and_then(real) != real(output),
@@ -162,6 +170,9 @@ fn conclude(problem: &Problem, report: &Report, rules: &Rules, args: &Args) -> O
         "`{label}` {} ({time}, {memory}){untouched}",
         report.reason
     ));
+    if !args.debug && report.reason.ends_with(PANICKED) {
+        ui::note("a place in `main.rs` is the bundle's; `--debug` shows your own");
+    }
     // Its standard error was the user's, so only they know whether it spoke of its stack.
     if ["SIGABRT", "SIGSEGV", "STACK_OVERFLOW"]
         .iter()

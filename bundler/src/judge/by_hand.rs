@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::bench::Bench;
 use super::rules::UNLIMITED_TIME;
-use super::run;
+use super::run::{self, platform};
 use super::seat::Seat;
 use super::stream::Stream;
 use super::verdict::{Report, Verdict};
@@ -30,7 +30,9 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
                 .and_then(|pipe| spool(pipe, &seat));
             Some(read.with_context(failed)?)
         }
-        None if rules.input_file.is_some() => Some(spool(io::stdin(), &seat)?),
+        None if rules.input_file.is_some() || platform::is_stdin_a_file() => {
+            Some(spool(io::stdin(), &seat)?)
+        }
         None => None,
     };
     if !rules.names_a_file() {

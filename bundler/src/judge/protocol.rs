@@ -31,6 +31,9 @@ const SCRIPT_FAULTS: &[&str] = &[
     "\nNode.js v",
 ];
 
+/// What AtCoder's tester says when it is given an input file to start.
+const MISUSED_TESTER: &str = "failed to execute the command\n";
+
 const TESTLIB_POINTS: i32 = 7;
 const KATTIS_ACCEPTS: i32 = 42;
 const KATTIS_REJECTS: i32 = 43;
@@ -107,7 +110,7 @@ impl Call {
                 "rejected it, yet asked for another pass".into(),
             );
         }
-        let in_file = |name| Some(fs::read(self.in_folder(name)?).ok()?);
+        let in_file = |name| fs::read(self.in_folder(name)?).ok();
         let written = || {
             let text = in_file("score.txt").or_else(|| in_file("score_multiplier.txt"))?;
             Some(String::from_utf8_lossy(&text).parse())
@@ -158,6 +161,10 @@ impl Call {
             (_, Code(code)) if self.accepting().contains(&code) => {
                 (Verdict::Accepted, "accepted it".into())
             }
+            (_, Code(1)) if tool.stderr.starts_with(MISUSED_TESTER) => (
+                Verdict::Fail,
+                format!("{ended}; a tester needs `--interactor CMD --protocol atcoder`"),
+            ),
             (Testlib, Code(1)) if tool.stderr.contains("AssertionError") => needs("exit-code"),
             (Testlib, Code(1 | 2)) if is_script_fault => {
                 (Verdict::Fail, "stopped on an error of its own".into())

@@ -62,11 +62,12 @@ impl FromStr for FileName {
         const LONGEST: usize = 255;
         let is_barred = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
         let stem = name.split('.').next().unwrap_or(name);
+        let is_device = cfg!(windows) && names::is_device(stem);
         ensure!(
             (1..=LONGEST).contains(&name.len())
                 && !name.contains(is_barred)
                 && !name.ends_with(['.', ' '])
-                && !(cfg!(windows) && names::is_device(stem)),
+                && !is_device,
             "{name:?} is not a bare file name, such as input.txt"
         );
         Ok(Self(name.to_owned()))

@@ -81,7 +81,18 @@ fn a_failed_run_leaves_the_output_file_as_it_was() {
         .solo("run --input no.txt --output out.txt")
         .exits(2)
         .says("no file no.txt");
+    (project.solo("run --output out.txt/x").exits(2))
+        .says("cannot write")
+        .omits("Running");
     assert_eq!(project.read("out.txt"), "1 2\n");
+
+    let redirected = std::fs::File::open(project.path("in.txt")).unwrap();
+    assert_eq!(
+        Run::of(project.command("run").stdin(redirected))
+            .exits(0)
+            .stdout,
+        "1 2\n"
+    );
 }
 
 #[test]

@@ -124,6 +124,16 @@ fn a_tester_starts_the_solution_which_still_has_its_own_limits() {
     judge(&project, &format!("{flags} true --case 1*"), "1-waits=FAIL").prints("never started");
 }
 
+#[test]
+fn a_tester_under_another_protocol_is_no_wrong_answer() {
+    let project = project(ACTOR, &[("1", "say 7", "")]);
+    project.write(
+        "tester.sh",
+        "echo failed to execute the command >&2; exit 1",
+    );
+    judge(&project, "--scorer 'sh tester.sh'", "1=FAIL").prints("--protocol atcoder");
+}
+
 /// Makes the next run give these scores, of which less is better; 0 rejects.
 fn scoring(project: &Project, scores: [u32; 6]) {
     let scores = scores.map(|score| format!("{score}\n")).concat();
@@ -214,4 +224,8 @@ fn saved_outputs_never_replace_or_become_cases() {
         ["1\n", "2\n"]
     );
     assert!(!project.exists(".scores"));
+    project.write("src/bin/other.rs", "fn main() {}");
+    judge(&project, "--save-output saved", "")
+        .exits(2)
+        .says("exactly one problem");
 }

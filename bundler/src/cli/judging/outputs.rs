@@ -13,7 +13,6 @@ use crate::judge::fixtures::{self, Case};
 use crate::project::{Problem, files};
 
 pub struct Outputs<'a> {
-    problem: &'a Problem,
     flags: &'a SuiteFlags,
     /// For each input, the file that gets its output.
     places: HashMap<&'a Path, PathBuf>,
@@ -22,9 +21,8 @@ pub struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
-    /// Refuses a folder in which outputs would replace cases, or be taken for them.
     pub fn plan(
-        problem: &'a Problem,
+        problem: &Problem,
         cases: &'a [Case],
         flags: &'a SuiteFlags,
         is_scored: bool,
@@ -34,38 +32,11 @@ impl<'a> Outputs<'a> {
             "`{}` is interactive, so it has no output for `--accept` to take",
             problem.label
         );
-        let mut places = HashMap::new();
-        if let Some(folder) = &flags.save_output {
-            let (folder, home) = (resolved(folder), resolved(&problem.fixtures));
-            let all = fixtures::find(&problem.fixtures)?.cases;
-            // A scored problem has no answers: in its `out/` are the outputs of an earlier run.
-            let answers = all
-                .iter()
-                .filter_map(|case| case.answer.as_ref())
-                .filter(|_| !is_scored);
-            let inputs = all.iter().map(|case| &case.input);
-            let taken: HashSet<_> = inputs.chain(answers).map(|path| resolved(path)).collect();
-            let names: HashSet<_> = all.iter().map(|case| case.input.file_name()).collect();
-            for case in cases {
-                // Inputs of one name keep their folders.
-                let base = match names.len() == all.len() {
-                    true => case.input.parent(),
-                    false => Some(&*problem.fixtures),
-                };
-                let place = folder.join(case.input.strip_prefix(base.unwrap_or(&case.input))?);
-                ensure!(
-                    !taken.contains(&resolved(&place))
-                        && !fixtures::would_be_an_input(&home, &place),
-                    "`--save-output` would write {} among the cases; name another folder",
-                    files::shown(&place)
-                );
-                places.insert(&*case.input, place);
-            }
-        }
+        let folder = flags.save_output.as_deref();
+        let places = folder.map(|folder| places(problem, cases, &resolved(folder), is_scored));
         Ok(Self {
-            problem,
             flags,
-            places,
+            places: places.transpose()?.unwrap_or_default(),
             saved: 0,
             accepted: 0,
         })
@@ -80,7 +51,7 @@ impl<'a> Outputs<'a> {
             self.saved += 1;
         }
         if self.flags.accept && case.answer.is_none() && !report.is_failure() {
-            let path = fixtures::accept(&self.problem.fixtures, case, &fs::read(output.path())?)?;
+            let path = fixtures::accept(case, &fs::read(output.path())?)?;
             ui::status("Accepted", files::shown(&path));
             self.accepted += 1;
         }
@@ -103,18 +74,51 @@ impl<'a> Outputs<'a> {
     }
 }
 
+/// The file in `folder` for the output of each input. Refuses a folder in which outputs would
+/// replace cases, or be taken for them.
+fn places<'a>(
+    problem: &Problem,
+    cases: &'a [Case],
+    folder: &Path,
+    is_scored: bool,
+) -> Result<HashMap<&'a Path, PathBuf>> {
+    let mut all = Vec::new();
+    for home in problem.case_folders() {
+        all.extend(fixtures::find(home)?.cases);
+    }
+    // A scored problem has no answers: in its `out/` are the outputs of an earlier run.
+    let answers = all
+        .iter()
+        .filter_map(|case| case.answer.as_ref().filter(|_| !is_scored));
+    let inputs = all.iter().map(|case| &case.input);
+    let taken: HashSet<_> = inputs.chain(answers).map(|path| resolved(path)).collect();
+    let homes: Vec<_> = problem.case_folders().map(resolved).collect();
+    let names: HashSet<_> = all.iter().map(|case| case.input.file_name()).collect();
+    let place = |case: &'a Case| {
+        // Inputs of one name keep their folders.
+        let base = case.input.parent().filter(|_| names.len() == all.len());
+        let place = folder.join(case.input.strip_prefix(base.unwrap_or(&case.folder))?);
+        let is_a_case = taken.contains(&resolved(&place))
+            || homes
+                .iter()
+                .any(|home| fixtures::would_be_an_input(home, &place));
+        ensure!(
+            !is_a_case,
+            "`--save-output` would write {} among the cases; name another folder",
+            files::shown(&place)
+        );
+        Ok((&*case.input, place))
+    };
+    cases.iter().map(place).collect()
+}
+
 /// `path` with links followed, as far as it exists.
 fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let real = |known: &Path| {
         let rest = path.strip_prefix(known).ok()?;
-        Some(
-            dunce::canonicalize(known)
-                .ok()?
-                .components()
-                .chain(rest.components())
-                .collect(),
-        )
+        let known = dunce::canonicalize(known).ok()?;
+        Some(known.components().chain(rest.components()).collect())
     };
     path.ancestors()
         .find_map(real)

@@ -121,7 +121,7 @@ pub fn judge(
     );
 
     let names = cases.iter().map(|case| case.name.chars().count());
-    let mut display = Display {
+    let mut printer = Printer {
         flags,
         label,
         name_width: names.max().unwrap_or(0),
@@ -138,7 +138,7 @@ pub fn judge(
         let shown = report.and_then(|report| {
             tally.add(&report);
             let standing = scoring.as_mut().map(|scoring| scoring.add(case, &report));
-            display.case(case, &report, standing.transpose()?.flatten())?;
+            printer.case(case, &report, standing.transpose()?.flatten())?;
             outputs.save(case, &report)?;
             Ok(report::outcome(&report))
         });
@@ -160,7 +160,7 @@ pub fn judge(
 }
 
 /// Prints the results of one problem's cases.
-struct Display<'a> {
+struct Printer<'a> {
     flags: &'a JudgeFlags,
     label: &'a str,
     name_width: usize,
@@ -171,7 +171,7 @@ struct Display<'a> {
     has_noted: bool,
 }
 
-impl Display<'_> {
+impl Printer<'_> {
     fn case(&mut self, case: &Case, report: &Report, standing: Option<String>) -> Result<()> {
         self.failures += usize::from(report.is_failure());
         if self.flags.json {

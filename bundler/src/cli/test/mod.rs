@@ -67,6 +67,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
     let selection = Selection {
         last: args.last,
+        only_one_for: args.suite.save_output.as_ref().map(|_| "--save-output"),
         ..args.flags.selection(&args.names)
     };
     let (selected, unreadable) = selection.problems(workspace, watched)?;

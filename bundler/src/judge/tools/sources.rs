@@ -180,11 +180,14 @@ impl Sources {
         let folder = workspace.memory.cache.scratch()?;
         let executable = folder.path().join(format!("tool{EXE_SUFFIX}"));
         let rules = match self.language {
-            Language::Rust => run(&[
-                "--emit=link,dep-info=-".as_ref(),
-                "-o".as_ref(),
-                &executable,
-            ])?,
+            Language::Rust => {
+                run(&[
+                    "--emit=link,dep-info".as_ref(),
+                    "--out-dir".as_ref(),
+                    folder.path(),
+                ])?;
+                fs::read_to_string(folder.path().join("tool.d"))?
+            }
             _ => run(&["-o".as_ref(), &executable]).and_then(|_| run(&["-MM".as_ref()]))?,
         };
         let image = fs::read(&executable).context("cannot read the compiled tool")?;

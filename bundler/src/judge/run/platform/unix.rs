@@ -1,6 +1,7 @@
 //! Linux and macOS: process groups, resource limits and `wait4`.
 
 use std::fs::{self, Permissions};
+use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -220,6 +221,13 @@ pub fn end_with_this_process(command: &mut Command) {
     };
     // SAFETY: `ask` only makes a system call: it neither allocates nor locks.
     unsafe { command.pre_exec(ask) };
+}
+
+/// Whether standard input is a regular file, and not a pipe or a terminal.
+pub fn is_stdin_a_file() -> bool {
+    let file = io::stdin().as_fd().try_clone_to_owned().map(fs::File::from);
+    file.and_then(|file| file.metadata())
+        .is_ok_and(|file| file.is_file())
 }
 
 /// Whether the system can start the file at `path` by itself.

@@ -7,6 +7,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 use std::{fs, io, mem, ptr};
 
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, GetFileType};
 use windows_sys::Win32::System::JobObjects as jobs;
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
@@ -103,6 +104,12 @@ pub fn shield_from_ctrl_c(command: &mut Command) {
 
 /// Only a job can do this, and the console's Ctrl-C reaches the process anyway.
 pub fn end_with_this_process(_command: &mut Command) {}
+
+/// Whether standard input is a regular file, and not a pipe or a console.
+pub fn is_stdin_a_file() -> bool {
+    // SAFETY: it takes no pointer, and any handle will do.
+    unsafe { GetFileType(io::stdin().as_raw_handle()) == FILE_TYPE_DISK }
+}
 
 /// Whether the system can start the file at `path` by itself.
 pub fn is_executable(path: &Path) -> bool {
