@@ -168,6 +168,10 @@ impl Inputs {
     fn read_contents(&self) -> io::Result<u64> {
         let mut hasher = DefaultHasher::new();
         for path in &self.files {
+            // Opening a named pipe would wait for a writer.
+            if !path.is_file() {
+                return Err(io::ErrorKind::InvalidInput.into());
+            }
             let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
             (path, file.get_ref().metadata()?.len()).hash(&mut hasher);
             while let chunk @ [_, ..] = file.fill_buf()? {
