@@ -232,20 +232,50 @@ impl Cfg {
     }
 }
 
-/// Whether an option describes a platform that no judge has, or a processor feature that needs a
-/// flag. Published crates carry a copy of their code for each, beside one that works without.
-fn is_exotic(graph: &Graph, name: &str, value: &str) -> bool {
-    let usual: &[&str] = match name {
-        "target_arch" => &["x86", "x86_64", "aarch64", ARCH],
-        "target_os" => &["linux", "windows", "macos", OS],
-        "target_env" => &["", "gnu", "msvc", "musl"],
-        "target_family" => &["unix", "windows"],
-        "target_endian" => &["little"],
-        "target_pointer_width" => &["32", "64"],
-        "target_feature" => &["fxsr", "sse", "sse2", "neon", "crt-static"],
-        _ => return false,
+/// The systems that a bundle may be compiled on: the judge's and this machine's. Linux is always
+/// among them, since a profile's target may be inferred.
+fn systems(graph: &Graph) -> Vec<&'static str> {
+    let known = [
+        ("linux", "linux"),
+        ("windows", "windows"),
+        ("darwin", "macos"),
+    ];
+    let judges = known
+        .iter()
+        .find(|(word, _)| graph.judge_platform.contains(word));
+    match judges {
+        Some((_, system)) => vec!["linux", OS, system],
+        None => vec!["linux", OS, "windows", "macos"],
+    }
+}
+
+/// Whether an option describes a platform that the judge does not have, or a processor feature that
+/// needs a flag. Published crates carry a copy of their code for each, beside one that works without.
+fn is_exotic(graph: &Graph, name: &str, value: Option<&str>) -> bool {
+    let has = |system| systems(graph).contains(&system);
+    let Some(value) = value else {
+        return name == "windows" && !has("windows");
     };
-    !usual.contains(&value) && !graph.judge_platform.contains(value)
+    let is_usual = match (name, value) {
+        ("target_arch", _) => ["x86", "x86_64", "aarch64", ARCH].contains(&value),
+        ("target_os", _) => has(value),
+        ("target_env", "gnu") | ("target_family", "unix") => true,
+        ("target_env", "musl") => {
+            cfg!(target_env = "musl") || !graph.judge_platform.contains("windows")
+        }
+        ("target_env", "") => !systems(graph)
+            .iter()
+            .all(|os| ["linux", "windows"].contains(os)),
+        ("target_env", "msvc") | ("target_family", "windows") => has("windows"),
+        ("target_vendor", "apple") => has("macos"),
+        ("target_vendor", _) => ["unknown", "pc"].contains(&value),
+        ("target_env" | "target_family", _) => false,
+        ("target_endian", _) => value == "little",
+        ("target_pointer_width", _) => ["32", "64"].contains(&value),
+        ("target_feature", _) => ["fxsr", "sse", "sse2", "neon", "crt-static"].contains(&value),
+        _ => true,
+    };
+    !is_usual && (value.is_empty() || !graph.judge_platform.contains(value))
 }
 
 /// An option's value in `krate`; `None` if the judge's compiler decides it.
@@ -265,8 +295,7 @@ pub fn option_value(
     if is_set_by_script() {
         return Some(true);
     }
-    if krate.origin == Origin::Registry && value.is_some_and(|value| is_exotic(graph, name, value))
-    {
+    if krate.origin == Origin::Registry && is_exotic(graph, name, value) {
         return Some(false);
     }
     let is_common_atomic =

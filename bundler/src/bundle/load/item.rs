@@ -21,6 +21,11 @@ pub struct ScopeId(pub(super) u32);
 pub struct MacroScope(pub(super) usize);
 
 impl ItemId {
+    /// The item whose [`Self::index`] this is.
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     pub fn index(self) -> usize {
         self.0 as usize
     }

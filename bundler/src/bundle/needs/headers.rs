@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Linker;
+use super::{Linker, std_types};
 use crate::bundle::graph::Role;
 use crate::bundle::load::{Def, Found, ItemId, Mode, Namespace, Path, Place, Program, starts_path};
 use crate::bundle::syntax::outline::{self, Form, ImplHeader};
@@ -31,6 +31,15 @@ pub struct Header {
     pub base: Base,
     /// The bundle's types that the impl cannot apply without, each with its alternatives.
     pub types: Vec<Vec<ItemId>>,
+    /// The types of std that it cannot apply without, as far as [`std_types`] tracks them.
+    pub std_types: Vec<Symbol>,
+}
+
+/// The types in a part of a header.
+#[derive(Default)]
+struct Types {
+    own: Vec<Vec<ItemId>>,
+    std: Vec<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,8 +120,9 @@ pub(super) fn read_header(
     parts: &ImplHeader<'_>,
 ) -> Header {
     let generics = outline::generic_names(parts.generics);
-    let mut types = Vec::new();
+    let mut types = Types::default();
     add_types(program, place, parts.self_type, &generics, 0, &mut types);
+    let in_self_type = types.std.len();
     let mut traits = Vec::new();
     let mut triggers = Vec::new();
     if let Some(tokens) = parts.trait_path {
@@ -152,13 +162,22 @@ pub(super) fn read_header(
             &mut types,
         );
     }
+    // rustc may take a trait's argument from the impl, if nothing else says what it is.
+    let arguments = types.std.split_off(in_self_type).into_iter();
+    types
+        .std
+        .extend(arguments.filter(|name| std_types::is_number(name)));
+    if program.graph.has_role(Role::Preinstalled) {
+        types.std.clear();
+    }
     let base = base(program, place, parts.self_type, &generics, 0);
     Header {
         is_inherent: parts.trait_path.is_none(),
         traits,
         triggers,
         base,
-        types,
+        types: types.own,
+        std_types: types.std,
     }
 }
 
@@ -199,7 +218,7 @@ fn add_types(
     tokens: &[Token],
     generics: &[Symbol],
     depth: usize,
-    types: &mut Vec<Vec<ItemId>>,
+    types: &mut Types,
 ) {
     // A projection or a macro may stand for any type, whatever it mentions.
     if depth > ALIAS_LIMIT
@@ -222,6 +241,11 @@ fn add_types(
                 .next()
                 .unwrap_or_default();
             add_types(program, place, element, generics, depth, types);
+            let before = tokens.get(at.wrapping_sub(1));
+            let is_parameters = before.is_some_and(|name| name.is_segment() || name.is("fn"));
+            if token.inside(Delimiter::Paren).is_some() && !is_parameters {
+                types.std.extend(std_types::tuple(tuple_length(inner)));
+            }
         }
         if !(token.is_segment() || (token.is("::") && starts_path(tokens, at))) {
             at += 1;
@@ -240,9 +264,28 @@ fn add_types(
         {
             add_types(program, place, &meaning, &generics, depth + 1, types);
         } else if !found.defs.is_empty() && found.defs.iter().all(is_nominal) {
-            types.push(found.items().collect());
+            types.own.push(found.items().collect());
+        } else if let []
+        | [
+            Def::External {
+                root: "std" | "core" | "alloc",
+                ..
+            },
+        ] = found.defs[..]
+        {
+            let name = path.segments.last().map(Token::text);
+            types.std.extend(name.filter(|name| std_types::waits(name)));
         }
     }
+}
+
+/// 0 for a type in parentheses.
+fn tuple_length(mut inner: &[Token]) -> usize {
+    let mut commas = 0;
+    while let Some(comma) = inner.find_outside_angles(0, |token| token.is(",")) {
+        (commas, inner) = (commas + 1, &inner[comma + 1..]);
+    }
+    commas + usize::from(commas > 0 && !inner.is_empty())
 }
 
 /// What `owner::name` looks for `name` on.

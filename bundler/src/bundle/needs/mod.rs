@@ -11,7 +11,8 @@ mod need;
 mod outside;
 mod references;
 mod scan;
-mod std_traits;
+pub mod std_traits;
+pub mod std_types;
 mod substitute;
 mod traits;
 mod triggers;
@@ -24,6 +25,7 @@ pub use headers::{Base, Header, Member};
 pub use kept::KeptCalls;
 pub use need::{Alias, Need, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use triggers::PLATFORM_TYPES;
 
 use crate::bundle::load::{ItemId, Program, ScopeId};
 use crate::bundle::syntax::Token;

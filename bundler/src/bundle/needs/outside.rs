@@ -4,7 +4,7 @@ use super::Need;
 use super::calls::Outcome;
 use super::scan::{Reading, Scanner};
 use super::substitute::choose;
-use crate::bundle::load::{Builtins, Caller, Cfg, Def, Extern, Found};
+use crate::bundle::load::{Builtins, Caller, Def, Extern, Found};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword,
@@ -83,18 +83,6 @@ impl Scanner<'_, '_> {
                         .need(Need::SelfAware(token.span, intern(&message))),
                     Some(message) => self.findings.warn(token.span, &message),
                     None => {}
-                }
-                let open = builtin
-                    .value
-                    .as_ref()
-                    .map_or(Some(&arguments), |value| Some(value.macro_call(0)?.1));
-                for condition in open
-                    .filter(|_| name == "cfg")
-                    .and_then(|open| Cfg::parse(open))
-                    .iter()
-                    .flat_map(|open| [open.clone(), open.negated()])
-                {
-                    self.findings.need(Need::Branch(condition));
                 }
                 return match builtin.value {
                     Some(value) if name == "include" => {

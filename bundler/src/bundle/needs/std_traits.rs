@@ -1,5 +1,5 @@
-//! The members of std's traits, so that an import of one stays only where it may be needed.
-//! A trait missing here costs a compile error and a fallback, since its import would go.
+//! What is known about std's traits. A fact that is missing here costs a compile error and a
+//! fallback, such as when the import of a trait goes whose members are not listed.
 
 /// Any member at all. A final `*` stands for any ending.
 pub const ANY: &[&str] = &["*"];
@@ -78,4 +78,73 @@ pub fn offers(members: &[&str], name: &str) -> bool {
             .strip_suffix('*')
             .map_or(*member == name, |start| name.starts_with(start))
     })
+}
+
+/// The traits that a type has to have in order to have the std trait `name`.
+pub fn supertraits(name: &str) -> &'static [&'static str] {
+    match name {
+        "Copy" => &["Clone"],
+        "Eq" | "PartialOrd" => &["PartialEq"],
+        "Ord" => &["Eq", "PartialOrd"],
+        "Error" => &["Debug", "Display"],
+        "DerefMut" => &["Deref"],
+        "IndexMut" => &["Index"],
+        "BorrowMut" => &["Borrow"],
+        "BufRead" => &["Read"],
+        "DoubleEndedIterator" | "ExactSizeIterator" | "FusedIterator" => &["Iterator"],
+        _ => &[],
+    }
+}
+
+/// The trait from which std gives the conversion `name`, with the two types the other way round.
+pub fn converse(name: &str) -> Option<&'static str> {
+    match name {
+        "Into" => Some("From"),
+        "TryInto" => Some("TryFrom"),
+        _ => None,
+    }
+}
+
+/// The trait from which std gives a type the trait `name`.
+pub fn basis(name: &str) -> Option<&'static str> {
+    match name {
+        "IntoIterator" => Some("Iterator"),
+        "ToString" => Some("Display"),
+        "ToOwned" => Some("Clone"),
+        "TryFrom" => Some("From"),
+        _ => None,
+    }
+}
+
+/// Whether a container mostly has the trait `name` if its elements do.
+pub fn is_structural(name: &str) -> bool {
+    matches!(
+        name,
+        "Clone" | "Debug" | "PartialEq" | "Eq" | "PartialOrd" | "Ord" | "Hash"
+    )
+}
+
+/// Whether an impl of the trait `name` from outside the bundle is likely to need `function`.
+pub fn is_required(name: &str, function: &str) -> bool {
+    let required: &[&str] = match name {
+        "Iterator" => &["next"],
+        "DoubleEndedIterator" => &["next_back"],
+        "ExactSizeIterator" | "Error" => &[],
+        "Clone" => &["clone"],
+        "PartialEq" => &["eq"],
+        "PartialOrd" => &["partial_cmp"],
+        "Ord" => &["cmp"],
+        "Hash" => &["hash"],
+        "Hasher" => &["finish", "write"],
+        "Read" => &["read"],
+        "Write" => &["write", "flush", "write_str"],
+        "BufRead" => &["fill_buf", "consume"],
+        _ => ANY,
+    };
+    offers(required, function)
+}
+
+/// Whether the trait `name` provides a method that calls none of an impl's own functions.
+pub fn has_independent_methods(name: &str) -> bool {
+    name.ends_with("Iterator") || matches!(name, "Error" | "Read" | "Write" | "BufRead")
 }

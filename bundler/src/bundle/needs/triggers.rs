@@ -35,11 +35,14 @@ const TRIGGERS: &[(Symbol, &[Symbol])] = &[
     ("LowerExp", &["e}", "fmt"]), ("UpperExp", &["E}", "fmt"]),
 ];
 
-/// Whether `word` is one of these traits or can reach one.
+/// The aliases in std that stand for different types on different platforms.
+pub const PLATFORM_TYPES: &[Symbol] = &["c_char", "c_long", "c_ulong"];
+
+/// Whether the use of `word` is worth noting.
 pub fn is_trigger(word: &str) -> bool {
-    TRIGGERS
-        .iter()
-        .any(|(name, words)| *name == word || words.contains(&word))
+    let reaches_trait =
+        |(name, words): &(Symbol, &[Symbol])| *name == word || words.contains(&word);
+    TRIGGERS.iter().any(reaches_trait) || PLATFORM_TYPES.contains(&word)
 }
 
 /// The format kinds, such as `x}`, that a string literal may hold, alone or once concatenated.

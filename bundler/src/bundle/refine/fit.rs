@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Job;
 use super::repair::Repairs;
-use super::squeeze::squeeze;
+use super::squeeze::{Memory, Squeezer};
 use crate::bundle::emit::{Comments, Rendered, Style, Unit, render, without_inline_hints};
 use crate::bundle::shake::{Keep, Selection};
 
@@ -70,7 +70,22 @@ impl Job<'_, '_> {
                 .squeeze
                 .unwrap_or(is_over(&draft) && !draft.unit.libraries.is_empty())
         {
-            if let Some(cuts) = squeeze(self.stages, self.binary, keep, self.compiler, repairs)? {
+            let (binary, judge) = (
+                &self.request.binary,
+                options.judge.as_ref().map(|judge| &judge.id),
+            );
+            let mut squeezer = Squeezer {
+                stages: self.stages,
+                binary: self.binary,
+                keep,
+                compiler: self.compiler,
+                repairs,
+                memory: Memory {
+                    cache: &self.workspace.memory.cache,
+                    slot: format!("{:?}", (&binary.manifest_path, &binary.name, judge, keep)),
+                },
+            };
+            if let Some(cuts) = squeezer.squeeze()? {
                 let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
                 let unit = self.stages.emit(self.binary, &selection)?;
                 let rendered = self.render(&unit, repairs, style);

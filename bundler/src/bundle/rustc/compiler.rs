@@ -17,11 +17,14 @@ use crate::project::{Edition, Judge, Workspace};
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
     pub(in crate::bundle) toolchain: Toolchain,
+    /// Change them through [`Self::with_cfgs`].
     pub(in crate::bundle) cfgs: Vec<String>,
     /// The edition, and the cfgs.
     language: Vec<String>,
     flags: Vec<String>,
     crates: Arc<JudgeCrates>,
+    /// The project's own toolchain, with the judge's crates as that builds them.
+    projects: Option<(Toolchain, Arc<JudgeCrates>)>,
     pub(super) cache: Cache,
     pub(in crate::bundle) bet: Bet,
 }
@@ -60,24 +63,44 @@ impl Compiler {
             .map(|judge| judge.flags.clone())
             .filter(|flags| !flags.is_empty())
             .unwrap_or_else(|| vec!["-O".to_owned()]);
-        let crates = Arc::new(JudgeCrates::new(
-            crates,
-            &toolchain,
-            workspace.memory.clone(),
-            workspace.cargo.offline,
-        ));
-        let cfgs = judge.map(|judge| judge.cfgs.clone()).unwrap_or_default();
-        let mut language = vec![format!("--edition={edition}")];
-        language.extend(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-        Ok(Self {
+        let crates_for = |toolchain| {
+            let (memory, offline) = (workspace.memory.clone(), workspace.cargo.offline);
+            Arc::new(JudgeCrates::new(crates.clone(), toolchain, memory, offline))
+        };
+        let compiler = Self {
             cache: workspace.memory.cache.clone(),
             bet: Bet::default(),
-            cfgs,
-            toolchain,
-            language,
+            cfgs: Vec::new(),
+            language: vec![format!("--edition={edition}")],
             flags,
-            crates,
-        })
+            crates: crates_for(&toolchain),
+            projects: Some((project.clone(), crates_for(project))),
+            toolchain,
+        };
+        Ok(compiler.with_cfgs(judge.map(|judge| judge.cfgs.clone()).unwrap_or_default()))
+    }
+
+    /// The same compiler with `cfgs` in the place of the judge's.
+    pub(in crate::bundle) fn with_cfgs(&self, cfgs: Vec<String>) -> Self {
+        let mut language = self.language.clone();
+        language.retain(|flag| !flag.starts_with("--cfg="));
+        language.extend(cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        Self {
+            cfgs,
+            language,
+            ..self.clone()
+        }
+    }
+
+    /// This compiler if it is 1.`minor` or later, and else the project's.
+    pub(in crate::bundle) fn at_least(&self, minor: u32) -> Self {
+        let mut compiler = self.clone();
+        if let Some((toolchain, crates)) = &self.projects
+            && self.toolchain.minor_version() < minor
+        {
+            (compiler.toolchain, compiler.crates) = (toolchain.clone(), crates.clone());
+        }
+        compiler
     }
 
     /// Where its crates differ from the judge's.
@@ -153,7 +176,6 @@ impl Compiler {
         Ok(Verdict {
             is_accepted: output.status.success(),
             diagnostics: diagnostics(&output.stderr),
-            ir: fs::read_to_string(folder.join("main.ll")).unwrap_or_default(),
             stderr: output.stderr,
         })
     }

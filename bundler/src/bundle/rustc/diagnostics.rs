@@ -7,8 +7,6 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 pub struct Verdict {
     pub is_accepted: bool,
     pub diagnostics: Vec<Diagnostic>,
-    /// The LLVM IR, if that was asked for.
-    pub ir: String,
     pub(super) stderr: Vec<u8>,
 }
 

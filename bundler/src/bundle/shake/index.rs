@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Shaker;
+use super::{Shaker, types};
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
-use crate::bundle::needs::is_impl_item;
+use crate::bundle::needs::{Part, is_impl_item};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token};
@@ -16,11 +16,14 @@ pub struct Index {
     crates: FxHashMap<CrateId, Rc<Unnamed>>,
     /// Whether a crate's text has a word that may be an attribute for the linker.
     may_link: FxHashMap<CrateId, bool>,
+    pub(super) type_uses: FxHashMap<(ItemId, Part), Rc<[Symbol]>>,
 }
 
 #[derive(Debug, Default)]
 pub struct Unnamed {
     pub impls: Vec<ItemId>,
+    /// The impls that can give a literal its type.
+    pub only_choices: FxHashSet<ItemId>,
     /// Items with an impl in their body, and `const _`, which may get one from a macro.
     pub hosts: Vec<ItemId>,
     /// Items that stay if their crate does.
@@ -146,6 +149,7 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
             unnamed.hosts.push(id);
         }
     }
+    unnamed.only_choices = types::only_choices(program, &unnamed.impls);
     unnamed
 }
 

@@ -4,11 +4,12 @@ mod fold;
 mod index;
 mod reach;
 mod selection;
+mod types;
 
 use std::rc::Rc;
 
 pub use index::Index;
-use reach::Reach;
+use reach::{Reach, Roots};
 use rustc_hash::FxHashSet;
 pub use selection::Selection;
 
@@ -31,12 +32,12 @@ pub enum Keep {
 /// What the compiler has shown not to be needed, though it is reachable by name.
 #[derive(Clone, Debug, Default)]
 pub struct Cuts {
-    /// Members that are never instantiated; those that have to stay lose their body.
+    /// Functions that no judge can run; those that have to stay lose their body.
     pub unused: FxHashSet<ItemId>,
     /// Impls and members that stay out unless a path names them.
     pub removed: FxHashSet<ItemId>,
     /// Functions that stay even if nothing names them any more, as a vtable does without a name.
-    pub instantiated: Vec<ItemId>,
+    pub mentioned: Vec<ItemId>,
 }
 
 /// One pass over a program, which adds to what `linker` and `index` remember about it.
@@ -57,14 +58,27 @@ impl<'s, 'a> Shaker<'s, 'a> {
 
     /// What `main` reaches.
     pub fn shake(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
-        let reach = Reach::from_main(&mut self, binary, keep, cuts);
+        let reach = Reach::of(&mut self, binary, Roots::MAIN, keep, cuts);
         fold::fold(&mut self, reach, None).selection
     }
 
     /// The same with the libraries' macro calls expanded, so that each function stands by itself.
     pub fn shake_expanded(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
-        let reach = Reach::from_main(&mut self, binary, keep, cuts);
+        let reach = Reach::of(&mut self, binary, Roots::MAIN, keep, cuts);
         fold::fold(&mut self, reach, Some(binary)).selection
+    }
+
+    /// What `exports` need, whatever unknown code does with them, and `main` if `has_main`.
+    pub fn shake_exports(
+        mut self,
+        binary: CrateId,
+        keep: Keep,
+        exports: &[ItemId],
+        has_main: bool,
+    ) -> Selection {
+        let (roots, none) = (Roots { has_main, exports }, Cuts::default());
+        let reach = Reach::of(&mut self, binary, roots, keep, &none);
+        fold::fold(&mut self, reach, None).selection
     }
 
     /// What `roots` reach.

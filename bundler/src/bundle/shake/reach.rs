@@ -7,12 +7,27 @@ use rustc_hash::FxHashSet;
 
 use super::{Cuts, Keep, Selection, Shaker};
 use crate::bundle::load::{ItemId, ItemKind, Namespace};
-use crate::bundle::needs::{Base, Header, Member, Need, Part, imports};
+use crate::bundle::needs::{Base, Header, Member, Need, Part, imports, std_types};
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{CrateId, Look, Token};
+use crate::bundle::syntax::{CrateId, Look, Symbol, Token};
 
 /// Why something is kept: for that item, or for its own sake.
 type Cause = Option<ItemId>;
+
+/// What a bundle is for.
+#[derive(Clone, Copy)]
+pub struct Roots<'r> {
+    pub has_main: bool,
+    /// Items that code outside the bundle uses.
+    pub exports: &'r [ItemId],
+}
+
+impl Roots<'_> {
+    pub const MAIN: Self = Self {
+        has_main: true,
+        exports: &[],
+    };
+}
 
 #[derive(Clone)]
 pub struct Reach<'c> {
@@ -23,6 +38,10 @@ pub struct Reach<'c> {
     unread: Vec<ItemId>,
     /// Items that are kept with all they contain.
     whole: FxHashSet<ItemId>,
+    /// Whether all code is known, so that an impl can wait for a word that uses it.
+    knows_uses: bool,
+    /// The words in kept code by which it may use one of std's types.
+    type_uses: FxHashSet<Symbol>,
     waiting_impls: Vec<ItemId>,
     waiting_hosts: Vec<ItemId>,
     waiting_members: Vec<Member>,
@@ -36,30 +55,37 @@ impl<'c> Reach<'c> {
             cuts,
             unread: Vec::new(),
             whole: FxHashSet::default(),
+            knows_uses: keep == Keep::Reachable,
+            type_uses: FxHashSet::default(),
             waiting_impls: Vec::new(),
             waiting_hosts: Vec::new(),
             waiting_members: Vec::new(),
         }
     }
 
-    pub fn from_main(
+    pub fn of(
         shaker: &mut Shaker<'_, '_>,
         binary: CrateId,
+        roots: Roots<'_>,
         keep: Keep,
         cuts: &'c Cuts,
     ) -> Self {
         let mut reach = Self::empty(keep, cuts);
+        reach.knows_uses &= roots.exports.is_empty();
+        for &export in roots.exports {
+            reach.mark_whole(shaker, export, None);
+        }
         let program = &mut *shaker.program;
         let root = program.root(binary);
         reach.mark(root, None);
-        if let Some(scope) = program[root].module() {
+        if let Some(scope) = program[root].module().filter(|_| roots.has_main) {
             let main = program.lookup(scope, "main", Namespace::Value);
             main.items()
                 .chain(main.via.iter().copied())
                 .for_each(|item| reach.mark(item, None));
         }
         reach.finish(shaker);
-        cuts.instantiated
+        cuts.mentioned
             .iter()
             .for_each(|&function| reach.mark(function, None));
         for symbol in shaker.linked_symbols(binary) {
@@ -151,7 +177,10 @@ impl<'c> Reach<'c> {
             }
             ItemKind::Export(definition) => self.mark(definition, Some(id)),
             ItemKind::Macro(_) => {}
-            ItemKind::Import(_) => self.keep_imported_export(shaker, id),
+            ItemKind::Import(_) => {
+                self.type_uses.extend(&*shaker.type_uses(id, Part::Whole));
+                self.keep_imported_export(shaker, id)
+            }
             ItemKind::Plain(form) => self.read_plain(shaker, id, form),
             ItemKind::Call(_) | ItemKind::Opaque => self.follow(shaker, id),
             ItemKind::Use | ItemKind::ProcMacro(_) | ItemKind::Broken(_) => {}
@@ -205,7 +234,13 @@ impl<'c> Reach<'c> {
     }
 
     fn follow(&mut self, shaker: &mut Shaker<'_, '_>, id: ItemId) {
-        for need in &shaker.link(id, self.selection.part(id)).needs {
+        let part = self.selection.part(id);
+        self.type_uses.extend(&*shaker.type_uses(id, part));
+        for need in &shaker.link(id, part).needs {
+            if let Need::AllRules(definition) = *need {
+                self.type_uses
+                    .extend(&*shaker.type_uses(definition, Part::Whole));
+            }
             match need {
                 Need::Item(item) => self.mark(*item, Some(id)),
                 _ if self.selection.needs.contains_key(need) => {}
@@ -217,7 +252,11 @@ impl<'c> Reach<'c> {
     fn sweep(&mut self, shaker: &mut Shaker<'_, '_>) {
         for item in std::mem::take(&mut self.waiting_impls) {
             let header = shaker.header(item);
-            match self.impl_cause(&header) {
+            let krate = shaker.program[item].place.krate;
+            let is_used = self.has_std_types(&header)
+                || !shaker.program.is_library(krate)
+                || shaker.unnamed(krate).only_choices.contains(&item);
+            match self.impl_cause(&header).filter(|_| is_used) {
                 None => self.waiting_impls.push(item),
                 Some(_) if header.is_inherent => {
                     self.waiting_members.extend(shaker.members(item).iter())
@@ -249,6 +288,12 @@ impl<'c> Reach<'c> {
         }
     }
 
+    fn has_std_types(&self, header: &Header) -> bool {
+        let is_used =
+            |name: &Symbol| std_types::is_used(name, |word| self.type_uses.contains(word));
+        !self.knows_uses || header.is_inherent || header.std_types.iter().all(is_used)
+    }
+
     fn first_kept(&self, alternatives: &[ItemId]) -> Option<ItemId> {
         alternatives
             .iter()
@@ -266,7 +311,7 @@ impl<'c> Reach<'c> {
             };
         }
         let is_triggered = |&word| self.selection.needs.contains_key(&Need::Trigger(word));
-        if self.keep == Keep::Reachable
+        if self.knows_uses
             && !header.triggers.is_empty()
             && !header.triggers.iter().any(is_triggered)
         {

@@ -1,179 +1,278 @@
-//! Learns from the compiler which functions a bundle instantiates.
+//! Learns from the compiler which functions a bundle mentions.
+//!
+//! A function is mentioned if `main` leads to it, with all types filled in, along any branch. The
+//! functions that get machine code would be too few: rustc makes none for the other arm of
+//! `if CONSTANT`, and the constant may differ on the judge. But it has to report a constant that
+//! fails in any function that is mentioned. So each function gets such a constant, its mark, and
+//! the errors are the list.
 
-use std::collections::BTreeSet;
+use std::thread;
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use cargo_metadata::diagnostic::Diagnostic;
+use quote::quote;
 
-use crate::bundle::emit::{Located, Unit};
-use crate::bundle::load::{Cfg, ItemId};
-use crate::bundle::rustc::{Compiler, Verdict};
-use crate::bundle::syntax::{Look, Symbol, Token, string_value};
+use super::scenario::Scenario;
+use super::shape::type_parameters;
+use crate::bundle::emit::{Located, Node, Unit};
+use crate::bundle::load::{ItemId, inner_attributes_end};
+use crate::bundle::needs::is_impl_item;
+use crate::bundle::rustc::Verdict;
+use crate::bundle::syntax::{Delimiter, Look, Symbol, Token, generated, lex, with_commas};
+use crate::project::Edition;
 
-/// Without `no-prepopulate-passes`, functions marked `#[inline(always)]` would vanish.
-const FLAGS: &[&str] = &[
-    "--emit=llvm-ir",
-    "-Cdebuginfo=1",
-    "-Cno-prepopulate-passes",
-    "-Ccodegen-units=1",
-    "--cap-lints=allow",
-];
-
-/// One way in which the judge might settle the open cfgs.
-#[derive(Clone)]
-pub struct Scenario {
-    compiler: Compiler,
-    /// rustc's own cfgs, as it prints them.
-    builtin: Vec<String>,
-    has_debug_assertions: bool,
-    /// Stands for a 32-bit processor of no known kind, whose std need not be installed.
-    is_foreign: bool,
+/// One instance of a function.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mention {
+    /// The function, or the item that holds it.
+    pub item: ItemId,
+    /// Tells the functions of one item apart.
+    position: usize,
+    /// A tuple of pointers: to `Self` if there is one, and to each type parameter around.
+    types: String,
 }
-
-/// Each instance of a function: the item whose line it is on, if any, and its name and arguments.
-pub type Instances = BTreeSet<(Option<ItemId>, String)>;
 
 pub struct Probe {
     pub located: Located,
     pub verdict: Verdict,
+    /// In order; `None` if the bundle has an error of its own.
+    pub mentions: Option<Vec<Mention>>,
 }
 
-impl Scenario {
-    pub fn on_this_machine(compiler: &Compiler) -> Result<Self> {
-        let builtin = compiler.toolchain.cfgs(&compiler.toolchain.host)?;
-        Ok(Self {
-            compiler: compiler.clone(),
-            builtin,
-            has_debug_assertions: false,
-            is_foreign: false,
-        })
-    }
-
-    pub fn with_debug_assertions(&self) -> Self {
-        Self {
-            has_debug_assertions: true,
-            ..self.clone()
-        }
-    }
-
-    pub fn foreign(&self) -> Self {
-        Self {
-            is_foreign: true,
-            ..self.clone()
-        }
-    }
-
-    /// With each of `switches` the other way round.
-    pub fn flipped(&self, switches: &BTreeSet<Symbol>) -> Self {
-        let mut flipped = self.clone();
-        flipped
-            .compiler
-            .cfgs
-            .retain(|cfg| !switches.contains(cfg.as_str()));
-        flipped.compiler.cfgs.extend(
-            switches
-                .iter()
-                .filter(|&&name| self.compiler.cfgs.iter().all(|cfg| cfg != name))
-                .map(|name| name.to_string()),
-        );
-        flipped
-    }
-
-    fn pretended(&self, name: &str, value: &str) -> Option<bool> {
-        match name {
-            "target_pointer_width" if self.is_foreign => Some(value == "32"),
-            "target_arch" | "target_feature" if self.is_foreign => Some(false),
-            _ => None,
-        }
-    }
-
-    pub fn satisfies(&self, condition: &Cfg) -> bool {
-        let reduced = condition.reduce(&mut |name, value| {
-            let is_set = Cfg::is_listed(&self.builtin, name, value)
-                || Cfg::is_listed(&self.compiler.cfgs, name, value);
-            Some(
-                self.pretended(name, value.unwrap_or_default())
-                    .unwrap_or(is_set || (name == "debug_assertions" && self.has_debug_assertions)),
-            )
-        });
-        reduced == Cfg::TRUE
-    }
-
-    fn pretend(&self, tokens: &[Token]) -> Vec<Token> {
-        let mut output = Vec::with_capacity(tokens.len());
-        let mut at = 0;
-        while let Some(token) = tokens.get(at) {
-            let value = tokens
-                .get(at + 2)
-                .filter(|_| token.text().starts_with("target_") && tokens.is(at + 1, "="))
-                .and_then(string_value);
-            if let Some(known) = value.and_then(|value| self.pretended(token.text(), &value)) {
-                output.extend(Cfg::Known(known).tokens());
-                at += 3;
-            } else {
-                output.push(token.contents().map_or_else(
-                    || token.clone(),
-                    |inner| token.with_contents(self.pretend(inner)),
-                ));
-                at += 1;
+/// Compiles each of `units` in each of `scenarios`, all at once.
+pub fn probe(scenarios: &[Scenario], units: Vec<Unit>) -> Result<Vec<Probe>> {
+    thread::scope(|threads| {
+        let mut running = Vec::new();
+        for mut unit in units {
+            let libraries = unit.libraries.iter_mut().map(|(_, node)| node);
+            for node in unit.solution.iter_mut().chain(libraries) {
+                mark_node(node, &[]);
+            }
+            unit.solution.push(Node::leaf(None, marker()));
+            for scenario in scenarios {
+                let mut unit = unit.clone();
+                unit.rewrite(|tokens| scenario.pretend(tokens));
+                let located = Located::new(&unit);
+                let text = located.text.clone();
+                running.push((located, threads.spawn(move || scenario.compile(&text))));
             }
         }
-        output
-    }
+        running
+            .into_iter()
+            .map(|(located, thread)| {
+                let verdict = thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+                Ok(Probe {
+                    mentions: mentions(&verdict),
+                    located,
+                    verdict,
+                })
+            })
+            .collect()
+    })
+}
 
-    pub fn compile(&self, unit: &Unit) -> Result<Probe> {
-        let mut unit = unit.clone();
-        if self.is_foreign {
-            unit.rewrite(|tokens| self.pretend(tokens));
+/// What the marks call. The static is a mark in a dead branch, without an item: where its error is
+/// missing, the compiler has not looked far enough.
+fn marker() -> Vec<Token> {
+    generated(quote! {
+        struct __SoloMark<const ITEM: isize, const AT: usize, T>(T);
+        impl<const ITEM: isize, const AT: usize, T> __SoloMark<ITEM, AT, T> {
+            const FAILS: () = [()][1];
         }
-        let located = Located::new(&unit);
-        let flags: Vec<_> = FLAGS
-            .iter()
-            .copied()
-            .chain(self.has_debug_assertions.then_some("-Cdebug-assertions=on"))
-            .collect();
-        Ok(Probe {
-            verdict: self.compiler.examine(&located.text, &flags)?,
-            located,
-        })
-    }
-}
-
-impl Probe {
-    /// Reads the debug information of the IR.
-    pub fn instances(&self) -> Instances {
-        let records = || self.verdict.ir.lines().filter(|line| line.starts_with('!'));
-        let own_files: FxHashSet<_> = records()
-            .filter_map(|line| line.split_once(" = !DIFile(filename: \"main.rs\""))
-            .map(|(id, _)| id)
-            .collect();
-        let functions = records().filter_map(|line| {
-            line.split_once("distinct !DISubprogram(name: \"")?
-                .1
-                .split_once('"')
-        });
-        let instance = |(name, rest): (&str, &str)| {
-            let fields: FxHashMap<_, _> = rest
-                .split(", ")
-                .filter_map(|field| field.split_once(": "))
-                .collect();
-            let line = fields.get("line").filter(|_| {
-                fields
-                    .get("file")
-                    .is_some_and(|file| own_files.contains(file))
-            });
-            (
-                line.and_then(|line| self.located.item_on_line(line.parse().ok()?)),
-                without_impl_numbers(name),
-            )
+        fn __solo_mark<const ITEM: isize, const AT: usize, T>() {
+            __SoloMark::<ITEM, AT, T>::FAILS
+        }
+        static __SOLO_CHECK: fn() = || {
+            const NEVER: bool = false;
+            if NEVER {
+                __solo_mark::<-1, 0, ()>()
+            }
         };
-        functions.map(instance).collect()
+    })
+}
+
+fn mentions(verdict: &Verdict) -> Option<Vec<Mention>> {
+    let mut mentions = Vec::new();
+    let mut is_complete = false;
+    for error in verdict.errors() {
+        let (item, rest) = arguments_of_mark(error)?.split_once(", ")?;
+        let (position, types) = rest.split_once(", ")?;
+        match item.parse() {
+            Ok(index) => mentions.push(Mention {
+                item: ItemId::at(index),
+                position: position.parse().ok()?,
+                types: without_places(types),
+            }),
+            Err(_) => is_complete = true,
+        }
+    }
+    mentions.sort_unstable();
+    is_complete.then_some(mentions)
+}
+
+impl Mention {
+    pub fn types(&self) -> Vec<Token> {
+        lex(&self.types, 0, Edition::E2021).unwrap_or_default()
     }
 }
 
-/// `{impl#3}` counts the impls before it, which is what squeezing changes.
-fn without_impl_numbers(name: &str) -> String {
-    name.split("{impl#")
-        .map(|piece| piece.trim_start_matches(|letter: char| letter.is_ascii_digit()))
+fn arguments_of_mark(error: &Diagnostic) -> Option<&str> {
+    let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
+    labels.chain([&*error.message]).find_map(|text| {
+        let after = text.split_once("__SoloMark::<")?.1;
+        Some(after.rsplit_once(">::FAILS")?.0)
+    })
+}
+
+/// Drops what squeezing changes in a type's name: its path, and a closure's line and column.
+fn without_places(types: &str) -> String {
+    let mut plain = String::with_capacity(types.len());
+    for (number, piece) in types.split("main.rs:").enumerate() {
+        let is_place = |letter: char| number > 0 && matches!(letter, '0'..='9' | ':' | ' ');
+        plain.push_str(piece.trim_start_matches(is_place));
+    }
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    plain
+        .split_inclusive("::")
+        .map(|piece| match piece.strip_suffix("::") {
+            Some(before) if before.ends_with(is_word) => before.trim_end_matches(is_word),
+            _ => piece,
+        })
         .collect()
+}
+
+/// `around` is what a function here can be generic over, besides its own parameters.
+fn mark_node(node: &mut Node, around: &[Symbol]) {
+    match (&mut node.body, node.item) {
+        (Some(members), _) => {
+            let around = if node.is_module {
+                Vec::new()
+            } else {
+                types_of_members(&node.head)
+            };
+            members
+                .iter_mut()
+                .for_each(|member| mark_node(member, &around));
+        }
+        (None, Some(item)) => node.head = marked(&node.head, item, around),
+        (None, None) => {}
+    }
+}
+
+/// `Self`, and the type parameters of the impl or trait with this header.
+pub fn types_of_members(header: &[Token]) -> Vec<Symbol> {
+    [vec!["Self"], type_parameters(header)].concat()
+}
+
+/// Marks each function in `tokens`, those in macro rules too, but none in a macro's input.
+fn marked(tokens: &[Token], item: ItemId, around: &[Symbol]) -> Vec<Token> {
+    let mut output = Vec::with_capacity(tokens.len());
+    // The `fn`, `impl` or `trait` whose body the next braces are.
+    let mut keyword = None;
+    for (at, token) in tokens.iter().enumerate() {
+        if starts_function(tokens, at) || token.is("trait") || starts_impl(tokens, at) {
+            keyword = Some(at);
+        } else if token.is_any(&[";", "struct", "enum", "mod", "pub"]) {
+            keyword = None;
+        }
+        let Some(inner) = token
+            .contents()
+            .filter(|_| tokens.macro_call(at.wrapping_sub(2)).is_none())
+            .filter(|_| !(tokens.is(at + 1, "=>") && token.inside(Delimiter::Brace).is_none()))
+        else {
+            output.push(token.clone());
+            continue;
+        };
+        let is_body = |start: &mut usize| {
+            let depth: i32 = tokens[*start..at].iter().map(Token::angles).sum();
+            token.inside(Delimiter::Brace).is_some() && depth == 0
+        };
+        output.push(token.with_contents(match keyword.take_if(is_body) {
+            Some(start) if !tokens.is(start, "fn") => {
+                marked(inner, item, &types_of_members(&tokens[start..at]))
+            }
+            Some(start) if !may_be_const(&tokens[..start]) => {
+                let types = [around, &type_parameters(&tokens[start..at])].concat();
+                let mut body = marked(inner, item, &[]);
+                let first = inner_attributes_end(&body);
+                body.splice(first..first, mark(item, &tokens[start], &types));
+                body
+            }
+            _ => marked(inner, item, &[]),
+        }));
+    }
+    output
+}
+
+fn starts_function(tokens: &[Token], at: usize) -> bool {
+    tokens.is(at, "fn") && (tokens.ident(at + 1).is_some() || tokens.is(at + 1, "$"))
+}
+
+fn starts_impl(tokens: &[Token], at: usize) -> bool {
+    // In a macro's rule, an item may also follow a repetition.
+    let follows_repetition = tokens.is(at.wrapping_sub(1), "*");
+    tokens.is(at, "impl") && (follows_repetition || is_impl_item(tokens, at))
+}
+
+/// Whether the function after `before` may be `const`, so that its mark would fail too early.
+fn may_be_const(before: &[Token]) -> bool {
+    let ends_item = |token: &&Token| token.is(";") || token.inside(Delimiter::Brace).is_some();
+    let mut qualifiers = before.iter().rev().take_while(|token| !ends_item(token));
+    qualifiers.any(|token| {
+        let is_macro_part = token.is_any(&["*", "?", "+"]);
+        token.is("const") || (is_macro_part && before.any_nested(&|token| token.is("$")))
+    })
+}
+
+fn mark(item: ItemId, keyword: &Token, types: &[Symbol]) -> Vec<Token> {
+    let (item, position) = (item.index() as isize, keyword.span.position as usize);
+    let pointer = |&name: &Symbol| [generated(quote!(*const)), vec![Token::ident_named(name)]];
+    let pointers = types.iter().map(|name| pointer(name).concat());
+    let tuple = Token::delimited(Delimiter::Paren, with_commas(pointers.chain([Vec::new()])));
+    [
+        generated(quote!(crate::__solo_mark::<#item, #position,)),
+        vec![tuple],
+        generated(quote!(>();)),
+    ]
+    .concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bundle::syntax::minified;
+
+    /// The types of each mark that `source` gets.
+    fn marks(source: &str) -> Vec<String> {
+        let tokens = lex(source, 0, Edition::E2021).unwrap();
+        let text = minified(&marked(&tokens, ItemId::at(0), &[]));
+        let types = |rest: &str| rest[rest.find('(').unwrap()..rest.find(">()").unwrap()].into();
+        text.split("__solo_mark").skip(1).map(types).collect()
+    }
+
+    #[test]
+    fn a_mark_names_the_types_that_its_function_is_generic_over() {
+        let source = "impl<'a, T: Into<u8>, const N: usize> A<T, { N }> { \
+            fn f<U>(u: U) -> impl Sized { fn g() {} } }";
+        assert_eq!(marks(source), ["(*const Self,*const T,*const U,)", "()"]);
+    }
+
+    #[test]
+    fn constant_functions_and_macro_inputs_get_no_mark() {
+        assert!(
+            marks("const unsafe fn f() {} m! { fn g() {} } type F = fn(); struct S {}").is_empty()
+        );
+        let rules = "macro_rules! m { (fn $f:ident() {}) => { fn $f() {} $($k)* fn g() {} } }";
+        assert_eq!(marks(rules), ["()"]);
+    }
+
+    #[test]
+    fn a_type_is_named_the_same_wherever_it_is() {
+        assert_eq!(
+            without_places("(*const a::b::Map<{closure@main.rs:3:14: 3:17}, [std::X; 2]>,)"),
+            "(*const Map<{closure@}, [X; 2]>,)"
+        );
+    }
 }

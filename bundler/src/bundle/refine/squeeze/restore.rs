@@ -5,14 +5,16 @@
 use cargo_metadata::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet;
 
+use super::bounds::Bounds;
 use super::probe::Probe;
+use super::shape::{Reader, Shape, unglued};
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::needs::Base;
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::code;
 use crate::bundle::shake::{Cuts, Selection};
 use crate::bundle::syntax::outline::{self, Form};
-use crate::bundle::syntax::{Kind, Look, PRIMITIVES, Symbol, Token, lex};
+use crate::bundle::syntax::{PRIMITIVES, Symbol, Token, lex};
 use crate::project::Edition;
 
 /// A removed impl or member, in the words that an error would use for it.
@@ -27,15 +29,14 @@ struct Candidate {
     owners: Vec<Symbol>,
     /// The concrete types in an impl's header.
     types: Vec<Symbol>,
-    /// An impl's header, as [`header_key`] spells it.
-    header: String,
 }
 
-/// Takes out of `cuts` what the errors of `probe` ask for; `false` if nothing is left to take.
+/// Takes out of `cuts` what the errors of `probes` ask for; `false` if nothing is left to take.
 pub fn restore(
     stages: &mut Stages<'_>,
     selection: &Selection,
-    probe: &Probe,
+    probes: &[Probe],
+    bounds: &mut Bounds,
     cuts: &mut Cuts,
 ) -> bool {
     let candidates: Vec<_> = cuts
@@ -43,11 +44,21 @@ pub fn restore(
         .iter()
         .filter_map(|&item| describe(stages, selection, item))
         .collect();
-    let mut guesses: Vec<_> = probe
-        .verdict
-        .errors()
-        .filter_map(|error| guess(&stages.program, probe, &candidates, error))
-        .collect();
+    let mut guesses = Vec::new();
+    for probe in probes {
+        for error in probe.verdict.errors() {
+            let mut impls = Vec::new();
+            for bound in texts(error).flat_map(unmet_bounds) {
+                impls.extend(bounds.impls_for(&bound));
+                bounds.require(bound);
+            }
+            impls.retain(|item| cuts.removed.contains(item));
+            guesses.extend(match impls.is_empty() {
+                true => guess(&stages.program, probe, &candidates, error),
+                false => Some((0, impls)),
+            });
+        }
+    }
     // One missing impl causes vaguer errors too, which go away with it.
     let surest = guesses.iter().map(|(doubt, _)| *doubt).min().unwrap_or(0);
     guesses.retain(|(doubt, _)| *doubt <= surest.max(2));
@@ -58,6 +69,39 @@ pub fn restore(
     cuts.removed.len() < before
 }
 
+/// An error's message, labels and notes, but for the lists of impls that exist.
+fn texts(error: &Diagnostic) -> impl Iterator<Item = &str> {
+    let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
+    let notes = error.children.iter().map(|note| &*note.message);
+    let is_about_others =
+        |text: &&str| text.contains("other types") || text.contains("is implemented for");
+    [&*error.message]
+        .into_iter()
+        .chain(labels)
+        .chain(notes.filter(move |text| !is_about_others(text)))
+}
+
+/// The bounds in "the trait `A` is not implemented for `B`" and in "`B: A`".
+fn unmet_bounds(text: &str) -> Vec<Shape> {
+    let quoted: Vec<_> = text.split('`').collect();
+    let mut predicates: Vec<_> = quoted
+        .iter()
+        .skip(1)
+        .step_by(2)
+        .map(|&text| text.to_owned())
+        .collect();
+    for words in quoted.windows(3) {
+        if let [name, " is not implemented for ", subject] = words {
+            predicates.push(format!("{subject}: {name}"));
+        }
+    }
+    let read = |predicate: &String| {
+        let tokens = lex(&format!("where {predicate}"), 0, Edition::E2021).unwrap_or_default();
+        Reader::for_messages().of_conditions(&unglued(&tokens))
+    };
+    predicates.iter().flat_map(read).collect()
+}
+
 /// What one error most likely asks for, and how doubtful that is.
 fn guess(
     program: &Program<'_>,
@@ -65,24 +109,8 @@ fn guess(
     candidates: &[Candidate],
     error: &Diagnostic,
 ) -> Option<(usize, Vec<ItemId>)> {
-    let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
-    let notes = error
-        .children
-        .iter()
-        .filter_map(|note| note.message.lines().next())
-        .filter(|note| !note.contains("other types"));
-    let missing: Vec<_> = labels
-        .clone()
-        .chain(notes.clone())
-        .filter_map(missing_impl)
-        .collect();
     let headline = quoted_words([error.message.as_str()].into_iter());
-    let words = quoted_words(
-        [error.message.as_str()]
-            .into_iter()
-            .chain(labels)
-            .chain(notes),
-    );
+    let words = quoted_words(texts(error).filter_map(|text| text.lines().next()));
     let place = error
         .spans
         .iter()
@@ -103,8 +131,7 @@ fn guess(
         }
         false => headline.contains(candidate.name),
     };
-    let tests: [&dyn Fn(&Candidate) -> bool; 7] = [
-        &|candidate| missing.contains(&candidate.header),
+    let tests: [&dyn Fn(&Candidate) -> bool; 6] = [
         &|candidate| {
             code(error) == "E0046" && is_named(candidate) && program[candidate.item].parent == place
         },
@@ -118,7 +145,7 @@ fn guess(
         &|candidate| candidate.is_impl && !candidate.owners.is_empty() && is_owned(candidate),
         &|_| true,
     ];
-    tests.iter().enumerate().find_map(|(doubt, test)| {
+    (1..).zip(tests).find_map(|(doubt, test)| {
         let items: Vec<_> = candidates
             .iter()
             .filter(|candidate| test(candidate))
@@ -126,39 +153,6 @@ fn guess(
             .collect();
         (!items.is_empty()).then_some((doubt, items))
     })
-}
-
-/// The header that a note such as "the trait `A` is not implemented for `B`" asks for.
-fn missing_impl(note: &str) -> Option<String> {
-    let (trait_path, self_type) = note
-        .split_once("the trait `")?
-        .1
-        .split_once("` is not implemented for `")?;
-    let tokens = |text| lex(text, 0, Edition::E2021).ok();
-    Some(header_key(
-        &tokens(trait_path)?,
-        &tokens(self_type.split('`').next()?)?,
-    ))
-}
-
-/// An impl's header without what can be spelled in several ways: paths, lifetimes and `<Self>`.
-fn header_key(trait_path: &[Token], self_type: &[Token]) -> String {
-    let essentials = |tokens: &[Token]| {
-        let is_essential = |&at: &usize| {
-            !(matches!(tokens[at].kind, Kind::Lifetime(_))
-                || tokens.is(at, "::")
-                || tokens.is(at + 1, "::"))
-        };
-        (0..tokens.len())
-            .filter(is_essential)
-            .map(|at| tokens[at].text())
-            .collect::<String>()
-    };
-    let self_type = essentials(self_type);
-    let trait_path = essentials(trait_path)
-        .replace("Self", &self_type)
-        .replace(&format!("<{self_type}>"), "");
-    format!("{trait_path} for {self_type}")
 }
 
 /// The identifiers between backticks.
@@ -191,7 +185,6 @@ fn describe(stages: &mut Stages<'_>, selection: &Selection, item: ItemId) -> Opt
         offers: Vec::new(),
         owners: Vec::new(),
         types: Vec::new(),
-        header: String::new(),
     };
     if program[container].is(Form::Trait) {
         return selection.has(container).then_some(candidate);
@@ -222,7 +215,6 @@ fn describe(stages: &mut Stages<'_>, selection: &Selection, item: ItemId) -> Opt
         }
         let tokens = &program[item].tokens;
         let parts = outline::header_of(tokens);
-        candidate.header = header_key(parts.trait_path.unwrap_or_default(), parts.self_type);
         let mut written = [parts.self_type, parts.trait_path.unwrap_or_default()].concat();
         written.extend(
             written

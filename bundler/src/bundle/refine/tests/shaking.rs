@@ -120,3 +120,50 @@ define!(first second third);
     } // mod algo
     "#);
 }
+
+/// The types that keep their impl of a trait for many, where `main` has this body.
+fn implemented_for(body: &str) -> String {
+    let types = "u8|i32|u16|i64|u64|u128|f32|f64|(A, A)|(A, A, A)|Vec<i16>|VecDeque<A>";
+    let impls = types
+        .split('|')
+        .map(|name| format!("impl Show for {name} {{}}\n"));
+    let bundle = check(&format!(
+        "use algo::Show;\nfn main() {{ {body}.show(); }}\n//- /algo/lib.rs\n\
+         use std::collections::VecDeque;\npub struct A;\nimpl Show for Vec<i8> {{}}\n\
+         pub trait Show {{ fn show(&self) {{ A; }} }}\n{}",
+        impls.collect::<String>()
+    ));
+    let kept = bundle
+        .lines()
+        .filter_map(|line| line.strip_prefix("impl Show for "));
+    kept.map(|line| line.trim_end_matches("{}")).collect()
+}
+
+#[test]
+fn an_impl_for_a_type_of_std_needs_a_way_to_get_that_type() {
+    for (body, expected) in [
+        ("1", "u8 i32 (A, A) "),
+        ("1u16", "u8 i32 u16 (A, A) "),
+        ("1.5", "u8 i32 f64 (A, A) "),
+        ("i64::MIN.unsigned_abs()", "u8 i32 i64 u64 (A, A) "),
+        ("now().elapsed().as_millis()", "u8 i32 u128 (A, A) "),
+        ("AtomicU64::new(f(1, 2, 3))", "u8 i32 u64 (A, A) "),
+        ("let (a, b, c) = read(); a", "u8 i32 (A, A) (A, A, A) "),
+        ("vec![0i16]", "u8 i32 (A, A) Vec<i16> "),
+        (
+            "std::collections::VecDeque::new()",
+            "u8 i32 (A, A) VecDeque<A> ",
+        ),
+    ] {
+        assert_eq!(implemented_for(body), expected, "{body}");
+    }
+}
+
+#[test]
+fn the_only_impl_for_a_number_stays_since_it_gives_a_literal_its_type() {
+    let bundle = check(
+        "fn main() { algo::show(1); }\n//- /algo/lib.rs\n\
+         pub trait Show {}\nimpl Show for u16 {}\npub fn show(_: impl Show) {}",
+    );
+    assert!(bundle.contains("impl Show for u16"), "{bundle}");
+}

@@ -1,0 +1,406 @@
+//! Finds the probed code that may call something else on the judge.
+//!
+//! Mentions follow both arms of every branch. What is left are choices that the compiler makes
+//! before it looks for mentions: which type a name stands for, and which function a constant holds.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::bounds::Bounds;
+use super::cuts::is_const_fn;
+use super::shape::Shape;
+use crate::bundle::load::{Cfg, Item, ItemId, Namespace, Program};
+use crate::bundle::needs::{Linker, Need, PLATFORM_TYPES, Part};
+use crate::bundle::refine::Stages;
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{Delimiter, Kind, Look, PRIMITIVES, Symbol, Token};
+
+/// `live` are the items that some probe has compiled and may run; `never_on` those that none has.
+pub fn roots(
+    stages: &mut Stages<'_>,
+    live: &[ItemId],
+    never_on: &[ItemId],
+    selection: &Selection,
+    bounds: &Bounds,
+) -> Vec<ItemId> {
+    let Stages {
+        program, linker, ..
+    } = stages;
+    let constants = varying_constants(program, selection);
+    let mut roots = choosing_code(program, linker, live, &constants);
+    let mut types = never_on.to_vec();
+    types.retain(|&item| changes_types(program, item, selection));
+    if live
+        .iter()
+        .any(|&item| sizes_type(&program[item].tokens, &constants))
+    {
+        for item in told_apart_by_constants(bounds, selection) {
+            let members = linker.members(program, item);
+            roots.extend(
+                members
+                    .iter()
+                    .map(|member| member.item)
+                    .filter(|&item| selection.has(item)),
+            );
+            if members
+                .iter()
+                .any(|member| program[member.item].is(Form::TypeAlias))
+            {
+                types.extend(&linker.header(program, item).traits);
+            }
+        }
+    }
+    roots.extend(using_types(program, linker, live, types));
+    roots
+}
+
+fn any_run(tokens: &[Token], test: &impl Fn(&[Token], usize) -> bool) -> bool {
+    (0..tokens.len()).any(|at| {
+        test(tokens, at)
+            || tokens[at]
+                .contents()
+                .is_some_and(|inner| any_run(inner, test))
+    })
+}
+
+/// What an item shows of itself: a function's signature, a constant's type, or all of a type.
+fn interface(item: &Item) -> &[Token] {
+    let end = match item.form() {
+        Some(Form::Fn) => item.tokens.len() - 1,
+        Some(Form::Const | Form::Static) => item
+            .tokens
+            .find_outside_angles(0, |token| token.is("="))
+            .unwrap_or(0),
+        _ => item.tokens.len(),
+    };
+    &item.tokens[..end]
+}
+
+/// The names of the constants, but for those that plainly are the same everywhere: made of
+/// literals, operators and other such constants, and under no open cfg.
+fn varying_constants(program: &Program<'_>, selection: &Selection) -> FxHashSet<Symbol> {
+    let constants = selection.items.keys().map(|&item| &program[item]);
+    let mut fixed: Vec<_> = constants.filter(|item| item.is(Form::Const)).collect();
+    let own: FxHashSet<_> = fixed.iter().map(|item| item.name).collect();
+    let mut varying = FxHashSet::default();
+    loop {
+        let is_unknown = |tokens: &[Token], at: usize| match tokens[at].kind {
+            Kind::Ident("usize" | "isize") => tokens.is(at + 1, "::"),
+            Kind::Ident(name) => {
+                let is_of_primitive = tokens
+                    .ident(at.wrapping_sub(2))
+                    .is_some_and(|owner| PRIMITIVES.contains(&owner));
+                varying.contains(name)
+                    || !(own.contains(name) || PRIMITIVES.contains(&name) || is_of_primitive)
+            }
+            // `!0` depends on the width.
+            _ => tokens.is_any(at, &["!", "#"]),
+        };
+        let varies = |item: &mut &Item| {
+            let value = &item.tokens[interface(item).len()..];
+            item.condition != Cfg::TRUE || (value.is(0, "=") && any_run(value, &is_unknown))
+        };
+        let found: Vec<_> = fixed.extract_if(.., varies).collect();
+        if found.is_empty() {
+            return varying;
+        }
+        varying.extend(found.iter().map(|item| item.name));
+    }
+}
+
+/// Whether the constant expression at `at` may have another value on the judge.
+fn is_varying(tokens: &[Token], at: usize, constants: &FxHashSet<Symbol>) -> bool {
+    match tokens[at].kind {
+        Kind::Ident("usize" | "isize") => {
+            tokens.is(at + 1, "::")
+                && tokens
+                    .ident(at + 2)
+                    .is_some_and(|name| name.starts_with(char::is_uppercase))
+        }
+        Kind::Ident("cfg" | "option_env") => tokens.is(at + 1, "!"),
+        Kind::Ident(name) => constants.contains(name),
+        Kind::Keyword("const") => !tokens.is(at.wrapping_sub(1), "*"),
+        _ => false,
+    }
+}
+
+/// Whether a varying constant may be an array's length or a type's argument.
+fn sizes_type(tokens: &[Token], constants: &FxHashSet<Symbol>) -> bool {
+    let varies = |expression: &[Token]| {
+        any_run(expression, &|tokens, at| {
+            let is_call = tokens.ident(at).is_some()
+                && (tokens.inside(at + 1, Delimiter::Paren).is_some() || tokens.is(at + 1, "!"));
+            is_call || tokens.is(at, "::") || is_varying(tokens, at, constants)
+        })
+    };
+    any_run(tokens, &|tokens, at| match &tokens[at].kind {
+        Kind::Group(Delimiter::Bracket, inner) if !tokens.is_macro_input(at) => inner
+            .split(|token| token.is(";"))
+            .nth(1)
+            .is_some_and(varies),
+        Kind::Ident("to_le_bytes" | "to_be_bytes" | "to_ne_bytes") => true,
+        kind => {
+            let is_argument = tokens.is_any(at.wrapping_sub(1), &["<", ",", "::"])
+                && tokens.is_any(at + 1, &[">", ">>", ","]);
+            let is_in_angles = || {
+                tokens[..at].iter().any(|token| token.is("<"))
+                    && tokens[at..].iter().any(|token| token.angles() < 0)
+            };
+            let is_varying = match kind {
+                Kind::Group(Delimiter::Brace, inner) => is_argument && varies(inner),
+                Kind::Ident(name) => is_argument && constants.contains(name),
+                _ => false,
+            };
+            is_varying && is_in_angles()
+        }
+    })
+}
+
+/// The impls that differ from another only in a constant, as those for `[u8; 4]` and `[u8; 8]` do.
+fn told_apart_by_constants(bounds: &Bounds, selection: &Selection) -> Vec<ItemId> {
+    let without_constants = |shape: &Shape| {
+        let name = shape.name()?;
+        (matches!(name, "true" | "false") || name.starts_with(|first: char| first.is_ascii_digit()))
+            .then_some(Shape::Unknown)
+    };
+    let mut alike: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &item in selection.items.keys() {
+        if let Some(head) = bounds.head(item) {
+            alike
+                .entry(head.replace(&without_constants))
+                .or_default()
+                .push((item, head));
+        }
+    }
+    let groups = alike
+        .into_values()
+        .filter(|group| group.iter().any(|(_, head)| *head != group[0].1));
+    groups.flatten().map(|(item, _)| item).collect()
+}
+
+/// The items in which the compiler may settle a pointer to a function or to a trait object: in a
+/// constant's value, or in a table that it makes a constant of, behind a varying branch.
+fn choosing_code(
+    program: &mut Program<'_>,
+    linker: &mut Linker,
+    live: &[ItemId],
+    constants: &FxHashSet<Symbol>,
+) -> Vec<ItemId> {
+    let is_pointer = |tokens: &[Token], at: usize| {
+        tokens.is(at, "dyn")
+            || (tokens.is(at, "fn") && tokens.inside(at + 1, Delimiter::Paren).is_some())
+            || matches!(tokens.ident(at), Some("LazyLock" | "LazyCell"))
+    };
+    let mut holders = FxHashSet::default();
+    let holds_code = |tokens: &[Token], holders: &FxHashSet<Symbol>| {
+        any_run(tokens, &|tokens, at| {
+            is_pointer(tokens, at) || holders.contains(tokens[at].text())
+        })
+    };
+    let mut types: Vec<_> = live.iter().map(|&item| &program[item]).collect();
+    types.retain(|item| {
+        matches!(
+            item.form(),
+            Some(Form::Struct | Form::Enum | Form::TypeAlias)
+        )
+    });
+    // `PhantomData<fn() -> T>` holds nothing.
+    let fields = |item: &Item| without_phantoms(&item.tokens);
+    while let Some(at) = types
+        .iter()
+        .position(|item| holds_code(&fields(item), &holders))
+    {
+        holders.insert(types.swap_remove(at).name);
+    }
+    let is_table = |tokens: &[Token], at: usize| {
+        let list = tokens
+            .inside(at, Delimiter::Bracket)
+            .filter(|_| !tokens.is_macro_input(at) && !tokens.is(at.wrapping_sub(1), "#"));
+        list.is_some_and(|list| {
+            list.comma_separated().count() > 1
+                && list.any_nested(&|token| token.is_any(&["&", "|", "||", "::"]))
+        })
+    };
+    let mut roots = Vec::new();
+    for &id in live {
+        let item = &program[id];
+        let is_constant =
+            matches!(item.form(), Some(Form::Const | Form::Static)) || is_const_fn(item);
+        let has_varying_branch = item.is(Form::Fn)
+            && item
+                .tokens
+                .any_nested(&|token| token.is_any(&["if", "match", "while", "&&", "||"]))
+            && any_run(&item.tokens[item.tokens.len() - 1..], &|tokens, at| {
+                is_varying(tokens, at, constants)
+            });
+        if !(is_constant || has_varying_branch) {
+            continue;
+        }
+        let parent = item
+            .parent
+            .filter(|_| is_constant)
+            .map_or(&[][..], |parent| &program[parent].tokens);
+        let has_pointer = holds_code(&item.tokens, &holders) || holds_code(parent, &holders);
+        let has_table = !is_constant && any_run(&item.tokens, &is_table);
+        let linked = linker.link(program, id, Part::Whole);
+        let passes_function = |need: &Need| match *need {
+            Need::Item(other) if program[other].is(Form::Fn) => {
+                let is_value = |tokens: &[Token], at: usize| {
+                    tokens.ident(at) == Some(program[other].name)
+                        && (at + 1 == tokens.len() || tokens.is_any(at + 1, &[",", "as"]))
+                };
+                let is_listed = |tokens: &[Token], at: usize| {
+                    let list = tokens.inside(at, Delimiter::Bracket);
+                    list.is_some_and(|list| any_run(list, &is_value))
+                };
+                let tokens = &program[id].tokens;
+                holds_code(interface(&program[other]), &holders)
+                    || any_run(tokens, &is_listed)
+                    || (is_constant && any_run(tokens, &is_value))
+            }
+            _ => false,
+        };
+        if has_pointer || has_table || linked.needs.iter().any(passes_function) {
+            roots.push(id);
+        }
+    }
+    roots
+}
+
+fn without_phantoms(tokens: &[Token]) -> Vec<Token> {
+    let mut output = Vec::new();
+    let mut at = 0;
+    while let Some(token) = tokens.get(at) {
+        at = match token.ident() {
+            Some("PhantomData") => tokens.after_angles(at + 1),
+            _ => at + 1,
+        };
+        output.push(token.contents().map_or_else(
+            || token.clone(),
+            |inner| token.with_contents(without_phantoms(inner)),
+        ));
+    }
+    output
+}
+
+/// Whether code that names an item which no probe has compiled may get other types from it.
+fn changes_types(program: &mut Program<'_>, id: ItemId, selection: &Selection) -> bool {
+    if let Some(import) = program[id].import().cloned() {
+        let is_renamed =
+            import.name.is_some() && import.name != import.path.segments.last().map(Token::text);
+        // It chooses among things that are there in any case.
+        return is_renamed
+            || [Namespace::Type, Namespace::Value]
+                .into_iter()
+                .any(|namespace| {
+                    let target = program.import_target(id, namespace);
+                    target
+                        .items()
+                        .any(|item| program[item].condition == Cfg::TRUE)
+                });
+    }
+    let item = &program[id];
+    let words = |item: &Item| {
+        let from_name = interface(item)
+            .iter()
+            .skip_while(|token| token.text() != item.name);
+        from_name.cloned().collect::<Vec<_>>()
+    };
+    match item.form() {
+        Some(Form::Fn | Form::Const | Form::Static) => selection.items.keys().any(|&other| {
+            let other = &program[other];
+            other.name == item.name
+                && other.place.krate == item.place.krate
+                && other.form() == item.form()
+                && !Cfg::all([other.condition.clone(), item.condition.clone()]).is_possible()
+                && (words(other) != words(item)
+                    || interface(item).any_nested(&|token| token.is("impl")))
+        }),
+        Some(Form::Impl | Form::Foreign) | None => false,
+        Some(_) => true,
+    }
+}
+
+/// The live items that get a type from `varying` or from the platform, at first hand or not.
+fn using_types(
+    program: &mut Program<'_>,
+    linker: &mut Linker,
+    live: &[ItemId],
+    mut varying: Vec<ItemId>,
+) -> Vec<ItemId> {
+    let mut waiting: Vec<_> = live
+        .iter()
+        .copied()
+        .filter(|&item| program[item].form().is_some())
+        .collect();
+    let mut users = Vec::new();
+    loop {
+        let before = users.len();
+        let mut names: FxHashSet<_> = PLATFORM_TYPES.iter().copied().collect();
+        let mut members = FxHashSet::default();
+        for item in varying.iter().map(|&item| &program[item]) {
+            if item.parent.is_some_and(|parent| {
+                matches!(program[parent].form(), Some(Form::Impl | Form::Trait))
+            }) {
+                members.insert((item.place.krate, item.name));
+            }
+            if !matches!(
+                item.form(),
+                Some(Form::Fn | Form::Const | Form::Static | Form::Struct | Form::Enum)
+            ) {
+                names.insert(item.name);
+            }
+        }
+        let items: FxHashSet<_> = varying.iter().copied().collect();
+        let mut visible = FxHashMap::default();
+        for id in std::mem::take(&mut waiting) {
+            let linked = linker.link(program, id, Part::Whole);
+            let item = &program[id];
+            let krate = item.place.krate;
+            let crates = visible
+                .entry(krate)
+                .or_insert_with(|| program.graph.closure(krate));
+            let varies = |need: &Need| match *need {
+                Need::Item(other) => {
+                    items.contains(&other)
+                        && (program[other].place.krate == krate || !is_sealed(&program[other]))
+                }
+                Need::Trigger(word) => PLATFORM_TYPES.contains(&word),
+                Need::Method(name)
+                | Need::Member(_, name)
+                | Need::TraitMember(name)
+                | Need::AnyMember(name) => {
+                    crates.iter().any(|&krate| members.contains(&(krate, name)))
+                }
+                _ => false,
+            };
+            if !linked.needs.iter().any(varies) {
+                waiting.push(id);
+                continue;
+            }
+            users.push(id);
+            if item.is(Form::Impl) {
+                users.extend(
+                    live.iter()
+                        .filter(|&&member| program[member].parent == Some(id)),
+                );
+            } else if interface(item)
+                .any_nested(&|token| names.contains(token.text()) || token.is("impl"))
+            {
+                varying.push(id);
+            }
+        }
+        if users.len() == before {
+            return users;
+        }
+    }
+}
+
+/// Whether this is a struct whose fields no other crate can get at.
+fn is_sealed(item: &Item) -> bool {
+    let is_public = |tokens: &[Token], at: usize| {
+        tokens.is(at, "pub") && tokens.inside(at + 1, Delimiter::Paren).is_none()
+    };
+    let mut lists = item.tokens.iter().filter_map(Token::contents);
+    item.is(Form::Struct) && !lists.any(|fields| any_run(fields, &is_public))
+}
