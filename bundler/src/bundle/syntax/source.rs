@@ -20,7 +20,7 @@ impl SourceFile {
     /// The line, counted from 1, of a byte offset.
     pub fn line_of(&self, offset: usize) -> usize {
         let before = &self.text.as_bytes()[..offset.min(self.text.len())];
-        1 + before.iter().filter(|&&byte| byte == b'\n').count()
+        1 + memchr::memchr_iter(b'\n', before).count()
     }
 }
 
