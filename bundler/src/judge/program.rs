@@ -5,10 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, CompilerMessage};
 
 use super::run::{Limits, Task};
+use crate::project::cargo::messages;
 use crate::project::{Binary, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,24 +69,22 @@ impl Executable {
         cargo.args(required.map(|feature| format!("--features={feature}")));
 
         let built = cargo.output().context("cannot run cargo")?;
-        let (mut path, mut errors, mut warnings) = (None, String::new(), Vec::new());
-        for message in Message::parse_stream(&*built.stdout).flatten() {
-            match message {
-                Message::CompilerArtifact(artifact) => path = artifact.executable.or(path),
-                Message::CompilerMessage(said) => match said.message.level {
-                    DiagnosticLevel::Warning if said.target.src_path == binary.source => {
-                        warnings.extend(said.message.rendered);
-                    }
-                    DiagnosticLevel::Warning => {}
-                    _ => errors.extend(said.message.rendered),
-                },
-                _ => {}
+        let (mut errors, mut warnings) = (String::new(), Vec::new());
+        for said in messages::<CompilerMessage>(&built.stdout, "compiler-message") {
+            match said.message.level {
+                DiagnosticLevel::Warning if said.target.src_path == binary.source => {
+                    warnings.extend(said.message.rendered);
+                }
+                DiagnosticLevel::Warning => {}
+                _ => errors.extend(said.message.rendered),
             }
         }
         if !built.status.success() {
             let report = anyhow!("{errors}{}", String::from_utf8_lossy(&built.stderr));
             return Err(report.context(format!("cannot build `{}`", binary.name)));
         }
+        let artifacts: Vec<Artifact> = messages(&built.stdout, "compiler-artifact");
+        let path = artifacts.into_iter().rev().find_map(|it| it.executable);
         let path =
             path.with_context(|| format!("Cargo made no executable of `{}`", binary.name))?;
         let image = fs::read(&path).with_context(|| format!("cannot read {path}"))?;

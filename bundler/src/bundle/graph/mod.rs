@@ -61,7 +61,7 @@ pub struct Crate {
     /// What `cargo check` made of it; `None` for a crate that only the judge's target needs.
     pub artifact: Option<PathBuf>,
     /// As rustc wrote it; see [`DepInfo::of`].
-    dep_info: Option<DepInfo>,
+    pub dep_info: Option<DepInfo>,
     pub overflow_checks: bool,
     pub debug_assertions: bool,
 }

@@ -39,7 +39,7 @@ impl Survey<'_> {
         let memory = &self.workspace.memory;
         let (json, evidence): (String, _) =
             memory.recall_with_evidence(METADATA, &format!("{:?}", self.metadata_command()), "")?;
-        let metadata = serde_json::from_str(&json).ok()?;
+        let metadata = serde_json::from_slice(json.as_bytes()).ok()?;
         Some(Resolution { metadata, evidence })
     }
 
@@ -158,8 +158,8 @@ impl Survey<'_> {
             );
         }
         let json = String::from_utf8_lossy(&output.stdout);
-        let metadata: Metadata =
-            serde_json::from_str(&json).context("cannot read the output of `cargo metadata`")?;
+        let metadata: Metadata = serde_json::from_slice(json.as_bytes())
+            .context("cannot read the output of `cargo metadata`")?;
         evidence.file(&self.workspace.root.join("Cargo.toml"));
         for package in local_closure(&metadata, self.binaries[0]) {
             let manifest = package.manifest_path.as_std_path();

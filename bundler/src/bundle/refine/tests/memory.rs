@@ -70,6 +70,7 @@ fn krate(root: &str, words: &[&str], dependencies: &[Crate]) -> Crate {
             .collect(),
         absent: Vec::new(),
         artifact: None,
+        dep_info: None,
         overflow_checks: false,
         debug_assertions: false,
     }
