@@ -22,6 +22,7 @@ test-crates:
 	$(CARGO) test --package tests -- --ignored
 
 stress:
+	test -n "$(STRESSED)"
 	for name in $(STRESSED); do $(SOLO) stress $$name $(STRESS_FLAGS) || exit; done
 
 # Renews the copy of the engine that `cargo solo init` writes.
