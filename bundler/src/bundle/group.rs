@@ -205,7 +205,8 @@ impl<'a> Group<'a> {
     /// The slot of a request's bundle, and all that is asked of it.
     fn entry(&self, request: &Request) -> (String, String) {
         let mut request = request.clone();
-        request.options.will_run = false;
+        // Only a bundle without `main` is made differently for a run.
+        request.options.will_run &= !request.options.exports.is_empty();
         let cargo = &self.workspace.cargo;
         let features = cargo.feature_flags();
         let key = format!("{:?}", (&request, features, cargo.locked, &self.toolchain));

@@ -13,7 +13,7 @@ mod shake;
 mod syntax;
 
 pub use batch::bundle_all;
-pub use emit::BANNER;
+pub use emit::{BANNER, Origins};
 pub use refine::{Bundle, KeptItem, Options, Request};
 #[cfg(fuzzing)]
 pub use syntax::{SourceMap, flatten, lex, macros::Rules};

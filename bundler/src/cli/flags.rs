@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, ColorChoice, ValueEnum};
 
 use super::ui::{self, Verbosity};
-use crate::project::{ByteSize, CargoOptions, Edition, Settings};
+use crate::project::{ByteSize, CargoOptions, Edition, Exports, Settings};
 
 /// Cargo's own flags.
 #[derive(Debug, Args)]
@@ -83,6 +83,9 @@ pub struct BundleFlags {
     /// The compiler that stands for the judge's
     #[arg(long, value_name = "PATH")]
     rustc: Option<PathBuf>,
+    /// Leave `main` out, and keep ITEM with its methods for the judge to call
+    #[arg(long, value_name = "ITEM")]
+    export: Option<Exports>,
     /// Keep code that `main` cannot reach
     #[arg(long)]
     no_shake: bool,
@@ -113,6 +116,7 @@ impl BundleFlags {
                 1 => rustc.clone(),
                 _ => std::path::absolute(rustc).unwrap_or_else(|_| rustc.clone()),
             }),
+            export: self.export.clone(),
             no_shake: self.no_shake.then_some(true),
             squeeze: switch(self.squeeze, self.no_squeeze),
             minify: switch(self.minify, self.no_minify),

@@ -111,6 +111,12 @@ pub fn request(problem: &Problem, will_run: bool) -> Request {
             minify: settings.minify,
             verify: settings.no_verify != Some(true),
             will_run,
+            comments: settings.comments.unwrap_or_default(),
+            exports: settings
+                .export
+                .clone()
+                .map(|list| list.0)
+                .unwrap_or_default(),
             full_licenses: settings.licenses == Some(Licenses::Full),
         },
     }

@@ -9,6 +9,7 @@ use super::program::{Executable, Profile, Program};
 use super::rules::Rules;
 use super::run::{Task, platform};
 use super::seat::Seat;
+use crate::bundle::Origins;
 use crate::project::store::Scratch;
 use crate::project::{Protocol, Workspace};
 
@@ -23,6 +24,8 @@ pub struct Bench {
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     pub scorer: Option<Program>,
+    /// Where the code of a bundle was written.
+    pub origins: Origins,
     scratch: Scratch,
 }
 
@@ -39,6 +42,7 @@ impl Bench {
             checker: None,
             interactor: None,
             scorer: None,
+            origins: Origins::default(),
             scratch,
         })
     }

@@ -97,6 +97,9 @@ pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Repo
             "the input is in the file `{name}`, and not on standard input"
         ));
     }
+    if let Some(stderr) = &report.stderr {
+        stderr.rewrite_end(|line| bench.origins.translate(line))?;
+    }
     report.input = Some(case.input.clone());
     report.later_input = (passes > 1).then_some(input);
     Ok(report)

@@ -1,7 +1,7 @@
 //! What went into a program or came out of it. It stays in a file, since it may be of any length.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -68,6 +68,21 @@ impl Stream {
     pub fn end(&self) -> String {
         let block = self.block(self.length().saturating_sub(BLOCK));
         String::from_utf8_lossy(&block.unwrap_or_default()).into_owned()
+    }
+
+    /// Replaces each line of the last 64 KiB that is text by what `rewrite` makes of it.
+    pub(super) fn rewrite_end(&self, rewrite: impl Fn(&str) -> String) -> io::Result<()> {
+        let start = self.length().saturating_sub(BLOCK);
+        let mut rewritten = Vec::new();
+        for line in self.block(start)?.split_inclusive(|&byte| byte == b'\n') {
+            rewritten.extend(
+                str::from_utf8(line).map_or_else(|_| line.to_vec(), |text| rewrite(text).into()),
+            );
+        }
+        let mut file = File::options().write(true).open(self.path())?;
+        file.set_len(start)?;
+        file.seek(SeekFrom::End(0))?;
+        file.write_all(&rewritten)
     }
 
     /// Goes by the start. A character that is cut off there does not count against it.

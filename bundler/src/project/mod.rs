@@ -37,5 +37,5 @@ pub use samples::{Mismatch, Sample};
 pub use scaffold::Added;
 pub use settings::Settings;
 pub use units::{ByteSize, MemorySize, Stack, TimeLimit, TimeSpan};
-pub use values::{Compare, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
+pub use values::{Comments, Compare, Exports, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
 pub use workspace::{Binary, Package, Workspace};

@@ -9,7 +9,9 @@ use serde_json::Value;
 use toml::Spanned;
 
 use super::layout::PROJECT_KEYS;
-use super::values::{Compare, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
+use super::values::{
+    Comments, Compare, Exports, FileName, Goal, Licenses, Protocol, Tolerance, Tool,
+};
 use super::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
 
 /// Declares each setting once, for the struct, its keys, reading and layering.
@@ -54,6 +56,8 @@ settings! {
     "licenses" => licenses: Licenses,
     /// The root of a problem package, which gives cases, limits and tools.
     "package" => package: PathBuf,
+    "comments" => comments: Comments,
+    "export" => export: Exports,
     "jobs" => jobs: NonZeroUsize,
     "time-limit" => time_limit: TimeLimit,
     "memory-limit" => memory_limit: MemorySize,

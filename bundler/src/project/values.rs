@@ -143,6 +143,37 @@ pub enum Licenses {
     Full,
 }
 
+/// Whose comments a bundle keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Comments {
+    None,
+    #[default]
+    Solution,
+    All,
+}
+
+/// The paths of items, such as `Solution` or `algo::gcd`, parted by commas.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Exports(pub Vec<String>);
+
+impl FromStr for Exports {
+    type Err = Error;
+
+    fn from_str(list: &str) -> Result<Self> {
+        let is_name =
+            |word: &str| !word.is_empty() && word.chars().all(unicode_ident::is_xid_continue);
+        let path = |text: &str| {
+            let path = text.trim().trim_start_matches("crate::");
+            ensure!(
+                path.split("::").all(is_name),
+                "expected the name of an item, such as `Solution`, found {text:?}"
+            );
+            Ok(path.to_owned())
+        };
+        list.split(',').map(path).collect::<Result<_>>().map(Self)
+    }
+}
+
 macro_rules! parse_by_variant_name {
     ($($type:ty),*) => {$(
         impl FromStr for $type {
@@ -155,7 +186,7 @@ macro_rules! parse_by_variant_name {
     )*};
 }
 
-parse_by_variant_name!(Compare, Protocol, Goal, Licenses);
+parse_by_variant_name!(Compare, Protocol, Goal, Licenses, Comments);
 
 fn variant<T: ValueEnum>(word: &str) -> Result<T> {
     T::from_str(word, false).map_err(|_| {

@@ -19,6 +19,6 @@ pub use edition::without_let_chains;
 pub use items::emit;
 pub use located::Located;
 pub use origins::Origins;
-pub use render::{BANNER, Comments, Rendered, Style, render};
+pub use render::{BANNER, Rendered, Style, render};
 pub use tidy::without_inline_hints;
 pub use unit::{Node, Unit};

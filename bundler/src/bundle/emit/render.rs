@@ -11,18 +11,10 @@ use super::{Node, Unit};
 use crate::bundle::graph::Origin;
 use crate::bundle::load::Program;
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, Span, Token, minified};
+use crate::project::Comments;
 
 /// How every bundle starts, by which later runs know that they may replace the file.
 pub const BANNER: &str = "// Bundled by cargo-solo";
-
-/// Whose comments a bundle keeps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Comments {
-    None,
-    #[default]
-    Solution,
-    All,
-}
 
 /// The choices that change a bundle's text and none of its code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

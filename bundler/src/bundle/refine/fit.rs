@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::Job;
 use super::repair::Repairs;
 use super::squeeze::{Memory, Squeezer};
-use crate::bundle::emit::{Comments, Rendered, Style, Unit, render, without_inline_hints};
+use crate::bundle::emit::{Rendered, Style, Unit, render, without_inline_hints};
 use crate::bundle::shake::{Keep, Selection};
+use crate::project::Comments;
 
 /// A bundle that has been fitted, and not yet verified.
 pub struct Draft {
@@ -47,14 +48,7 @@ impl Job<'_, '_> {
         let limit = self.limit();
         let is_over =
             |draft: &Draft| limit.is_some_and(|limit| draft.rendered.text.len() as u64 > limit);
-        let mut style = Style {
-            comments: Comments::default(),
-            minify: options.minify == Some(true),
-            full_licenses: options.full_licenses,
-            credits_alone: false,
-            reformats: false,
-            is_pasted: false,
-        };
+        let mut style = self.style();
         let rendered = self.render(&unit, repairs, style);
         let mut draft = Draft {
             selection,

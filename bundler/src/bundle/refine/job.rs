@@ -5,11 +5,11 @@ use anyhow::{Result, ensure};
 use super::fit::Draft;
 use super::repair::{Expose, Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
-use crate::bundle::emit::Rendered;
+use crate::bundle::emit::{Origins, Rendered, Style};
 use crate::bundle::graph::passed_over;
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Builds, Compiler};
-use crate::bundle::shake::{Cuts, Keep};
+use crate::bundle::shake::Keep;
 use crate::bundle::syntax::CrateId;
 use crate::project::Workspace;
 
@@ -36,8 +36,15 @@ enum Review {
 }
 
 impl Job<'_, '_> {
-    /// Keeps as little as the compiler accepts.
     pub fn run(&mut self) -> Result<Bundle> {
+        match self.request.options.exports.is_empty() {
+            true => self.smallest(),
+            false => self.export(),
+        }
+    }
+
+    /// Keeps as little as the compiler accepts.
+    pub(super) fn smallest(&mut self) -> Result<Bundle> {
         if !self.request.options.shake {
             return self.attempt(Keep::Crates);
         }
@@ -57,6 +64,19 @@ impl Job<'_, '_> {
         Err(refusal)
     }
 
+    /// The style that was asked for, before any fitting.
+    pub(super) fn style(&self) -> Style {
+        let options = &self.request.options;
+        Style {
+            comments: options.comments,
+            minify: options.minify == Some(true),
+            full_licenses: options.full_licenses,
+            credits_alone: false,
+            reformats: false,
+            is_pasted: !options.exports.is_empty(),
+        }
+    }
+
     /// Expands as few macro calls as the repairs allow.
     fn attempt(&mut self, keep: Keep) -> Result<Bundle> {
         let mut exposed = Exposed::default();
@@ -71,10 +91,7 @@ impl Job<'_, '_> {
     }
 
     fn build(&mut self, keep: Keep) -> Result<Bundle> {
-        let selection = self
-            .stages
-            .shaker()
-            .shake(self.binary, keep, &Cuts::default());
+        let selection = self.select(keep)?;
         let program = &self.stages.program;
         warnings::refuse_unbundlable(program, &selection)?;
         // Only the linker can tell whether what an `extern` block declares exists.
@@ -223,6 +240,8 @@ impl Job<'_, '_> {
             notes,
             inputs: account::inputs(program, self.workspace, self.binary),
             items,
+            with_main: None,
+            origins: Origins::new(program, &draft.rendered),
             compiler: self.compiler.clone(),
             is_newly_built: false,
             source: draft.rendered.text,

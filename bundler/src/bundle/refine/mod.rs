@@ -1,6 +1,7 @@
 //! Every loop that compiles a bundle and tries again: repairs, squeezing, fitting and falling back.
 
 mod account;
+mod export;
 mod fit;
 mod job;
 mod no_std;

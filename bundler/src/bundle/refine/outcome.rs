@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::bundle::emit::Origins;
 use crate::bundle::rustc::{Builds, Compiler};
-use crate::project::{Binary, Edition, Judge};
+use crate::project::{Binary, Comments, Edition, Judge};
 
 /// How to bundle one binary.
 #[derive(Clone, Debug)]
@@ -25,6 +26,9 @@ pub struct Options {
     pub will_run: bool,
     /// Credits third-party crates with their whole licence texts rather than a line each.
     pub full_licenses: bool,
+    pub comments: Comments,
+    /// The items that take the place of `main`, if any do.
+    pub exports: Vec<String>,
 }
 
 /// One binary to bundle.
@@ -48,6 +52,10 @@ pub struct Bundle {
     /// Every file that went into the bundle, manifests included.
     pub inputs: Vec<PathBuf>,
     pub items: Vec<KeptItem>,
+    /// For a bundle without `main` that is about to be run, the same code with it.
+    pub with_main: Option<String>,
+    /// Of the text that is run.
+    pub origins: Origins,
     #[serde(skip)]
     pub compiler: Compiler,
     /// Whether its executable was made while it was being verified.
@@ -56,9 +64,14 @@ pub struct Bundle {
 }
 
 impl Bundle {
+    /// The text that `test` compiles.
+    pub fn runnable(&self) -> &str {
+        self.with_main.as_ref().unwrap_or(&self.source)
+    }
+
     /// Its executable, as that of `binary`.
     pub fn builds(&self, binary: &Binary) -> Builds<'_> {
-        Builds::new(&self.compiler, binary, &self.source)
+        Builds::new(&self.compiler, binary, self.runnable())
     }
 }
 

@@ -103,6 +103,15 @@ impl Compiler {
         compiler
     }
 
+    /// The same for a source without `main`. It still generates the code that nothing calls.
+    pub(in crate::bundle) fn for_library(&self) -> Self {
+        let mut compiler = self.clone();
+        compiler
+            .flags
+            .extend(["--crate-type=lib", "-Clink-dead-code"].map(String::from));
+        compiler
+    }
+
     /// Where its crates differ from the judge's.
     pub(in crate::bundle) fn notes(&self) -> Vec<String> {
         self.crates.note().into_iter().collect()

@@ -141,7 +141,11 @@ pub fn bare_bench(
             problem.label
         ));
     }
-    Bench::new(workspace, rules, &solution)
+    let mut bench = Bench::new(workspace, rules, &solution)?;
+    bench.origins = bundle
+        .map(|bundle| bundle.origins.clone())
+        .unwrap_or_default();
+    Ok(bench)
 }
 
 /// Compiles `bundle`; or else builds the solution for debugging, and shows its warnings.

@@ -191,11 +191,6 @@ impl Printer<'_> {
         let mut details = Details::new(&self.overflow, &case.name);
         if is_wanted || ui::verbosity() == Verbosity::Verbose {
             details.explain(report, self.is_scored);
-            let has_panicked =
-                (report.stderr.iter()).any(|text| text.end().contains("panicked at"));
-            if report.is_failure() && !self.flags.debug && has_panicked {
-                details.note("that line is the bundle's; `--debug` shows your own");
-            }
         }
         ui::result(report::line(&case.name, self.name_width, report, standing) + &details.text)
     }

@@ -115,7 +115,7 @@ impl Inputs {
             record_file: record_file(workspace, problem),
             program: digest((
                 version,
-                &bundle.source,
+                bundle.runnable(),
                 compiler,
                 format!("{rules:?}"),
                 tools,

@@ -9,10 +9,10 @@ mod written;
 use anyhow::Result;
 
 use super::{Stages, warnings};
-use crate::bundle::emit::{Comments, Origins, Style, render};
+use crate::bundle::emit::{Origins, Style, render};
 use crate::bundle::load::Program;
 use crate::bundle::shake::{Cuts, Keep};
-use crate::project::Edition;
+use crate::project::{Comments, Edition};
 use memory::Memory;
 
 const PLAIN: Style = Style {

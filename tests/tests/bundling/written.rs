@@ -1,0 +1,105 @@
+//! The solution as it was written, with a real compiler.
+
+use tests::{Project, compile_and_run};
+
+const SOLUTION: &str = "\
+// Sum
+// https://example.com/sum
+
+/// Reads a number.
+fn main() {
+    let index: usize = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+
+    // The table is short.
+    assert!(index != 7);
+    println!(\"{}\", algo::at(index));
+}
+";
+
+fn project() -> Project {
+    Project::of_packages(&format!(
+        "//- /src/main.rs\n{SOLUTION}\
+         //- /algo/src/lib.rs\n\
+         // Copyright 2026 The Authors\n\npub fn unused() {{}}\n\n// A lookup.\n\
+         pub fn at(index: usize) -> u8 {{\n    [1, 2][index]\n}}\n"
+    ))
+}
+
+#[test]
+fn a_panic_names_the_users_own_file_and_line() {
+    let project = project();
+    project.write("tests/fixtures/app/own.in", "7");
+    project.write("tests/fixtures/app/library.in", "2");
+    (project.solo("test --minify").exits(1))
+        .prints("panicked at src/main.rs:9:5")
+        .prints("panicked at algo/src/lib.rs:7:5");
+}
+
+#[test]
+fn the_setting_and_the_limit_decide_which_comments_stay() {
+    let project = project();
+    let bundle = |flags: &str| {
+        project
+            .solo(&format!("bundle --stdout --no-verify {flags}"))
+            .exits(0)
+    };
+    let minified = bundle("--minify")
+        .prints(SOLUTION)
+        .prints("Copyright")
+        .stdout;
+    assert!(!minified.contains("A lookup"));
+
+    let fitted = bundle(&format!("--no-squeeze --max-bytes {}", minified.len() - 1));
+    let fitted = fitted.says("dropped comments").prints("Copyright").stdout;
+    assert!(!fitted.contains("The table"), "{fitted}");
+
+    project.append(
+        "Cargo.toml",
+        "\n[workspace.metadata.solo]\ncomments = \"all\"\n",
+    );
+    let commented = bundle("").prints(SOLUTION).prints("// A lookup.").stdout;
+    assert_eq!(compile_and_run(&commented, "2021", b"1").stdout, "2\n");
+}
+
+#[test]
+fn an_exported_item_takes_the_place_of_main() {
+    let project = Project::of_packages(
+        "//- /src/main.rs
+        //! Halves.
+        mod judge { pub struct Solution; }
+        use judge::*;
+        impl Solution {
+            pub fn half(n: u8) -> u8 { algo::half(n) }
+            pub fn never_called<T: Clone>(value: &T) -> T { value.clone() }
+        }
+        fn only_for_main() -> u8 { 8 }
+        fn main() { println!(\"{}\", Solution::half(only_for_main())); }
+        //- /algo/src/lib.rs
+        pub fn half(n: u8) -> u8 { n / 2 }
+        pub fn unused() {}
+        //- /tests/fixtures/app/1.in
+        //- /tests/fixtures/app/1.out
+        4",
+    );
+    let bundle = project
+        .solo("bundle --stdout --export Solution")
+        .exits(0)
+        .stdout;
+    assert!(
+        !bundle.contains("main") && !bundle.contains("unused"),
+        "{bundle}"
+    );
+    let driver = "fn main() { print!(\"{}\", Solution::never_called(&Solution::half(6))); }";
+    // The second judge declares the type itself, above the submission.
+    for above in ["", "struct Solution;\n"] {
+        let pasted = format!("{above}{bundle}{driver}");
+        assert_eq!(compile_and_run(&pasted, "2021", b"").stdout, "3");
+    }
+
+    (project.solo("bundle --export Solutoin").exits(2)).says("did you mean `Solution`?");
+    (project.solo("bundle --export Solution::half").exits(2)).says("export `Solution`");
+    project.write("tests/fixtures/app/problem.toml", "export = \"Solution\"");
+    project.solo("bundle").exits(0);
+    project.solo("test").exits(0).prints("1 AC").omits("stale");
+    assert_eq!(project.read("submissions/app/main.rs"), bundle);
+}
