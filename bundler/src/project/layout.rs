@@ -7,7 +7,7 @@ use glob::Pattern;
 use serde_json::Value;
 
 use super::naming::Naming;
-use super::{Judges, Settings, Tool, files, keys};
+use super::{Binary, Judges, Settings, Tool, files, keys};
 
 pub(super) const PROJECT_KEYS: &[&str] = &[
     "problems",
@@ -124,6 +124,15 @@ impl Place {
             .replace("{name}", name)
             .replace("{package}", package);
         self.base.join(path).components().collect()
+    }
+
+    /// False only if `path` is surely not the place of `binary`; far quicker than [`Self::of`].
+    pub fn could_give(&self, path: &str, binary: &Binary) -> bool {
+        [("{name}", &binary.name), ("{package}", &binary.package)]
+            .into_iter()
+            .all(|(placeholder, part)| {
+                path.contains(&**part) || !self.pattern.contains(placeholder)
+            })
     }
 
     /// Whether binaries of one name in two packages get different paths.

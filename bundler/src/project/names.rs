@@ -82,6 +82,8 @@ pub fn from_title(title: &str) -> String {
 pub fn from_text(text: &str) -> String {
     const LAST_WORDS: usize = 3;
     let mut words = words(text);
+    // As in `USACO - USACO 2018`.
+    words.dedup_by(|second, first| second == first && first.len() > 2);
     while words.len() > LAST_WORDS && words.join("_").len() > LONGEST_FROM_TITLE {
         words.remove(words.len() - LAST_WORDS - 1);
     }

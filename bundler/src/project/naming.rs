@@ -219,7 +219,7 @@ mod tests {
         let long = "Camp - The Very Long Name of an Open Winter Programming Camp, Day 2";
         for (group, title, expected) in [
             (
-                "USACO - 2019 Bronze",
+                "USACO - USACO 2019 Bronze",
                 "Problem 2. Cows",
                 "usaco_2019_bronze/2",
             ),

@@ -85,6 +85,12 @@ impl Workspace {
             let named = ProblemPackage::named(root, fixtures == usual);
             package = Some(named.with_context(|| format!("cannot read the package of `{label}`"))?);
         }
+        if package.is_none() && *home != fixtures {
+            package = ProblemPackage::in_folder(home)?;
+            package
+                .iter_mut()
+                .for_each(|package| package.gives_cases = false);
+        }
         if let Some(package) = &mut package {
             settings = package.under(settings, &particular);
         }
@@ -154,9 +160,11 @@ impl Workspace {
     ) -> Result<()> {
         let own = place(self.layout_of(binary));
         let path = own.of(&binary.package, &binary.name);
+        let text = path.to_string_lossy();
         for package in &self.packages {
             let shares = |other: &&Binary| {
-                *other != binary
+                place(&package.layout).could_give(&text, other)
+                    && *other != binary
                     && place(&package.layout).of(&package.name, &other.name) == path
                     && self.admits(package, other)
             };

@@ -206,7 +206,7 @@ impl Workspace {
         });
         if candidates.is_empty() {
             return anyhow!(
-                "no binary named `{name}`, nor any other; `cargo solo new NAME` makes one"
+                "no binary named `{name}`, nor any other; `cargo solo new NAME` or `cargo solo listen` makes one"
             );
         }
         let labels: Vec<_> = candidates.iter().map(|binary| self.label(binary)).collect();

@@ -71,7 +71,7 @@ impl Handover {
         match &self.page {
             None => ui::note("the problem has no `url`, so no page was opened"),
             Some(page) if !is_web_page(page) => ui::warning("only an http or https URL is opened"),
-            Some(page) if browser::open(page) => ui::status("Opened", "that page"),
+            Some(page) if browser::open(page) => ui::status("Opened", "that page in the browser"),
             Some(_) => {}
         }
         Ok(())

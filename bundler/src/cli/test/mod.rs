@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use anyhow::{Error, Result};
 
 use super::judging::{JudgeFlags, Preparation, SuiteFlags, suite};
-use super::problems::Selection;
+use super::problems::{self, Selection};
 use super::watch::{self, Watched};
 use super::{Outcome, submission, ui};
-use crate::bundle::Bundle;
+use crate::bundle::{self, Bundle};
 use crate::judge::fixtures::Case;
 use crate::project::{CargoOptions, Problem, Workspace};
 use passed::{Inputs, Tools};
@@ -105,19 +105,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     let some_were_not_judged =
         unreadable != Outcome::Yes || rows.iter().any(|row| row.outcome() != Outcome::Yes);
 
-    let bundles = preparation.bundles(&problems);
-    // Bundling a tool only to record a pass is not worth a contestant's wait.
-    let tools = match args.changed || problems.len() > 1 && !args.flags.debug {
-        true => Tools::of(workspace, &problems),
-        false => Tools::default(),
-    };
-    let mut judged = Vec::new();
-    for ((problem, cases), bundle) in problems.iter().zip(&suites).zip(bundles) {
-        let row = bundle
-            .and_then(|bundle| test(args, preparation, problem, bundle.as_ref(), cases, &tools));
-        judged.push(row.or_else(|error| failure(problem, error))?);
-    }
-
+    let judged = test_all(args, preparation, &problems, &suites)?;
     let conclusion = conclusion(&judged, some_were_not_judged);
     if problems.len() > 1 || args.changed {
         ui::status("Finished", &conclusion);
@@ -128,6 +116,48 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         summary::write(path, &rows, &conclusion)?;
     }
     Ok(rows.iter().map(Row::outcome).fold(unreadable, Outcome::max))
+}
+
+fn test_all<'p>(
+    args: &Args,
+    preparation: &mut Preparation<'_>,
+    problems: &'p [Problem],
+    suites: &[Vec<Case>],
+) -> Result<Vec<Row<'p>>> {
+    let workspace = preparation.workspace;
+    // Bundling a tool only to record a pass is not worth a contestant's wait.
+    let tools = match args.changed || problems.len() > 1 && !args.flags.debug {
+        true => Tools::of(workspace, problems),
+        false => Tools::default(),
+    };
+    let (mut judged, mut pending) = (Vec::new(), Vec::new());
+    let mut drafts = drafts(
+        workspace,
+        if args.changed { problems } else { &[] },
+        preparation.watched,
+    )
+    .into_iter();
+    for (problem, cases) in problems.iter().zip(suites) {
+        let draft = drafts.next().flatten();
+        let mut inputs =
+            draft.and_then(|draft| Inputs::of(workspace, problem, &draft, cases, &tools));
+        match inputs.as_mut().and_then(Inputs::passed_before).zip(inputs) {
+            Some((details, inputs)) => {
+                inputs.watch(preparation.watched);
+                judged.push(Row::new(problem, Fate::Unchanged, details));
+            }
+            None => pending.push((problem, cases)),
+        }
+    }
+    let bundles = preparation.bundles(&Vec::from_iter(
+        pending.iter().map(|&(problem, _)| problem.clone()),
+    ));
+    for ((problem, cases), bundle) in pending.into_iter().zip(bundles) {
+        let row = bundle
+            .and_then(|bundle| test(args, preparation, problem, bundle.as_ref(), cases, &tools));
+        judged.push(row.or_else(|error| failure(problem, error))?);
+    }
+    Ok(judged)
 }
 
 /// Judges one problem, unless `--changed` finds that it need not be.
@@ -143,25 +173,51 @@ fn test<'p>(
     let mut inputs = bundle
         .filter(|_| args.cases.is_empty())
         .and_then(|bundle| Inputs::of(workspace, problem, bundle, cases, tools));
-    let before = inputs.as_mut().and_then(Inputs::passed_before);
-    let row = match before.filter(|_| args.changed) {
-        Some(details) => {
-            inputs.inspect(|inputs| inputs.watch(preparation.watched));
-            ui::detail("Unchanged", &problem.label);
-            Row::new(problem, Fate::Unchanged, details)
-        }
-        None => {
-            let judged = suite::judge(preparation, problem, bundle, cases, &args.suite)?;
-            match (judged.outcome, inputs) {
-                (Outcome::Yes, Some(inputs)) => inputs.remember(&judged.summary),
-                (Outcome::Yes, None) => {}
-                _ => passed::forget(workspace, problem),
-            }
-            Row::new(problem, Fate::Judged(judged.outcome), judged.summary)
-        }
-    };
+    // Asking also reads the cases as they are before the run, which is what a pass records.
+    if let Some(inputs) = &mut inputs
+        && let Some(details) = inputs.passed_before().filter(|_| args.changed)
+    {
+        inputs.watch(preparation.watched);
+        return Ok(Row::new(problem, Fate::Unchanged, details));
+    }
+    let judged = suite::judge(preparation, problem, bundle, cases, &args.suite)?;
+    match (judged.outcome, inputs) {
+        (Outcome::Yes, Some(inputs)) => inputs.remember(&judged.summary),
+        (Outcome::Yes, None) => {}
+        _ => passed::forget(workspace, problem),
+    }
     bundle.inspect(|bundle| submission::warn_if_stale(workspace, problem, bundle));
-    Ok(row)
+    Ok(Row::new(
+        problem,
+        Fate::Judged(judged.outcome),
+        judged.summary,
+    ))
+}
+
+/// Each problem's bundle before any compiler has seen it. That is quick to make, and one that is
+/// the very text which has passed needs no verifying.
+fn drafts(
+    workspace: &Workspace,
+    problems: &[Problem],
+    watched: &mut Watched,
+) -> Vec<Option<Bundle>> {
+    let mut requests: Vec<_> = problems
+        .iter()
+        .map(|problem| problems::request(problem, false))
+        .collect();
+    requests
+        .iter_mut()
+        .for_each(|request| request.options.verify = false);
+    let drafts: Vec<_> = bundle::bundle_all(workspace, &requests)
+        .into_iter()
+        .map(Result::ok)
+        .collect();
+    drafts
+        .iter()
+        .flatten()
+        .flat_map(|draft| &draft.inputs)
+        .for_each(|input| watched.add(input));
+    drafts
 }
 
 /// Reports why `problem` could not be judged.
