@@ -26,11 +26,6 @@ const CONTEST_PATIENCE: Duration = Duration::from_secs(60);
 /// How soon a Ctrl-C is noticed.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-#[cfg(unix)]
-const STOPPING_SIGNALS: &[c_int] = &[SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
-#[cfg(not(unix))]
-const STOPPING_SIGNALS: &[c_int] = &[SIGINT, SIGTERM];
-
 const EXAMPLES: &str = "\
 Examples:
   cargo solo listen                 then click the extension's button on a problem or a contest
@@ -108,7 +103,7 @@ impl Stop {
         let (last, is_repeat) = (Arc::default(), Arc::new(AtomicBool::new(false)));
         flag::register_conditional_default(SIGINT, Arc::clone(&is_repeat))?;
         flag::register(SIGINT, is_repeat)?;
-        for &signal in STOPPING_SIGNALS {
+        for signal in [SIGINT, SIGTERM] {
             flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
         }
         Ok(Self(last))
