@@ -263,3 +263,26 @@ fn add_package(folder: &Path, folders: &mut BTreeSet<PathBuf>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn among_the_cases_only_an_edit_of_a_case_calls_for_another_round() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut watched = Watched::default();
+        watched.add_cases(folder.path());
+        for (name, rounds) in [
+            ("log.txt", [false; 4]),
+            // A checker may write a file that looks like a case, but it does so every time.
+            ("last_input.txt", [true, true, false, false]),
+            ("problem.toml", [true; 4]),
+        ] {
+            let (path, mut echoes) = (folder.path().join(name), Echoes::default());
+            fs::write(&path, "").unwrap();
+            let calls = [(); 4].map(|()| echoes.first_edit(vec![path.clone()], &watched).is_some());
+            assert_eq!(calls, rounds, "{name}");
+        }
+    }
+}

@@ -35,11 +35,11 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
         }
         None => None,
     };
-    if !rules.names_a_file() {
-        task.folder = std::env::current_dir()?.into();
-    } else {
+    if rules.names_a_file() {
         let input = input.as_ref().map_or(Path::new(""), Stream::path);
         seat.lay_out(&mut task, rules, input)?;
+    } else {
+        task.folder = std::env::current_dir()?.into();
     }
     let stdin = match &input {
         _ if rules.input_file.is_some() => Stdio::null(),

@@ -1,6 +1,5 @@
 //! Judging one case: each run of the solution, then whatever decides on its output.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use anyhow::Result;
 use super::bench::Bench;
 use super::program::Program;
 use super::protocol::{Call, Ruling};
+use super::rules::Rules;
 use super::run::Stop;
 use super::scores::Score;
 use super::seat::{self, Seat};
@@ -73,29 +73,11 @@ pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Repo
             None => break,
         }
     }
-    if report.is_failure() && (passes > 1 || rules.passes > Some(1)) {
-        report.reason = format!("in pass {passes}: {}", report.reason);
-    }
-    if report.is_failure() && !(case.input.is_utf8() && answer.is_utf8()) {
-        report.note("the input or the answer is not UTF-8; if it is text, save it as UTF-8");
-    }
-    if report.has_overflowed_its_stack()
-        && let Some(note) = &rules.stack_note
-    {
-        report.note(note);
-    }
-    let is_silent = report
-        .output
-        .as_ref()
-        .is_some_and(|output| output.length() == 0);
-    if let Some(name) = rules
-        .input_file
-        .as_ref()
-        .filter(|_| report.is_failure() && is_silent)
-    {
-        report.note(format!(
-            "the input is in the file `{name}`, and not on standard input"
-        ));
+    if report.is_failure() {
+        if passes > 1 || rules.passes > Some(1) {
+            report.reason = format!("in pass {passes}: {}", report.reason);
+        }
+        note_likely_causes(&mut report, rules, [case.input, &answer]);
     }
     if let Some(stderr) = &report.stderr {
         stderr.rewrite_end(|line| bench.origins.translate(line))?;
@@ -103,6 +85,22 @@ pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Repo
     report.input = Some(case.input.clone());
     report.later_input = (passes > 1).then_some(input);
     Ok(report)
+}
+
+/// `given` are the input and the answer of a failed case.
+fn note_likely_causes(report: &mut Report, rules: &Rules, given: [&Stream; 2]) {
+    if !given.iter().all(|file| file.is_utf8()) {
+        report.note("the input or the answer is not UTF-8; if it is text, save it as UTF-8");
+    }
+    if report.has_overflowed_its_stack() {
+        report.notes.extend(rules.stack_note.clone());
+    }
+    let is_silent = report.output.iter().all(|output| output.length() == 0);
+    if is_silent && let Some(name) = &rules.input_file {
+        report.note(format!(
+            "the input is in the file `{name}`, not on standard input"
+        ));
+    }
 }
 
 impl Pass<'_> {
@@ -167,10 +165,7 @@ impl Pass<'_> {
         // Kattis's protocol has the answer where testlib's has a file to write. An interactor
         // that is run under the wrong one must not empty the user's own file.
         let answer = seat.file("answer");
-        io::copy(
-            &mut File::open(self.answer.path())?,
-            &mut File::create(answer.path())?,
-        )?;
+        seat::copy_text(self.answer.path(), answer.path())?;
         let files = [self.input.path(), output.path(), answer.path()];
         let (call, limits) = (Call::new(rules.protocol, files, seat), rules.tool());
         let mut tasks = [
@@ -194,10 +189,8 @@ impl Pass<'_> {
     /// Lets a tester start the solution, and returns the tester's output.
     fn host(&mut self, tester: &Program) -> Result<Stream> {
         let (rules, seat) = (&self.bench.rules, &mut *self.seat);
-        let ([output, account], limits) = (
-            ["output", "account"].map(|kind| seat.file(kind)),
-            rules.tool(),
-        );
+        let [output, account] = ["output", "account"].map(|kind| seat.file(kind));
+        let limits = rules.tool();
         let mut tasks = [
             self.bench.solution_task(seat),
             tester.task(&[] as &[&Path], limits),
@@ -238,17 +231,11 @@ impl Pass<'_> {
         [input, output]: [&Stream; 2],
     ) -> Result<()> {
         let files = [input.path(), output.path(), self.answer.path()];
-        let (call, limits) = (
-            Call::new(protocol, files, self.seat),
-            self.bench.rules.tool(),
-        );
+        let call = Call::new(protocol, files, self.seat);
+        let limits = self.bench.rules.tool();
         let ran = (self.seat).run(tool.task(&call.arguments, limits), call.stdin.as_deref())?;
-        let ruling = call.ruling(
-            &ran.outcome,
-            &limits,
-            &[&ran.stderr, &ran.stdout],
-            self.seat,
-        )?;
+        let printed = [&ran.stderr, &ran.stdout];
+        let ruling = call.ruling(&ran.outcome, &limits, &printed, self.seat)?;
         self.obey(role, ruling, true);
         Ok(())
     }
@@ -292,17 +279,14 @@ impl Pass<'_> {
     }
 
     fn compare(&mut self, answer: &Stream, output: &Stream) -> io::Result<()> {
-        let finding = self
-            .bench
-            .rules
-            .comparison
-            .compare(answer.path(), output.path())?;
-        self.report.verdict = Some(match finding.mismatch {
+        let (comparison, report) = (self.bench.rules.comparison, &mut self.report);
+        let finding = comparison.compare(answer.path(), output.path())?;
+        report.verdict = Some(match finding.mismatch {
             Some(_) => Verdict::WrongAnswer,
             None => Verdict::Accepted,
         });
-        self.report.mismatch = finding.mismatch;
-        self.report
+        report.mismatch = finding.mismatch;
+        report
             .notes
             .extend(finding.hint.map(|hint| hint.to_string()));
         Ok(())

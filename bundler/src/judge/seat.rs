@@ -122,15 +122,17 @@ impl Seat {
     pub fn lay_out(&self, task: &mut Task, rules: &Rules, input: &Path) -> io::Result<()> {
         let folder = self.working_folder();
         if let Some(name) = &rules.input_file {
-            io::copy(
-                &mut fs::File::open(input)?,
-                &mut fs::File::create(folder.join(name))?,
-            )?;
+            copy_text(input, &folder.join(name))?;
         }
         task.output_file = (rules.output_file.as_ref()).map(|name| folder.join(name).into());
         task.folder = folder.into();
         Ok(())
     }
+}
+
+/// Unlike `fs::copy`, this makes a file that can be written even if the first cannot.
+pub fn copy_text(from: &Path, to: &Path) -> io::Result<()> {
+    io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?).map(drop)
 }
 
 pub fn renew_folder(folder: &Path) -> io::Result<()> {

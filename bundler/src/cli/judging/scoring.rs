@@ -98,6 +98,7 @@ impl Scoring {
     ) -> Result<()> {
         let totals = self.best.totals(&self.cases);
         let Some((mean, share)) = totals.mean.zip(totals.mean_share) else {
+            ui::note("no case has a score, so the run is not kept");
             return Ok(());
         };
         let run = Run {
