@@ -15,7 +15,7 @@ submissions:
 # Never writes a submission, so that a stale one fails.
 test:
 	$(CARGO) test --workspace
-	$(SOLO) test
+	$(SOLO) test --require-cases
 
 # The tests that download from crates.io.
 test-crates:
