@@ -113,3 +113,44 @@ fn a_rejected_squeeze_falls_back_to_the_shaken_bundle() {
         .prints("0xd1ce")
         .omits("neighbour");
 }
+
+#[test]
+fn a_macro_server_that_fails_is_named_where_a_macro_is_used() {
+    let project = Project::of_packages(
+        r#"
+        //- /src/main.rs
+        fn main() { println!("{}", facade::one!()); }
+        //- /src/bin/plain.rs
+        use facade::*;
+        fn main() { println!("{}", two()); }
+        //- /facade/Cargo.toml
+        dependencies.made.path = "made"
+        //- /facade/src/lib.rs
+        pub use made::*;
+        pub fn two() -> u8 { 2 }
+        //- /facade/made/Cargo.toml
+        lib.proc-macro = true
+        //- /facade/made/src/lib.rs
+        use proc_macro::TokenStream;
+        #[proc_macro]
+        pub fn one(_: TokenStream) -> TokenStream { "1".parse().unwrap() }
+        "#,
+    );
+    project.write_script(
+        "future/libexec/rust-analyzer-proc-macro-srv",
+        r#"read -r request; echo '{"ApiVersionCheck":99}'"#,
+    );
+    project.write_script(
+        "future/rustc",
+        r#"if [ "$*" = --print=sysroot ]; then dirname "$0"; else exec rustc "$@"; fi"#,
+    );
+    let bundle = |arguments| {
+        let mut command = project.command(arguments);
+        Run::of(command.env("RUSTC", project.path("future/rustc")))
+    };
+    bundle("bundle app --stdout --no-verify")
+        .exits(2)
+        .says("src/main.rs:1: cannot expand the procedural macro `one`")
+        .says("speaks protocol 99");
+    bundle("bundle plain --stdout").exits(0);
+}

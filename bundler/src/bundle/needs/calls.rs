@@ -12,7 +12,8 @@ use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
 use crate::bundle::syntax::macros::{Expansion, rule_tokens};
-use crate::bundle::syntax::{Kind, Span, Token, Tokens, flatten, has_fragments, intern};
+use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
+use crate::project::Edition;
 
 /// What is printed for a call.
 pub enum Outcome {
@@ -170,6 +171,7 @@ impl Scanner<'_, '_> {
                 .then(|| self.program.expand_rules(definition, &mut arguments))
                 .flatten()
             else {
+                self.tally.changes += usize::from(self.may_run_otherwise(definition));
                 self.need_whole_macro(definition);
                 self.read_as(Reading::Unknown, &arguments);
                 continue;
@@ -216,6 +218,30 @@ impl Scanner<'_, '_> {
             self.findings.calls.add(&arguments, choose(expansions));
         }
         Outcome::Call(arguments)
+    }
+
+    /// Whether a macro's rules hold code that the bundle's edition may run differently, for all
+    /// that can be told without an expansion.
+    fn may_run_otherwise(&mut self, definition: ItemId) -> bool {
+        fn has_if_let(tokens: &[Token]) -> bool {
+            (0..tokens.len()).any(|at| {
+                (tokens.is(at, "if")
+                    && tokens.is(at + 1, "let")
+                    && tokens.iter().any(|token| token.is("else")))
+                    || tokens[at].contents().is_some_and(|inner| has_if_let(inner))
+            })
+        }
+        let body = self.program.macro_body(definition).0;
+        let (bundle, name) = (
+            self.program.edition,
+            self.program[definition].tokens[2].span,
+        );
+        let crosses = |since| {
+            (self.program.sources.edition(name))
+                .is_some_and(|own| (own < since) != (bundle < since))
+        };
+        let iterates = || body.any_nested(&|token| token.ident() == Some("into_iter"));
+        (crosses(Edition::E2024) && has_if_let(&body)) || (crosses(Edition::E2021) && iterates())
     }
 
     /// Whether a call expands the same once the fragments in its input are printed as plain tokens.

@@ -13,7 +13,7 @@ const STANDARD_TYPES: &[&str] = &[
     "LineWriter", "File", "Sender", "SyncSender", "Receiver",
 ];
 
-/// The methods of std that give a guard, where the bundle names this type.
+/// More words for a guard, where the bundle has the word before them.
 const STANDARD_MAKERS: &[(&str, &[&str])] = &[
     (
         "RefCell",
@@ -22,6 +22,9 @@ const STANDARD_MAKERS: &[(&str, &[&str])] = &[
     ("RwLock", &["read", "write", "try_read", "try_write"]),
     ("Mutex", &["lock", "try_lock"]),
     ("stdin", &["lock"]),
+    ("strong_count", &["Arc", "Rc"]),
+    ("try_unwrap", &["Arc", "Rc"]),
+    ("upgrade", &["Arc", "Rc"]),
 ];
 
 /// The starts of the names of std's methods that can hand over what their receiver holds.
@@ -43,6 +46,8 @@ pub struct Guards {
     functions: FxHashSet<Symbol>,
     /// Those of them whose result depends on `Self` or on a generic argument.
     generic: FxHashSet<Symbol>,
+    /// The bundle has an impl of `Drop`.
+    has_own: bool,
 }
 
 /// What the bundle declares, each with the tokens that tell what it holds or returns.
@@ -95,7 +100,10 @@ impl Guards {
     pub fn of<'t>(items: impl Iterator<Item = &'t [Token]>) -> Self {
         let mut all = Declarations::default();
         items.for_each(|item| all.add(item));
-        let mut guards = Self::default();
+        let mut guards = Self {
+            has_own: !all.dropping.is_empty(),
+            ..Self::default()
+        };
         guards
             .words
             .extend(STANDARD_TYPES.iter().chain(&all.dropping));
@@ -137,21 +145,49 @@ impl Guards {
     }
 }
 
+/// The generic parameters of a function or an impl, and `impl` for the anonymous ones.
+fn type_parameters(item: &[Token]) -> Vec<Symbol> {
+    let keyword = item.iter().position(|token| token.is_any(&["fn", "impl"]));
+    let open = keyword.map_or(0, |at| at + 1 + usize::from(item.is(at, "fn")));
+    let mut names = match item.is(open, "<") {
+        true => outline::generic_names(&item[open..item.after_angles(open)]),
+        false => Vec::new(),
+    };
+    let is_anonymous = |list: &[Token]| list.any_nested(&|token| token.is("impl"));
+    names.extend(
+        outline::parameters(item)
+            .is_some_and(is_anonymous)
+            .then_some("impl"),
+    );
+    names
+}
+
 /// The guards as one item sees them.
 pub struct Holders<'g> {
     pub guards: &'g Guards,
-    /// The variables that may hold a guard, by spelling alone.
+    /// The variables that may hold a guard, and the type parameters that may be one, by spelling.
     variables: FxHashSet<Symbol>,
 }
 
 impl<'g> Holders<'g> {
-    /// `owner` is the head of the impl that the item is in.
-    pub fn of(guards: &'g Guards, item: &[Token], owner: &[Token]) -> Self {
+    /// `owner` is the head of the impl that the item is in. With `suspects_generics`, any generic
+    /// argument may be a guard.
+    pub fn of(
+        guards: &'g Guards,
+        item: &[Token],
+        owner: &[Token],
+        suspects_generics: bool,
+    ) -> Self {
         let mut holders = Self {
             guards,
             variables: FxHashSet::default(),
         };
-        if guards.is_named_in(owner) {
+        if suspects_generics && guards.has_own {
+            holders
+                .variables
+                .extend([item, owner].into_iter().flat_map(type_parameters));
+        }
+        if holders.may_be_in(owner) {
             holders.variables.extend(["self", "Self"]);
         }
         holders.add_variables(item);
@@ -200,7 +236,7 @@ impl<'g> Holders<'g> {
     }
 
     pub fn is_variable(&self, token: &Token) -> bool {
-        token.is_segment() && self.variables.contains(token.text())
+        self.variables.contains(token.text())
     }
 
     pub fn may_be_in(&self, tokens: &[Token]) -> bool {

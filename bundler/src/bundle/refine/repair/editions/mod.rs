@@ -161,7 +161,12 @@ impl Editions {
                 .map_or(&[][..], |parent| &program[parent].tokens);
             let mut finder = Finder {
                 crossing: Crossing(program),
-                holders: Holders::of(&guards, tokens, owner),
+                holders: Holders::of(
+                    &guards,
+                    tokens,
+                    owner,
+                    program.graph[program[*item].place.krate].origin == Origin::Local,
+                ),
                 item: *item,
                 has_guards: guards.is_named_in(tokens) || guards.is_named_in(owner),
                 edits: Vec::new(),
