@@ -16,6 +16,7 @@ use tests::workspace_root;
 use case::Case;
 
 const DEFAULT_SEEDS: Range<u64> = 0..6;
+const MACRO_SEEDS_PER_CASE: u8 = 10;
 
 fn main() -> ExitCode {
     let downloads = folder("crates").map(|trial| trial.with_ignored_flag(true));
@@ -46,12 +47,21 @@ fn generated() -> impl Iterator<Item = Trial> {
         let range = range.and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
         range.expect("SOLO_SEEDS is a range, such as 0..300")
     });
-    seeds.map(|seed| {
-        Trial::test(format!("generated::seed-{seed}"), move || {
-            let text = generate::case(seed);
-            let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("seed-{seed}.txt"));
-            fs::write(&path, &text)?;
-            check::check(&Case::parse("generated", &text)?)
-        })
+    let batches = seeds.clone().step_by(MACRO_SEEDS_PER_CASE.into());
+    let macros = batches.map(move |first| {
+        let batch = first..seeds.end.min(first + u64::from(MACRO_SEEDS_PER_CASE));
+        generated_trial(format!("macros-{first}"), || generate::macros::case(batch))
+    });
+    let items =
+        seeds.map(|seed| generated_trial(format!("seed-{seed}"), move || generate::case(seed)));
+    items.chain(macros)
+}
+
+fn generated_trial(name: String, write: impl FnOnce() -> String + Send + 'static) -> Trial {
+    Trial::test(format!("generated::{name}"), move || {
+        let text = write();
+        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.txt"));
+        fs::write(&path, &text)?;
+        check::check(&Case::parse("generated", &text)?)
     })
 }

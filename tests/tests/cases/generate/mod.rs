@@ -6,6 +6,7 @@
 
 mod calls;
 mod items;
+pub mod macros;
 mod names;
 
 use fastrand::Rng;
@@ -66,6 +67,24 @@ pub fn case(seed: u64) -> String {
     format!("absent: {}\n{files}", generator.dead.join(" "))
 }
 
+/// A crate's manifest as a part of a case file, then its source folder and its root file. It
+/// depends on the crates before it, and on `others`.
+fn manifest(krate: usize, edition: &str, others: &[&str]) -> (String, String, String) {
+    let (folder, file, up) = match CRATES[krate] {
+        "app" => (String::new(), "main", ""),
+        name => (format!("{name}/"), "lib", "../"),
+    };
+    let mut text = format!("//- /{folder}Cargo.toml\npackage.edition = \"{edition}\"\n");
+    for name in CRATES[..krate].iter().chain(others) {
+        text += &format!("dependencies.{name}.path = \"{up}{name}\"\n");
+    }
+    (
+        text,
+        format!("{folder}src"),
+        format!("{folder}src/{file}.rs"),
+    )
+}
+
 impl Generator {
     fn package(&mut self, edition: &str) -> String {
         let root = self.add_modules();
@@ -77,19 +96,12 @@ impl Generator {
         let module = anywhere(self);
         self.plant_dead_code(module);
 
-        let (folder, file, up) = match CRATES[self.krate] {
-            "app" => {
-                self.add_main(root);
-                (String::new(), "main", "")
-            }
-            name => (format!("{name}/"), "lib", "../"),
-        };
-        let mut files = format!("//- /{folder}Cargo.toml\npackage.edition = \"{edition}\"\n");
-        for name in &CRATES[..self.krate] {
-            files += &format!("dependencies.{name}.path = \"{up}{name}\"\n");
+        if self.krate == CRATES.len() - 1 {
+            self.add_main(root);
         }
-        let source = self.print(root, &format!("{folder}src"), &mut files);
-        files + &format!("//- /{folder}src/{file}.rs\n{source}")
+        let (mut files, folder, file) = manifest(self.krate, edition, &[]);
+        let source = self.print(root, &folder, &mut files);
+        files + &format!("//- /{file}\n{source}")
     }
 
     fn add_main(&mut self, root: ModuleId) {
