@@ -10,16 +10,17 @@
 //!
 //! The solvers neither read nor print. Each binary joins one to [`input!`] and [`output!`].
 
-mod format;
-mod integer;
+mod files;
 pub mod io;
 mod macros;
 pub mod marker;
-mod scan;
 pub mod source;
-mod stdin;
+#[doc(hidden)]
+pub mod stdin;
 pub mod stdout;
+mod text;
 
+pub use files::use_files;
 pub use stdin::{fail, is_stdin_empty};
 
 pub mod flying_chess;

@@ -13,7 +13,7 @@
 ///     grid: [Chars; n],
 ///     (row, column, mut cost): (Usize1, Usize1, i64),
 ///     counted: [u8],
-///     digit: with 0..=9,
+///     digit: i64 in 0..=9,
 /// }
 /// cost += digit;
 /// assert_eq!((grid[row][column], cost, counted), ('#', 16, vec![5, 6]));
@@ -28,7 +28,10 @@ macro_rules! input {
         $crate::input!(@ $from [] $($($rest)*)?);
     };
     (@ $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
-        $crate::input!(@ $from $name : {$how} $(, $($rest)*)?);
+        $crate::input!(@ $from $name : {with $how} $(, $($rest)*)?);
+    };
+    (@ $from:tt $name:tt : $type:ident in $range:expr $(, $($rest:tt)*)?) => {
+        $crate::input!(@ $from $name : {$type in $range} $(, $($rest)*)?);
     };
     (@ $from:tt $name:tt : $kind:ty $(, $($rest:tt)*)?) => {
         $crate::input!(@ $from $name : $kind $(, $($rest)*)?);
@@ -51,24 +54,39 @@ macro_rules! input {
         $crate::input!(@ source [] $($($rest)*)?);
     };
     ($($rest:tt)*) => {
-        $crate::input!(@ (&mut $crate::source::Stdin) [] $($rest)*);
+        $crate::input!(@ stdin [] $($rest)*);
     };
 }
 
 /// Reads one value of any kind that [`input!`] takes: `for _ in 0..read_value!(usize)`.
 #[macro_export]
 macro_rules! read_value {
-    (@ $from:tt {$how:expr}) => {
-        $crate::source::RuntimeReadable::read($how, $from)
+    // The usual kinds skip the traits, so that a submission need not hold those.
+    (@ stdin i32) => { $crate::stdin::read_integer(i32::MIN..=i32::MAX) };
+    (@ stdin i64) => { $crate::stdin::read_integer(i64::MIN..=i64::MAX) };
+    (@ stdin u32) => { $crate::stdin::read_integer(0..=u32::MAX) };
+    (@ stdin u64) => { $crate::stdin::read_integer(0..=u64::MAX) };
+    (@ stdin usize) => { $crate::stdin::read_integer(0..=usize::MAX) };
+    (@ stdin f64) => { $crate::stdin::read_float() };
+    (@ stdin String) => { $crate::stdin::read_word("a word", |word| Some(word.to_owned())) };
+    (@ stdin char) => { $crate::stdin::read_word("one character", |word| word.parse::<char>().ok()) };
+    (@ stdin {$type:ident in $range:expr}) => { $crate::stdin::read_integer::<$type>($range) };
+    (@ $source:tt {$type:ident in $range:expr}) => {
+        $crate::source::Source::integer::<$type>($source, $range)
     };
-    (@ $from:tt with $how:expr) => {
-        $crate::read_value!(@ $from {$how})
+    (@ $from:tt {with $how:expr}) => {
+        $crate::source::RuntimeReadable::read($how, $crate::read_value!(@ source of $from))
     };
+    (@ source of stdin) => { &mut $crate::source::Stdin };
+    (@ source of $source:tt) => { $source };
     (@ $from:tt [$kind:tt; $length:expr]) => {
         $crate::source::collect((0..$length).map(|_| $crate::read_value!(@ $from $kind)))
     };
     (@ $from:tt [with $how:expr; $length:expr]) => {
-        $crate::read_value!(@ $from [{$how}; $length])
+        $crate::read_value!(@ $from [{with $how}; $length])
+    };
+    (@ $from:tt [$type:ident in $range:expr; $length:expr]) => {
+        $crate::read_value!(@ $from [{$type in $range}; $length])
     };
     (@ $from:tt [$kind:ty; $length:expr]) => {
         $crate::read_value!(@ $from [$kind; $length])
@@ -90,7 +108,10 @@ macro_rules! read_value {
         $crate::read_value!(@ $from fields [$($done)* $kind] $($($rest)*)?)
     };
     (@ $from:tt fields [$($done:tt)*] with $how:expr $(, $($rest:tt)*)?) => {
-        $crate::read_value!(@ $from fields [$($done)* {$how}] $($($rest)*)?)
+        $crate::read_value!(@ $from fields [$($done)* {with $how}] $($($rest)*)?)
+    };
+    (@ $from:tt fields [$($done:tt)*] $type:ident in $range:expr $(, $($rest:tt)*)?) => {
+        $crate::read_value!(@ $from fields [$($done)* {$type in $range}] $($($rest)*)?)
     };
     (@ $from:tt fields [$($done:tt)*] $kind:ty $(, $($rest:tt)*)?) => {
         $crate::read_value!(@ $from fields [$($done)* $kind] $($($rest)*)?)
@@ -98,7 +119,7 @@ macro_rules! read_value {
     (@ $from:tt $kind:ty) => {{
         #[allow(unused_imports)]
         use $crate::source::Readable as _;
-        $crate::source::Kind::<$kind>::read($from)
+        $crate::source::Kind::<$kind>::read($crate::read_value!(@ source of $from))
     }};
     (@ $from:tt $($other:tt)*) => {
         compile_error!(concat!("cannot read `", stringify!($($other)*), "`"))
@@ -107,9 +128,13 @@ macro_rules! read_value {
         $crate::input!(from $source, value: $($kind)*);
         value
     }};
-    ($($kind:tt)*) => {
-        $crate::read_value!(@ (&mut $crate::source::Stdin) $($kind)*)
+    ($kind:tt) => {
+        $crate::read_value!(@ stdin $kind)
     };
+    ($($kind:tt)*) => {{
+        $crate::input!(value: $($kind)*);
+        value
+    }};
 }
 
 /// Prints its [`Printable`](crate::stdout::Printable) arguments with spaces between, and a newline.
@@ -128,16 +153,9 @@ macro_rules! output {
         $crate::output!("")
     };
     ($value:expr $(,)?) => {
-        $crate::stdout::print_line(&$value)
+        $crate::stdout::Printable::print(&$value, "\n")
     };
     ($($value:expr),+ $(,)?) => {
-        $crate::stdout::print_line(&$crate::output!(@ $($value),+))
-    };
-    (@ $value:expr) => {
-        &$value
-    };
-    // Nested pairs take any number of values, and evaluate them all before one is printed.
-    (@ $value:expr, $($rest:expr),+) => {
-        (&$value, $crate::output!(@ $($rest),+))
+        $crate::output!(($(&$value),+))
     };
 }

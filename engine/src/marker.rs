@@ -1,6 +1,7 @@
 //! Kinds for `input!` that say how to read, where the type alone does not.
 
-use crate::source::{Readable, RuntimeReadable, Source};
+pub use crate::source::runtime::Word;
+use crate::source::{Readable, Source};
 
 /// A token, as a `Vec<char>`.
 pub enum Chars {}
@@ -32,7 +33,7 @@ impl Readable for Usize1 {
     type Output = usize;
     #[inline(always)]
     fn read<R, S: Source<R>>(source: &mut S) -> usize {
-        source.integer(1, usize::MAX) - 1
+        source.integer(1..=usize::MAX) - 1
     }
 }
 
@@ -43,20 +44,6 @@ impl Readable for Isize1 {
     type Output = isize;
     #[inline(always)]
     fn read<R, S: Source<R>>(source: &mut S) -> isize {
-        source.integer(isize::MIN + 1, isize::MAX) - 1
-    }
-}
-
-/// A token through a function that may refuse it, and what the error then says was expected:
-/// `digit: with Word("a hex digit", |word| u8::from_str_radix(word, 16).ok())`.
-///
-/// The function borrows the token, so nothing is allocated. It may see a refused token twice.
-pub struct Word<'a, T, F: Fn(&str) -> Option<T>>(pub &'a str, pub F);
-
-impl<T, F: Fn(&str) -> Option<T>> RuntimeReadable for Word<'_, T, F> {
-    type Output = T;
-    #[inline(always)]
-    fn read<R, S: Source<R>>(self, source: &mut S) -> T {
-        source.word(self.0, self.1)
+        source.integer(isize::MIN + 1..=isize::MAX) - 1
     }
 }

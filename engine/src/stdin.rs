@@ -1,115 +1,75 @@
 //! Standard input, as `input!` reads it.
 //!
 //! The usual token is parsed where it lies, through the thread's own cursor and without a lock.
-//! Every other token, each refill and each error goes through the locked [`Buffer`].
+//! Every other token, each refill and each error goes through the locked `Buffer`.
 
-use crate::{integer::Integer, scan::*, source::Source};
-use std::io::{stdin, ErrorKind, Read, StdinLock};
+use crate::text::*;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{cell::Cell, fmt::Display, ptr::null, str, sync::Mutex};
+use std::sync::{Mutex, MutexGuard};
+use std::{cell::Cell, fmt::Display, io::Read, ptr::null, str};
 
-/// How much input is held.
-const CAPACITY: usize = 1 << 16;
+// A place in the buffer, with a block on either side, and a mask of the tokens known to lie ahead:
+// bit `i` is set if one has its last byte `i` bytes on. Then a token starts at that place, and one
+// blank parts each from the next.
+thread_local!(static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) });
 
 /// The address of the first unread byte. A cursor that is elsewhere is out of date: its thread
 /// has not read yet, or another has read since.
-static POSITION: AtomicUsize = AtomicUsize::new(usize::MAX);
+static POSITION: AtomicUsize = AtomicUsize::new(1);
 
-thread_local! {
-    /// A place in [`Buffer::bytes`] that has a block on either side, and the
-    /// [`token_ends`] known to lie ahead.
-    static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) };
-}
-
-/// Sends the answers so far. `output!` sets it, so a submission without that has no writer.
+/// Sends the answers so far. Printing sets it, so a submission need not hold the writer.
 pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
 
-/// Standard input, where `input!` reads unless it is told otherwise.
-pub struct Stdin;
-
-impl Source<StdinLock<'static>> for Stdin {
-    #[inline(always)]
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
-        // SAFETY: a block follows the cursor, and ASCII is UTF-8.
-        let quickly = |start: *const u8, length| unsafe {
-            // A copy, since `parse` might read on.
-            let block: [u8; BLOCK] = *start.cast();
-            let is_plain = !is_blank(*start) && block.is_ascii();
-            is_plain.then(|| parse(str::from_utf8_unchecked(&block[..length])))?
-        };
-        read(quickly, || read_slowly(&expected, &parse))
-    }
-
-    #[inline(always)]
-    fn integer<T: Integer>(&mut self, least: T, most: T) -> T {
-        let fits = move |value: &T| (least..=most).contains(value);
-        // SAFETY: a block comes before the cursor.
-        let quickly = |start, length| unsafe { parse_integer(start, length).filter(fits) };
-        read(quickly, move || {
-            let parse = |word: &str| word.parse().ok().filter(fits);
-            read_slowly(&format_args!("an integer from {least} to {most}"), &parse)
-        })
-    }
-}
-
-/// Offers `quickly` the bytes from the cursor to the end of a token, if that is within a block.
-/// It must refuse them if they start with a blank.
+/// Reads an integer that must lie in `range`.
 #[inline(always)]
-fn read<T>(quickly: impl Fn(*const u8, usize) -> Option<T>, slowly: impl FnOnce() -> T) -> T {
-    let (mut next, mut ends) = CURSOR.with(Cell::get);
-    while POSITION.load(Relaxed) == next as usize {
-        if ends == 0 {
-            rarely();
-            // SAFETY: a block follows the cursor, which never moves into the NULs.
-            ends = token_ends(unsafe { &*next.cast() });
-            if ends == 0 {
-                break;
-            }
-        }
-        let last = ends.trailing_zeros() as usize;
-        if let Some(value) = quickly(next, last + 1) {
-            seek(next.wrapping_add(last + 2), ends >> 2 >> last);
+pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
+    let (least, most) = range.into_inner();
+    if let Some((start, last, ends)) = peek() {
+        // SAFETY: a block comes before the token.
+        let value = unsafe { parse_integer(start, last + 1) };
+        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+            advance(start, last, ends);
             return value;
         }
-        // Looking for spare blanks only now costs tidy input nothing.
-        rarely();
-        // SAFETY: as above.
-        if !is_blank(unsafe { *next }) {
-            break;
-        }
-        (next, ends) = (next.wrapping_add(1), ends >> 1);
-        seek(next, ends);
     }
-    slowly()
+    let value = read_integer_slowly(least, most);
+    // Storing the cursor on this path too lets the compiler keep it in registers on the other.
+    seek(CURSOR.with(Cell::get));
+    value
 }
 
+/// Reads a float, rounded as `str::parse` rounds it.
 #[inline(always)]
-fn seek(next: *const u8, ends: u64) {
-    POSITION.store(next as usize, Relaxed);
-    CURSOR.with(|cursor| cursor.set((next, ends)));
-}
-
-#[cold]
-fn read_slowly<T>(expected: &dyn Display, parse: &dyn Fn(&str) -> Option<T>) -> T {
-    let token = std::mem::take(BUFFER.lock().unwrap().peek());
-    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
-    word.and_then(parse).unwrap_or_else(|| {
-        let line = BUFFER.lock().unwrap().line();
-        fail(mismatch(line, expected, &token))
-    })
-}
-
-/// Whether only blanks remain. It waits for the next token.
-pub fn is_stdin_empty() -> bool {
-    let (next, _) = CURSOR.with(Cell::get);
-    // SAFETY: a block follows a cursor that is up to date.
-    if POSITION.load(Relaxed) == next as usize && token_ends(unsafe { &*next.cast() }) != 0 {
-        return false;
+pub fn read_float() -> f64 {
+    if let Some((start, last, ends)) = peek() {
+        // SAFETY: a block comes before the token.
+        if let Some(value) = unsafe { parse_decimal(start, last + 1) } {
+            advance(start, last, ends);
+            return value;
+        }
     }
-    let is_empty = BUFFER.lock().unwrap().peek().is_empty();
-    // The buffer holds the next token, so the cursor must not go on without it.
-    CURSOR.with(|cursor| cursor.set((null(), 0)));
-    is_empty
+    read_word("a number", |word| word.parse().ok())
+}
+
+/// Reads a token through `parse`. If that refuses it, the error says what was `expected`.
+#[inline(always)]
+pub fn read_word<T>(expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+    if let Some((start, last, ends)) = peek() {
+        // SAFETY: a block follows the token's start. It is copied, since `parse` might read on.
+        let block: [u8; BLOCK] = unsafe { *start.cast() };
+        // SAFETY: this is only called on ASCII.
+        let word = || unsafe { str::from_utf8_unchecked(&block[..=last]) };
+        if let Some(value) = block.is_ascii().then(word).and_then(&parse) {
+            advance(start, last, ends);
+            return value;
+        }
+    }
+    read_slowly(&expected, parse)
+}
+
+/// Whether only blanks remain. It waits for the next byte that is not one.
+pub fn is_stdin_empty() -> bool {
+    peek().is_none() && !Buffer::lock().find_token()
 }
 
 /// Prints the answers so far, then `error: MESSAGE` on standard error, and exits with status 1.
@@ -119,84 +79,151 @@ pub fn fail(message: impl Display) -> ! {
     std::process::exit(1)
 }
 
-static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
-    filled: 0,
-    owner: 0,
-    lines: 0,
-    token: Vec::new(),
-});
+/// The next token's start, the offset of its last byte, and the mask, if it ends within a block.
+#[inline(always)]
+fn peek() -> Option<(*const u8, usize, u64)> {
+    let (mut next, mut ends) = CURSOR.with(Cell::get);
+    if POSITION.load(Relaxed) != next as usize {
+        return None;
+    }
+    if ends == 0 {
+        rarely();
+        // SAFETY: a block follows the cursor, which only moves past blanks, and not into the NULs.
+        let blanks = unsafe {
+            while is_blank(*next) {
+                next = next.add(1);
+            }
+            blank_mask(next)
+        };
+        // The mask stops at two blanks in a row, so that tidy input pays nothing to skip them.
+        let pairs = blanks & blanks >> 1;
+        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+    }
+    (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
+}
+
+/// Moves past what [`peek`] found, and one blank.
+#[inline(always)]
+fn advance(start: *const u8, last: usize, ends: u64) {
+    seek((start.wrapping_add(last + 2), ends >> 2 >> last));
+}
+
+#[inline(always)]
+fn seek(cursor: (*const u8, u64)) {
+    POSITION.store(cursor.0 as usize, Relaxed);
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+/// Shows the compiler that `call` reads nothing. A loop that reads and prints can then keep the
+/// cursor in registers. Loaded from memory, it waits for the previous answer's stores.
+#[inline(always)]
+pub fn keep_cursor(call: impl FnOnce()) {
+    let cursor = CURSOR.with(Cell::get);
+    call();
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[cold]
+#[inline(never)]
+fn read_integer_slowly<T: Integer>(least: T, most: T) -> T {
+    let parse = |word: &str| word.parse().ok().filter(|n| (least..=most).contains(n));
+    read_slowly(&format_args!("an integer from {least} to {most}"), parse)
+}
+
+#[cold]
+fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> T {
+    let token = Buffer::lock().take_token();
+    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
+    let reject = || fail(mismatch(Buffer::lock().line(), expected, &token));
+    word.and_then(parse).unwrap_or_else(reject)
+}
 
 struct Buffer {
     /// The input is `bytes[BLOCK..filled]`. The blocks before and after it are NUL, where no token
     /// can end. It is never freed, and is overwritten only if no other thread has a cursor in it.
     bytes: &'static mut [u8],
     filled: usize,
-    /// The only thread that has read from `bytes`, or 0 if there may be several.
-    owner: usize,
+    /// Where [`POSITION`] is in `bytes`.
+    next: usize,
     /// How many lines came before `bytes`.
     lines: u64,
-    token: Vec<u8>,
+    /// The address of the only cursor that has been in `bytes`, or 0 if there may be several.
+    owner: usize,
 }
 
+static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
+    bytes: &mut [],
+    filled: 0,
+    next: 0,
+    lines: 0,
+    owner: 0,
+});
+
 impl Buffer {
-    /// Where [`POSITION`] is in `bytes`.
-    fn next(&self) -> usize {
-        let start = self.bytes.as_ptr() as usize;
-        self.filled.min(POSITION.load(Relaxed).wrapping_sub(start))
+    fn lock() -> MutexGuard<'static, Buffer> {
+        let mut buffer = BUFFER.lock().unwrap();
+        let start = buffer.bytes.as_ptr() as usize;
+        buffer.next = POSITION
+            .load(Relaxed)
+            .wrapping_sub(start)
+            .min(buffer.filled);
+        if buffer.owner != CURSOR.with(Cell::as_ptr) as usize {
+            buffer.owner = 0;
+        }
+        buffer
     }
 
     fn line(&self) -> u64 {
-        1 + self.lines + count_lines(&self.bytes[..self.next()])
+        1 + self.lines + count_lines(&self.bytes[..self.next])
     }
 
-    /// The next token, which stays the next until it is taken. At the end of input it is empty.
-    fn peek(&mut self) -> &mut Vec<u8> {
-        // No two threads that are alive have the same address for their cursors.
-        let thread = CURSOR.with(Cell::as_ptr) as usize;
-        if self.owner != thread {
-            self.owner = 0;
+    /// Skips blanks, and returns whether anything follows.
+    fn find_token(&mut self) -> bool {
+        while self.has_more() {
+            self.next += match &self.bytes[self.next..] {
+                rest if is_blank(rest[0]) => 1,
+                rest if rest.starts_with(BOM) => BOM.len(),
+                _ => break,
+            };
         }
-        let mut next = self.next();
-        loop {
-            let rest = &self.bytes[next..self.filled];
-            let length = rest.iter().take_while(|&&byte| !is_blank(byte)).count();
-            self.token.extend(&rest[..length]);
-            if self.token.starts_with(BYTE_ORDER_MARK) {
-                self.token.drain(..BYTE_ORDER_MARK.len());
-            }
-            next += length;
-            if next == self.filled {
-                next = BLOCK;
-                if self.refill(thread) == 0 {
-                    break;
-                }
-            } else if self.token.is_empty() {
-                next += 1;
-            } else {
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        self.next < self.filled
+    }
+
+    /// Takes a token of any length, which is empty at the end of input.
+    fn take_token(&mut self) -> Vec<u8> {
+        let mut token = Vec::new();
+        while self.has_more() {
+            let rest = &self.bytes[self.next..self.filled];
+            let length = rest.iter().take_while(|&&b| !is_blank(b)).count();
+            if length == 0 && !token.is_empty() {
                 break;
             }
+            token.extend(&rest[..length]);
+            self.next += length.max(1);
+            if token.starts_with(BOM) {
+                token.drain(..BOM.len());
+            }
         }
-        seek(self.bytes.as_ptr().wrapping_add(next), 0);
-        &mut self.token
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        token
     }
 
-    /// Replaces the input by what one read gives, and returns its length.
-    fn refill(&mut self, thread: usize) -> usize {
-        FLUSH.lock().unwrap()();
-        self.lines += count_lines(&self.bytes[..self.filled]);
-        if std::mem::replace(&mut self.owner, thread) != thread {
-            self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
-        }
-        let count = loop {
-            match stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
-                Ok(count) => break count,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+    /// Whether there is an unread byte. If need be, it replaces the input by what one read gives.
+    fn has_more(&mut self) -> bool {
+        if self.next == self.filled {
+            FLUSH.lock().unwrap()();
+            self.lines = self.line() - 1;
+            if self.owner == 0 {
+                self.owner = CURSOR.with(Cell::as_ptr) as usize;
+                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+            }
+            match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
+                Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
                 Err(error) => fail(format!("cannot read the input: {error}")),
             }
-        };
-        self.filled = BLOCK + count;
-        self.bytes[self.filled..][..BLOCK].fill(0);
-        count
+            self.bytes[self.filled..][..BLOCK].fill(0);
+        }
+        self.next < self.filled
     }
 }

@@ -4,41 +4,31 @@
 //! ends by a return, a panic or `exit`. The standard `println!` does not wait, and would overtake
 //! it. To use both, import this module's [`println!`], or call [`flush`] before the standard one.
 
-use crate::{format::*, integer::Integer, stdin::FLUSH};
-use std::cell::{Cell, UnsafeCell};
+use crate::{stdin::*, text::*};
 use std::fmt::{self, Arguments, Display};
-use std::io::{stdout, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice};
 
 pub use crate::{__buffered_print as print, __buffered_println as println};
 
-const CAPACITY: usize = 1 << 16;
-
-/// `BYTES[SENT..USED]` is waiting. Only one thread, the owner, appends, and it takes no lock to do
-/// so. Any thread may send, under the lock of standard output.
-struct Bytes(UnsafeCell<[u8; CAPACITY]>);
-
-// SAFETY: the owner writes from `USED` on, others read before it, and it goes back under the lock.
-unsafe impl Sync for Bytes {}
-
-static BYTES: Bytes = Bytes(UnsafeCell::new([0; CAPACITY]));
+/// `BYTES[SENT..USED]` is waiting. Only one thread, the owner, writes from `USED` on, and it takes
+/// no lock for that. Any thread may send, and the owner may start again, under standard output's.
+static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
 static SENT: AtomicUsize = AtomicUsize::new(0);
 static USED: AtomicUsize = AtomicUsize::new(0);
 static IS_OWNED: AtomicBool = AtomicBool::new(false);
 
-thread_local! {
-    /// How far this thread may fill `BYTES`, so that one test finds both the owner and the room.
-    static LIMIT: Cell<usize> = const { Cell::new(0) };
-    static OWNER: Owner = Owner;
-}
+// How far this thread may fill `BYTES`, so that one test finds both the owner and the room.
+thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
+thread_local!(static OWNER: Owner = Owner);
 
-/// Hands the buffer back as its thread ends. On Windows, this is also what `exit` runs.
+/// Hands the buffer back as its thread ends. On Windows, this is also all that `exit` runs.
 struct Owner;
 
 impl Drop for Owner {
     fn drop(&mut self) {
         flush();
-        LIMIT.with(|limit| limit.set(0));
+        LIMIT.with(Cell::take);
         IS_OWNED.store(false, Release);
     }
 }
@@ -48,52 +38,55 @@ extern "C" {
     fn _exit(status: i32) -> !;
 }
 
-/// Lets `write` fill up to `most` bytes and say how many, if this thread has room for them.
+/// Lets `write` fill up to `most` bytes and say how many. It must not print.
 #[inline(always)]
-fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) -> Option<()> {
+fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
     let used = USED.load(Relaxed);
-    (used + most < LIMIT.with(Cell::get)).then(|| {
-        // SAFETY: this is the owner, and no other thread reads from `USED` on.
-        let room = unsafe { std::slice::from_raw_parts_mut(start().add(used), most) };
-        USED.store(used + write(room), Release);
-    })
+    if used + most >= LIMIT.with(Cell::get) {
+        return keep_cursor(|| overflow(most, write));
+    }
+    // SAFETY: this is the owner, and the bytes are within the buffer and from `USED` on.
+    let start = unsafe { addr_of_mut!(BYTES).cast::<u8>().add(used) };
+    let room = unsafe { slice::from_raw_parts_mut(start, most) };
+    USED.store(used + write(room), Release);
 }
 
-#[inline(always)]
-fn start() -> *mut u8 {
-    BYTES.0.get().cast()
-}
-
-/// Prints what [`append`] had no room for. The first thread to come here becomes the owner.
+/// Prints what `append` had no room for. The first thread to come here becomes the owner.
 #[cold]
-fn overflow(text: &str) {
+#[inline(never)]
+fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
     extern "C" fn flush_at_exit() {
-        flush();
+        flush()
     }
-    if IS_OWNED.swap(true, Acquire) {
-        return send(text);
+    if !IS_OWNED.swap(true, Acquire) {
+        // SAFETY: the C runtime has this function on every system.
+        unsafe { atexit(flush_at_exit) };
+        *FLUSH.lock().unwrap() = flush;
+        let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
+        return append(most, write);
     }
-    // SAFETY: the C runtime has this function on every system.
-    unsafe { atexit(flush_at_exit) };
-    *FLUSH.lock().unwrap() = flush;
-    let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
-    text.print();
+    let mut bytes = vec![0; most];
+    let length = write(&mut bytes);
+    send(&bytes[..length]);
 }
 
 /// Sends all that has been printed.
 pub fn flush() {
-    send("");
+    send(&[])
 }
 
 /// Sends what is waiting, then `more`.
-fn send(more: &str) {
-    let mut stdout = stdout().lock();
+fn send(more: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
     let used = USED.load(Acquire);
     // SAFETY: the owner is done with the bytes before `USED` until it has the lock.
-    let filled = unsafe { std::slice::from_raw_parts(start(), used) };
-    let waiting = &filled[SENT.swap(used, Relaxed)..];
-    let sent = stdout.write_all(waiting).and(write!(stdout, "{more}"));
-    if let Err(error) = sent.and(stdout.flush()) {
+    let filled = unsafe { slice::from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
+    let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
+    let rest = match more {
+        [] => stdout.flush(),
+        _ => stdout.write_all(more),
+    };
+    if let Err(error) = waiting.and(rest) {
         eprintln!("error: cannot write the output: {error}");
         // SAFETY: as for `atexit`. This may be running inside `exit`, which must not be called again.
         unsafe { _exit(1) }
@@ -108,107 +101,112 @@ fn send(more: &str) {
 pub trait Printable {
     /// What goes between two of these in a slice.
     const SEPARATOR: &'static str = " ";
-    /// Prints the value, without a newline.
-    fn print(&self);
-}
-
-#[doc(hidden)]
-#[inline(always)]
-pub fn print_line(value: &(impl Printable + ?Sized)) {
-    value.print();
-    "\n".print();
-}
-
-impl Printable for str {
-    #[inline(always)]
-    fn print(&self) {
-        let copy = |room: &mut [u8]| {
-            room.copy_from_slice(self.as_bytes());
-            self.len()
-        };
-        append(self.len(), copy).unwrap_or_else(|| overflow(self));
-    }
+    /// Prints the value, then `end`.
+    fn print(&self, end: &str);
 }
 
 #[inline(always)]
-fn print_integer(value: impl Integer) {
-    let printed = split_sign(value).and_then(|(negative, magnitude)| {
-        append(NUMBER_ROOM, |room| {
-            format_integer(room, negative, magnitude)
-        })
-    });
-    printed.unwrap_or_else(|| print_display(value));
+fn print_text(text: &str, end: &str) {
+    append(
+        text.len() + end.len(),
+        #[inline(always)]
+        move |room| put(room, text.as_bytes()) + put(&mut room[text.len()..], end.as_bytes()),
+    )
 }
 
-#[cold]
-fn print_display(value: impl Display) {
-    value.to_string().print();
+/// Prints an integer, then `end`. It is what `output!` does with one, but leaves the code for all
+/// other types out of a submission.
+#[inline(always)]
+pub fn print_integer(value: impl Integer, end: &str) {
+    append(
+        NUMBER_ROOM + end.len(),
+        #[inline(always)]
+        move |room| {
+            let length = format_integer(value, room);
+            length + put(&mut room[length..], end.as_bytes())
+        },
+    )
+}
+
+fn print_display(value: impl Display, end: &str) {
+    print_formatted(format_args!("{value}{end}"));
 }
 
 #[inline(always)]
-fn print_all<T: Printable>(values: impl IntoIterator<Item = T>, separator: &str) {
-    for (index, value) in values.into_iter().enumerate() {
-        if index > 0 {
-            separator.print();
+fn print_slice<T: Printable>(values: &[T], end: &str) {
+    match values {
+        [] => print_text("", end),
+        [others @ .., last] => {
+            others.iter().for_each(|value| value.print(T::SEPARATOR));
+            last.print(end);
         }
-        value.print();
     }
 }
 
+#[inline(always)]
+fn print_copied(value: &impl Integer, end: &str) {
+    print_integer(*value, end);
+}
+
+#[inline(always)]
+fn print_char(letter: &char, end: &str) {
+    print_text(letter.encode_utf8(&mut [0; 4]), end);
+}
+
+/// Implements [`Printable`] for types through a function that takes a reference, and `end`.
 macro_rules! printable {
-    (impl $generics:tt $($type:ty),+ => $separator:expr, |$value:tt| $print:expr) => {
-        $(printable!(@ $generics $type, $separator, $value, $print);)+
-    };
-    (@ [$($generics:tt)*] $type:ty, $separator:expr, $value:tt, $print:expr) => {
+    (impl [$($generics:tt)*] $type:ty => $separator:expr, $print:expr) => {
         impl<$($generics)*> Printable for $type {
             const SEPARATOR: &'static str = $separator;
             #[inline(always)]
-            fn print(&self) {
-                let $value = self;
-                $print
+            fn print(&self, end: &str) {
+                $print(self, end)
             }
         }
     };
+    ($print:ident for $($type:ty)*) => {
+        $(printable!(impl [] $type => " ", $print);)*
+    };
 }
 
-printable!(impl [] u8, u16, u32, u64, u128, usize => " ", |value| print_integer(*value));
-printable!(impl [] i8, i16, i32, i64, i128, isize => " ", |value| print_integer(*value));
-printable!(impl [] f32, f64, bool, Arguments<'_> => " ", |value| print_display(value));
-printable!(impl [] String => " ", |text| text[..].print());
-printable!(impl [] char => "", |letter| letter.encode_utf8(&mut [0; 4])[..].print());
-printable!(impl [T: Printable + ?Sized] &T => T::SEPARATOR, |value| T::print(value));
-printable!(impl [T: Printable] [T], Vec<T> => "\n", |row| print_all(row, T::SEPARATOR));
-printable!(impl [T: Printable, const N: usize] [T; N] => "\n", |row| row[..].print());
+printable!(print_copied for u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+printable!(print_display for f32 f64 bool Arguments<'_>);
+printable!(print_text for str String);
+printable!(impl [] char => "", print_char);
+printable!(impl [T: Printable + ?Sized] &T => T::SEPARATOR, T::print);
+printable!(impl [T: Printable] [T] => "\n", print_slice);
+printable!(impl [T: Printable] Vec<T> => "\n", print_slice);
+printable!(impl [T: Printable, const N: usize] [T; N] => "\n", print_slice);
 
 macro_rules! printable_tuples {
     ($last:ident) => {};
     ($first:ident $($rest:ident)+) => {
         #[allow(non_snake_case)]
-        impl<$first: Printable, $($rest: Printable),+> Printable for ($first, $($rest),+) {
+        impl<$($rest: Printable,)+ $first: Printable> Printable for ($($rest,)+ $first) {
             const SEPARATOR: &'static str = "\n";
             #[inline(always)]
-            fn print(&self) {
-                let ($first, $($rest),+) = self;
-                $first.print();
-                $(" ".print(); $rest.print();)+
+            fn print(&self, end: &str) {
+                let ($($rest,)+ $first) = self;
+                $($rest.print(" ");)+
+                $first.print(end);
             }
         }
         printable_tuples!($($rest)+);
     };
 }
 
-printable_tuples!(A B C D E F);
+printable_tuples!(A B C D E F G H I J K L);
 
 /// A float, and how many digits to print after its point: `Fixed(area, 6)`.
 pub struct Fixed(pub f64, pub u16);
 
 impl Printable for Fixed {
-    fn print(&self) {
-        print_formatted(format_args!("{:.*}", self.1.into(), self.0));
+    fn print(&self, end: &str) {
+        print_formatted(format_args!("{:.*}{end}", self.1.into(), self.0));
     }
 }
 
-/// A slice or an iterator, and what to print between its values: `Joined(&answers, "\n")`.
+/// A collection or an iterator, and what to print between its values: `Joined(&answers, "\n")`.
 pub struct Joined<'a, I>(pub I, pub &'a str);
 
 impl<I: IntoIterator + Clone> Printable for Joined<'_, I>
@@ -216,8 +214,16 @@ where
     I::Item: Printable,
 {
     const SEPARATOR: &'static str = "\n";
-    fn print(&self) {
-        print_all(self.0.clone(), self.1);
+    #[inline]
+    fn print(&self, end: &str) {
+        let print_former = |former: I::Item, next| {
+            former.print(self.1);
+            next
+        };
+        match self.0.clone().into_iter().reduce(print_former) {
+            Some(last) => last.print(end),
+            None => print_text("", end),
+        }
     }
 }
 
@@ -226,7 +232,7 @@ pub fn print_formatted(text: Arguments) {
     struct Buffered;
     impl fmt::Write for Buffered {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            text.print();
+            print_text(text, "");
             Ok(())
         }
     }

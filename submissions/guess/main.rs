@@ -1,561 +1,343 @@
 // Bundled by cargo-solo.
+//! Guess the Number (Kattis, interactive): find a secret from 1 to 1000 in ten guesses. After each
+//! guess the judge says that the secret is `lower` or `higher`, or that the guess is `correct`.
 
 use engine::guess::{Candidates, Hint};
-use engine::io;
+use engine::{fail, input, marker::Word};
+
+/// The hint in a reply, or none if the guess was correct.
+fn parse_reply(word: &str) -> Option<Option<Hint>> {
+    match word {
+        "lower" => Some(Some(Hint::Lower)),
+        "higher" => Some(Some(Hint::Higher)),
+        "correct" => Some(None),
+        _ => None,
+    }
+}
 
 fn main() {
-    io::run(|input, output| {
-        let mut remaining = Candidates::new(1..=1000);
-        while let Some(candidates) = remaining {
-            output.write_int(candidates.best_guess())?;
-            output.write_text("\n")?;
-            output.flush()?;
-            remaining = match input.read_bytes()? {
-                b"lower" => candidates.after(Hint::Lower),
-                b"higher" => candidates.after(Hint::Higher),
-                b"correct" => return Ok(()),
-                _ => return Err(input.unexpected("lower, higher or correct")),
-            };
+    let mut remaining = Candidates::new(1..=1000);
+    let mut replies = 0;
+    while let Some(candidates) = remaining {
+        println!("{}", candidates.best_guess());
+        input! { reply: with Word("lower, higher or correct", parse_reply) }
+        replies += 1;
+        match reply {
+            Some(hint) => remaining = candidates.after(hint),
+            None => return,
         }
-        Err(input.unexpected("a reply that fits the earlier ones"))
-    });
+    }
+    fail(format!("reply {replies} contradicts the earlier ones"));
 }
 
 #[allow(warnings)]
 pub mod engine {
-    mod format {
-        use crate::engine::integer::Integer;
+mod macros {
+#[macro_export]
+macro_rules! __engine_input {
+    (@ $from:tt []) => {};
+    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::input!(@ $from [] $($($rest)*)?);
+    };
+    (@ $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
+        crate::engine::input!(@ $from $name : {with $how} $(, $($rest)*)?);
+    };
+    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
+    };
+    ($($rest:tt)*) => {
+        crate::engine::input!(@ stdin [] $($rest)*);
+    };
+}
 
-        pub const NUMBER_ROOM: usize = 32;
+#[macro_export]
+macro_rules! __engine_read_value {
+    (@ $from:tt {with $how:expr}) => {
+        crate::engine::source::RuntimeReadable::read($how, crate::engine::read_value!(@ source of $from))
+    };
+    (@ source of stdin) => { &mut crate::engine::source::Stdin };
+}
+} // mod macros
 
-        static FOUR_DIGITS: [u32; 10_000] = {
-            let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
-            let mut number = 1;
-            while number < table.len() {
-                let last = b'0' as u32 + number as u32 % 10;
-                table[number] = table[number / 10] >> 8 | last << 24;
-                number += 1;
+pub use crate::__engine_input as input;
+pub use crate::__engine_read_value as read_value;
+
+pub mod marker {
+pub use crate::engine::source::runtime::Word;
+} // mod marker
+
+pub mod source {
+pub(super) mod runtime {
+use super::Source;
+
+pub trait RuntimeReadable {
+    type Output;
+    fn read<R: std::io::BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+}
+
+pub struct Word<'a, T, F: Fn(&str) -> Option<T>>(pub &'a str, pub F);
+
+impl<T, F: Fn(&str) -> Option<T>> RuntimeReadable for Word<'_, T, F> {
+    type Output = T;
+    #[inline(always)]
+    fn read<R, S: Source<R>>(self, source: &mut S) -> T {
+        source.word(self.0, self.1)
+    }
+}
+} // mod runtime
+
+use crate::engine::stdin::read_word;
+pub use runtime::RuntimeReadable;
+use std::io::StdinLock;
+
+pub trait Source<R> {
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
+}
+
+pub struct Stdin;
+
+impl Source<StdinLock<'static>> for Stdin {
+    #[inline(always)]
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        read_word(expected, parse)
+    }
+}
+} // mod source
+
+pub mod stdin {
+use crate::engine::text::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+use std::{cell::Cell, fmt::Display, io::Read, ptr::null, str};
+
+thread_local!(static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) });
+
+static POSITION: AtomicUsize = AtomicUsize::new(1);
+
+pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
+
+#[inline(always)]
+pub fn read_word<T>(expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+    if let Some((start, last, ends)) = peek() {
+        let block: [u8; BLOCK] = unsafe { *start.cast() };
+        let word = || unsafe { str::from_utf8_unchecked(&block[..=last]) };
+        if let Some(value) = block.is_ascii().then(word).and_then(&parse) {
+            advance(start, last, ends);
+            return value;
+        }
+    }
+    read_slowly(&expected, parse)
+}
+
+pub fn fail(message: impl Display) -> ! {
+    FLUSH.lock().unwrap()();
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}
+
+#[inline(always)]
+fn peek() -> Option<(*const u8, usize, u64)> {
+    let (mut next, mut ends) = CURSOR.with(Cell::get);
+    if POSITION.load(Relaxed) != next as usize {
+        return None;
+    }
+    if ends == 0 {
+        rarely();
+        let blanks = unsafe {
+            while is_blank(*next) {
+                next = next.add(1);
             }
-            table
+            blank_mask(next)
         };
-
-        #[inline(always)]
-        pub fn split_sign<T: Integer>(value: T) -> Option<(bool, u64)> {
-            if T::SIGNED {
-                let value: i64 = value.try_into().ok()?;
-                return Some((value < 0, value.unsigned_abs()));
-            }
-            Some((false, value.try_into().ok()?))
-        }
-
-        #[inline(always)]
-        pub fn format_integer(room: &mut [u8], negative: bool, value: u64) -> usize {
-            const GROUP: u64 = 100_000_000;
-            room[0] = b'-';
-            let mut end = usize::from(negative);
-            let mut put = |group: u64, leads: bool| {
-                let [high, low] = [group / 10_000, group % 10_000]
-                    .map(|four| FOUR_DIGITS[four as usize]);
-                let digits = high as u64 | (low as u64) << 32;
-                let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
-                let zeros = leads as usize * nonzero.trailing_zeros() as usize / 8;
-                room[end..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-                end += 8 - zeros;
-            };
-            if value < GROUP {
-                put(value, true);
-            } else if value < GROUP * GROUP {
-                put(value / GROUP, true);
-                put(value % GROUP, false);
-            } else {
-                put(value / GROUP / GROUP, true);
-                put(value / GROUP % GROUP, false);
-                put(value % GROUP, false);
-            }
-            end
-        }
+        let pairs = blanks & blanks >> 1;
+        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
     }
+    (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
+}
 
-    mod integer {
-        use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+#[inline(always)]
+fn advance(start: *const u8, last: usize, ends: u64) {
+    seek((start.wrapping_add(last + 2), ends >> 2 >> last));
+}
 
-        pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
-                u64,
-            > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
-            const SIGNED: bool;
-            const RANGE: RangeInclusive<Self>;
+#[inline(always)]
+fn seek(cursor: (*const u8, u64)) {
+    POSITION.store(cursor.0 as usize, Relaxed);
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[cold]
+fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> T {
+    let token = Buffer::lock().take_token();
+    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
+    let reject = || fail(mismatch(Buffer::lock().line(), expected, &token));
+    word.and_then(parse).unwrap_or_else(reject)
+}
+
+struct Buffer {
+    bytes: &'static mut [u8],
+    filled: usize,
+    next: usize,
+    lines: u64,
+    owner: usize,
+}
+
+static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
+    bytes: &mut [],
+    filled: 0,
+    next: 0,
+    lines: 0,
+    owner: 0,
+});
+
+impl Buffer {
+    fn lock() -> MutexGuard<'static, Buffer> {
+        let mut buffer = BUFFER.lock().unwrap();
+        let start = buffer.bytes.as_ptr() as usize;
+        buffer.next = POSITION.load(Relaxed).wrapping_sub(start).min(buffer.filled);
+        if buffer.owner != CURSOR.with(Cell::as_ptr) as usize {
+            buffer.owner = 0;
         }
-
-        macro_rules! integers {
-            ($($type:ty)*) => {$(
-                impl Integer for $type {
-                    const SIGNED: bool = <$type>::MIN != 0;
-                    const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
-                }
-            )*};
-        }
-
-        integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+        buffer
     }
-
-    pub mod io {
-        mod buffer {
-            use std::fmt::Display;
-            use std::io::{ErrorKind, Read};
-            use std::ops::Range;
-            use super::{Error, Result};
-            use crate::engine::scan::{
-                count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK,
-            };
-
-            pub const CAPACITY: usize = 1 << 16;
-
-            pub struct Buffer<R> {
-                source: R,
-                pub bytes: Vec<u8>,
-                filled: usize,
-                pub next: usize,
-                taken: (Range<usize>, usize),
-                lines_dropped: u64,
-                started: bool,
-                ended: bool,
-            }
-
-            impl<R: Read> Buffer<R> {
-                pub fn new(source: R) -> Self {
-                    Buffer {
-                        source,
-                        bytes: vec![0; BLOCK + CAPACITY + BLOCK],
-                        filled: BLOCK,
-                        next: BLOCK,
-                        taken: (BLOCK..BLOCK, BLOCK),
-                        lines_dropped: 0,
-                        started: false,
-                        ended: false,
-                    }
-                }
-                #[cold]
-                pub fn take_token(&mut self, longest: usize) -> Result<Range<usize>> {
-                    self.skip_blanks()?;
-                    let length = self.measure(longest, |byte| !is_blank(byte))?;
-                    let token = self.take(length, length + 1);
-                    if length >= longest {
-                        return Err(self.mismatch(self.next, &"a number"));
-                    }
-                    Ok(token)
-                }
-                fn skip_blanks(&mut self) -> Result {
-                    while (self.next < self.filled || self.refill()?)
-                        && is_blank(self.bytes[self.next])
-                    {
-                        self.next += 1;
-                    }
-                    Ok(())
-                }
-                fn measure(&mut self, most: usize, test: impl Fn(u8) -> bool) -> Result<usize> {
-                    let mut length = 0;
-                    loop {
-                        let fresh = self.bytes[self.next + length..self.filled].iter();
-                        length += fresh.take_while(|&&byte| test(byte)).count();
-                        if length >= most || self.next + length < self.filled || !self.refill()? {
-                            return Ok(length);
-                        }
-                    }
-                }
-                fn take(&mut self, length: usize, step: usize) -> Range<usize> {
-                    let range = self.next..self.next + length;
-                    self.next = self.filled.min(self.next + step);
-                    self.taken = (range.clone(), self.next);
-                    range
-                }
-                #[cold]
-                fn refill(&mut self) -> Result<bool> {
-                    if self.next > BLOCK {
-                        self.lines_dropped += count_lines(&self.bytes[BLOCK..self.next]);
-                        self.bytes.copy_within(self.next..self.filled + BLOCK, BLOCK);
-                        self.filled -= self.next - BLOCK;
-                        self.next = BLOCK;
-                        self.take(0, 0);
-                    }
-                    let kept = if self.started { self.filled } else { BLOCK };
-                    while !self.ended && (self.filled == kept || !self.started) {
-                        self.append()?;
-                        if !self.started {
-                            self.drop_byte_order_mark();
-                        }
-                    }
-                    Ok(self.filled > kept)
-                }
-                fn append(&mut self) -> Result {
-                    if self.filled + BLOCK == self.bytes.len() {
-                        self.bytes.resize(self.bytes.len() + CAPACITY, 0);
-                    }
-                    let limit = self.bytes.len() - BLOCK;
-                    let outcome = self.source.read(&mut self.bytes[self.filled..limit]);
-                    self.filled += outcome.as_ref().unwrap_or(&0);
-                    self.ended = matches!(outcome, Ok(0));
-                    self.bytes[self.filled..][..BLOCK].fill(0);
-                    match outcome {
-                        Err(error) if error.kind() != ErrorKind::Interrupted => {
-                            Err(format!("cannot read the input: {error}").into())
-                        }
-                        _ => Ok(()),
-                    }
-                }
-                fn drop_byte_order_mark(&mut self) {
-                    let input = &self.bytes[BLOCK..self.filled];
-                    self.started = self.ended || input.len() >= MARK.len()
-                        || !MARK.starts_with(input);
-                    if input.starts_with(MARK) {
-                        self.bytes.copy_within(BLOCK + MARK.len().., BLOCK);
-                        self.filled -= MARK.len();
-                    }
-                }
-                #[cold]
-                pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
-                    let mut place = self.taken.0.clone();
-                    if next != self.taken.1 {
-                        let before = self.bytes[self.taken.1..next - 1].iter().rev();
-                        place = next - 1
-                            - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
-                    }
-                    let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
-                    mismatch(line, expected, &self.bytes[place]).into()
-                }
-            }
-        }
-
-        mod cursor {
-            use std::ops::Range;
-            use crate::engine::scan::{is_blank, rarely, token_ends, BLOCK};
-
-            pub struct Cursor {
-                next: usize,
-                last_bytes: u64,
-            }
-
-            impl Cursor {
-                #[inline(always)]
-                pub fn at(next: usize) -> Self {
-                    Cursor { next, last_bytes: 0 }
-                }
-                #[inline(always)]
-                pub fn place(&self) -> usize {
-                    self.next
-                }
-                #[inline(always)]
-                pub unsafe fn quick_token(&mut self, bytes: &[u8]) -> Option<Range<usize>> {
-                    self.find_token(bytes)?;
-                    while self.pass_blank(bytes) {}
-                    let (start, last) = (self.next, self.last_bytes.trailing_zeros() as usize);
-                    self.pass_token(last);
-                    Some(start..start + last + 1)
-                }
-                #[inline(always)]
-                unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
-                    if self.last_bytes == 0 {
-                        rarely();
-                        self.last_bytes = token_ends(window(bytes, self.next));
-                        if self.last_bytes == 0 {
-                            return None;
-                        }
-                    }
-                    Some(self.last_bytes.trailing_zeros() as usize)
-                }
-                #[inline(always)]
-                fn pass_token(&mut self, last: usize) {
-                    self.next += last + 2;
-                    self.last_bytes = self.last_bytes >> 2 >> last;
-                }
-                #[inline(always)]
-                unsafe fn pass_blank(&mut self, bytes: &[u8]) -> bool {
-                    let is_blank = is_blank(window::<1>(bytes, self.next)[0]);
-                    if is_blank {
-                        self.next += 1;
-                        self.last_bytes >>= 1;
-                    }
-                    is_blank
-                }
-            }
-
-            #[inline(always)]
-            unsafe fn window<const N: usize>(bytes: &[u8], start: usize) -> &[u8; N] {
-                debug_assert!(N <= BLOCK && start + N <= bytes.len());
-                &*bytes.as_ptr().add(start).cast()
-            }
-        }
-
-        mod reader {
-            use std::fmt::Display;
-            use std::io::Read;
-            use std::ops::Range;
-            use super::buffer::Buffer;
-            use super::cursor::Cursor;
-            use super::{Error, Result};
-
-            pub struct Reader<R> {
-                buffer: Box<Buffer<R>>,
-                cursor: Cursor,
-            }
-
-            impl<R: Read> Reader<R> {
-                #[inline(always)]
-                pub fn new(source: R) -> Self {
-                    let buffer = Box::new(Buffer::new(source));
-                    let cursor = Cursor::at(buffer.next);
-                    Reader { buffer, cursor }
-                }
-                #[inline]
-                pub fn read_bytes(&mut self) -> Result<&[u8]> {
-                    let token = self.next_token(usize::MAX)?;
-                    if token.is_empty() {
-                        return Err(self.unexpected("a word"));
-                    }
-                    Ok(&self.buffer.bytes[token])
-                }
-                #[inline(always)]
-                pub fn unexpected(&self, expected: impl Display) -> Error {
-                    self.buffer.mismatch(self.cursor.place(), &expected)
-                }
-                #[inline(always)]
-                fn next_token(&mut self, longest: usize) -> Result<Range<usize>> {
-                    match unsafe { self.cursor.quick_token(&self.buffer.bytes) } {
-                        Some(token) => Ok(token),
-                        None => self.plainly(|buffer| buffer.take_token(longest)),
-                    }
-                }
-                #[inline(always)]
-                fn plainly<T>(
-                    &mut self,
-                    step: impl FnOnce(&mut Buffer<R>) -> Result<T>,
-                ) -> Result<T> {
-                    self.buffer.next = self.cursor.place();
-                    self.cursor = Cursor::at(self.buffer.next);
-                    let result = step(&mut self.buffer);
-                    self.cursor = Cursor::at(self.buffer.next);
-                    result
-                }
-            }
-        }
-
-        mod writer {
-            use std::io::{self, Write};
-            use super::{Integer, Result};
-            use crate::engine::format::{format_integer, split_sign, NUMBER_ROOM};
-
-            const CAPACITY: usize = 1 << 16;
-
-            pub struct Writer<W: Write> {
-                sink: Box<Sink<W>>,
-                used: usize,
-            }
-
-            struct Sink<W> {
-                buffer: [u8; CAPACITY],
-                target: W,
-            }
-
-            impl<W: Write> Sink<W> {
-                #[cold]
-                fn send(&mut self, used: usize, more: &[u8]) -> io::Result<()> {
-                    (self.target.write_all(&self.buffer[..used]))
-                        .and_then(|()| self.target.write_all(more))
-                        .and_then(|()| self.target.flush())
-                        .map_err(|cause| {
-                            io::Error::new(cause.kind(), format!("cannot write the output: {cause}"))
-                        })
-                }
-            }
-
-            impl<W: Write> Writer<W> {
-                #[inline(always)]
-                pub fn new(target: W) -> Self {
-                    let buffer = [0; CAPACITY];
-                    let sink = Box::new(Sink { buffer, target });
-                    Writer { sink, used: 0 }
-                }
-                #[inline(always)]
-                pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-                    let (negative, magnitude) = match split_sign(value) {
-                        Some(parts) => parts,
-                        None => return Ok(write!(self, "{value}")?),
-                    };
-                    if self.used > CAPACITY - NUMBER_ROOM {
-                        self.flush()?;
-                    }
-                    let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-                    self.used += format_integer(room, negative, magnitude);
-                    Ok(())
-                }
-                #[inline(always)]
-                pub fn write_text(&mut self, text: impl AsRef<[u8]>) -> Result {
-                    Ok(self.put_bytes(text.as_ref())?)
-                }
-                #[inline(always)]
-                pub fn flush(&mut self) -> Result {
-                    Ok(Write::flush(self)?)
-                }
-                #[inline(always)]
-                fn put_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-                    match self.sink.buffer.get_mut(self.used..self.used + bytes.len()) {
-                        Some(room) => room.copy_from_slice(bytes),
-                        None => return self.sink.send(std::mem::take(&mut self.used), bytes),
-                    }
-                    self.used += bytes.len();
-                    Ok(())
-                }
-            }
-
-            impl<W: Write> Write for Writer<W> {
-                #[inline]
-                fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-                    self.put_bytes(bytes).map(|()| bytes.len())
-                }
-                #[inline(always)]
-                fn flush(&mut self) -> io::Result<()> {
-                    self.sink.send(std::mem::take(&mut self.used), &[])
-                }
-            }
-
-            impl<W: Write> Drop for Writer<W> {
-                #[inline(always)]
-                fn drop(&mut self) {
-                    if self.used > 0 {
-                        if let Err(error) = self.sink.send(self.used, &[]) {
-                            assert!(std::thread::panicking(), "{}", error);
-                        }
-                    }
-                }
-            }
-        }
-
-        use std::io::{self, Stdin, Stdout, Write};
-        pub use crate::engine::integer::Integer;
-        pub use reader::Reader;
-        pub use writer::Writer;
-
-        pub type Error = Box<dyn std::error::Error>;
-
-        pub type Result<T = ()> = std::result::Result<T, Error>;
-
-        #[inline(always)]
-        pub fn run(solve: impl FnOnce(&mut Reader<Stdin>, &mut Writer<Stdout>) -> Result) {
-            let mut output = Writer::new(io::stdout());
-            let solved = solve(&mut Reader::new(io::stdin()), &mut output);
-            let outcome = solved.and(output.flush());
-            if let Err(error) = outcome {
-                let _ = writeln!(io::stderr(), "error: {error}");
-                std::process::exit(1);
-            }
-        }
+    fn line(&self) -> u64 {
+        1 + self.lines + count_lines(&self.bytes[..self.next])
     }
-
-    mod scan {
-        #[cfg(target_arch = "x86_64")]
-        use std::arch::x86_64::*;
-
-        pub const BLOCK: usize = 64;
-
-        pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-
-        #[inline]
-        pub fn is_blank(byte: u8) -> bool {
-            (b'\t'..=b' ').contains(&byte)
-        }
-
-        #[cold]
-        #[inline]
-        pub fn rarely() {}
-
-        pub fn count_lines(bytes: &[u8]) -> u64 {
-            let add = |sum, byte: &u8| sum + (*byte == b'\n') as u8;
-            let count = |chunk: &[u8]| chunk.iter().fold(0, add) as u64;
-            bytes.chunks(224).map(count).sum()
-        }
-
-        pub fn mismatch(line: u64, expected: &dyn std::fmt::Display, token: &[u8]) -> String {
-            const SHOWN: usize = 48;
-            let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
-            let found = match token.len() {
-                0 => "the end of input".into(),
-                1..=SHOWN => format!("{shown:?}"),
-                _ => format!("{shown:?}..."),
-            };
-            format!("line {line}: expected {expected}, found {found}")
-        }
-
-        #[inline(always)]
-        pub fn token_ends(block: &[u8; BLOCK]) -> u64 {
-            let mut blanks = 0;
-            for start in [0, 16, 32, 48] {
-                blanks |= blank_mask(&block[start..]) << start;
+    fn take_token(&mut self) -> Vec<u8> {
+        let mut token = Vec::new();
+        while self.has_more() {
+            let rest = &self.bytes[self.next..self.filled];
+            let length = rest.iter().take_while(|&&b| !is_blank(b)).count();
+            if length == 0 && !token.is_empty() {
+                break;
             }
-            !blanks & blanks >> 1
-        }
-
-        #[inline(always)]
-        fn blank_mask(bytes: &[u8]) -> u64 {
-            #[cfg(not(target_arch = "x86_64"))]
-            return (0..16).map(|i| (is_blank(bytes[i]) as u64) << i).sum();
-            #[cfg(target_arch = "x86_64")]
-            unsafe {
-                let bytes = _mm_loadu_si128(bytes[..16].as_ptr().cast());
-                !_mm_movemask_epi8(offsets_in(bytes, b'\t', b' ')) as u16 as u64
+            token.extend(&rest[..length]);
+            self.next += length.max(1);
+            if token.starts_with(BOM) {
+                token.drain(..BOM.len());
             }
         }
-
-        #[cfg(target_arch = "x86_64")]
-        #[inline(always)]
-        unsafe fn offsets_in(bytes: __m128i, least: u8, most: u8) -> __m128i {
-            let shift = i8::MAX - most as i8;
-            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift));
-            _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
-        }
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        token
     }
-
-    pub mod source {
-        use crate::engine::io::Reader;
-
-        impl<'a> From<&'a str> for Reader<&'a [u8]> {
-            fn from(text: &'a str) -> Self {
-                Reader::new(text.as_bytes())
+    fn has_more(&mut self) -> bool {
+        if self.next == self.filled {
+            FLUSH.lock().unwrap()();
+            self.lines = self.line() - 1;
+            if self.owner == 0 {
+                self.owner = CURSOR.with(Cell::as_ptr) as usize;
+                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
             }
+            match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
+                Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
+                Err(error) => fail(format!("cannot read the input: {error}")),
+            }
+            self.bytes[self.filled..][..BLOCK].fill(0);
         }
+        self.next < self.filled
     }
+}
+} // mod stdin
 
-    pub mod guess {
-        use std::ops::RangeInclusive;
+mod text {
+#[cfg(target_arch = "x86_64")]
+mod lanes {
+use std::arch::x86_64::*;
 
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Hint {
-            Lower,
-            Higher,
-        }
+#[inline(always)]
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let lane = |i| (_mm_movemask_epi8(offsets(start.add(i), b'\t', b' ')) as u64) << i;
+    !(lane(0) | lane(16) | lane(32) | lane(48))
+}
 
-        #[derive(Clone, Copy, Debug)]
-        pub struct Candidates {
-            least: u32,
-            most: u32,
-        }
+#[inline(always)]
+unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
+    let shift = i8::MAX - most as i8;
+    let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
+    _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
+}
+} // mod lanes
 
-        impl Candidates {
-            pub fn new(range: RangeInclusive<u32>) -> Option<Candidates> {
-                let (least, most) = range.into_inner();
-                (least <= most).then_some(Candidates { least, most })
+#[cfg(not(target_arch = "x86_64"))]
+mod lanes {
+use super::*;
+
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let bit = |i| (is_blank(*start.add(i)) as u64) << i;
+    (0..BLOCK).map(bit).sum()
+}
+} // mod lanes
+
+pub use lanes::blank_mask;
+use std::fmt::Display;
+
+pub const BLOCK: usize = 64;
+
+pub const CAPACITY: usize = 1 << 17;
+
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
+#[inline]
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b'\t'..=b' ')
+}
+
+#[cold]
+#[inline]
+pub fn rarely() {}
+
+pub fn count_lines(bytes: &[u8]) -> u64 {
+    let count = |part: &[u8]| part.iter().map(|&b| (b == b'\n') as u8).sum::<u8>();
+    bytes.chunks(224).map(count).map(u64::from).sum()
+}
+
+pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
+    const SHOWN: usize = 48;
+    let found = match token.len() {
+        0 => "the end of input".into(),
+        1..=SHOWN => format!("{:?}", String::from_utf8_lossy(token)),
+        _ => format!("{:?}...", String::from_utf8_lossy(&token[..SHOWN])),
+    };
+    format!("line {line}: expected {expected}, found {found}")
+}
+} // mod text
+
+pub use stdin::fail;
+
+pub mod guess {
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    Lower,
+    Higher,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Candidates {
+    least: u32,
+    most: u32,
+}
+
+impl Candidates {
+    pub fn new(range: RangeInclusive<u32>) -> Option<Candidates> {
+        let (least, most) = range.into_inner();
+        (least <= most).then_some(Candidates { least, most })
+    }
+    pub fn best_guess(self) -> u32 {
+        self.least + (self.most - self.least) / 2
+    }
+    pub fn after(self, hint: Hint) -> Option<Candidates> {
+        match hint {
+            Hint::Lower => {
+                Candidates::new(self.least..=self.best_guess().checked_sub(1)?)
             }
-            pub fn best_guess(self) -> u32 {
-                self.least + (self.most - self.least) / 2
-            }
-            pub fn after(self, hint: Hint) -> Option<Candidates> {
-                match hint {
-                    Hint::Lower => {
-                        Candidates::new(self.least..=self.best_guess().checked_sub(1)?)
-                    }
-                    Hint::Higher => {
-                        Candidates::new(self.best_guess().checked_add(1)?..=self.most)
-                    }
-                }
+            Hint::Higher => {
+                Candidates::new(self.best_guess().checked_add(1)?..=self.most)
             }
         }
     }
 }
+} // mod guess
+} // mod engine

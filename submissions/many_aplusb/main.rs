@@ -1,598 +1,511 @@
 // Bundled by cargo-solo.
+//! Many A + B (Library Checker): print the sum of each of up to a million pairs of numbers.
 
-use engine::io;
 use engine::many_aplusb::{sum, MAX_TERM};
+use engine::{input, stdout::print_integer};
 
 fn main() {
-    io::run(|input, output| {
-        for _ in 0..input.read_int::<u64>()? {
-            let first = input.read_int_in(0..=MAX_TERM)?;
-            let second = input.read_int_in(0..=MAX_TERM)?;
-            output.write_int(sum(first, second))?;
-            output.write_text("\n")?;
-        }
-        Ok(())
-    });
+    input! { pairs: u64 }
+    for _ in 0..pairs {
+        input! { first: u64 in 0..=MAX_TERM, second: u64 in 0..=MAX_TERM }
+        print_integer(sum(first, second), "\n");
+    }
 }
 
 #[allow(warnings)]
 pub mod engine {
-    mod format {
-        use crate::engine::integer::Integer;
+mod macros {
+#[macro_export]
+macro_rules! __engine_input {
+    (@ $from:tt []) => {};
+    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::input!(@ $from [] $($($rest)*)?);
+    };
+    (@ $from:tt $name:tt : $type:ident in $range:expr_2021 $(, $($rest:tt)*)?) => {
+        crate::engine::input!(@ $from $name : {$type in $range} $(, $($rest)*)?);
+    };
+    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
+    };
+    ($($rest:tt)*) => {
+        crate::engine::input!(@ stdin [] $($rest)*);
+    };
+}
 
-        pub const NUMBER_ROOM: usize = 32;
+#[macro_export]
+macro_rules! __engine_read_value {
+    (@ stdin u64) => { crate::engine::stdin::read_integer(0..=u64::MAX) };
+    (@ stdin {$type:ident in $range:expr_2021}) => { crate::engine::stdin::read_integer::<$type>($range) };
+}
+} // mod macros
 
-        static FOUR_DIGITS: [u32; 10_000] = {
-            let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
-            let mut number = 1;
-            while number < table.len() {
-                let last = b'0' as u32 + number as u32 % 10;
-                table[number] = table[number / 10] >> 8 | last << 24;
-                number += 1;
+pub use crate::__engine_input as input;
+pub use crate::__engine_read_value as read_value;
+
+pub mod stdin {
+use crate::engine::text::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+use std::{cell::Cell, fmt::Display, io::Read, ptr::null, str};
+
+thread_local!(static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) });
+
+static POSITION: AtomicUsize = AtomicUsize::new(1);
+
+pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
+
+#[inline(always)]
+pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
+    let (least, most) = range.into_inner();
+    if let Some((start, last, ends)) = peek() {
+        let value = unsafe { parse_integer(start, last + 1) };
+        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+            advance(start, last, ends);
+            return value;
+        }
+    }
+    let value = read_integer_slowly(least, most);
+    seek(CURSOR.with(Cell::get));
+    value
+}
+
+pub fn fail(message: impl Display) -> ! {
+    FLUSH.lock().unwrap()();
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}
+
+#[inline(always)]
+fn peek() -> Option<(*const u8, usize, u64)> {
+    let (mut next, mut ends) = CURSOR.with(Cell::get);
+    if POSITION.load(Relaxed) != next as usize {
+        return None;
+    }
+    if ends == 0 {
+        rarely();
+        let blanks = unsafe {
+            while is_blank(*next) {
+                next = next.add(1);
             }
-            table
+            blank_mask(next)
         };
-
-        #[inline(always)]
-        pub fn split_sign<T: Integer>(value: T) -> Option<(bool, u64)> {
-            if T::SIGNED {
-                let value: i64 = value.try_into().ok()?;
-                return Some((value < 0, value.unsigned_abs()));
-            }
-            Some((false, value.try_into().ok()?))
-        }
-
-        #[inline(always)]
-        pub fn format_integer(room: &mut [u8], negative: bool, value: u64) -> usize {
-            const GROUP: u64 = 100_000_000;
-            room[0] = b'-';
-            let mut end = usize::from(negative);
-            let mut put = |group: u64, leads: bool| {
-                let [high, low] = [group / 10_000, group % 10_000]
-                    .map(|four| FOUR_DIGITS[four as usize]);
-                let digits = high as u64 | (low as u64) << 32;
-                let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
-                let zeros = leads as usize * nonzero.trailing_zeros() as usize / 8;
-                room[end..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-                end += 8 - zeros;
-            };
-            if value < GROUP {
-                put(value, true);
-            } else if value < GROUP * GROUP {
-                put(value / GROUP, true);
-                put(value % GROUP, false);
-            } else {
-                put(value / GROUP / GROUP, true);
-                put(value / GROUP % GROUP, false);
-                put(value % GROUP, false);
-            }
-            end
-        }
+        let pairs = blanks & blanks >> 1;
+        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
     }
+    (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
+}
 
-    mod integer {
-        use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+#[inline(always)]
+fn advance(start: *const u8, last: usize, ends: u64) {
+    seek((start.wrapping_add(last + 2), ends >> 2 >> last));
+}
 
-        pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
-                u64,
-            > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
-            const SIGNED: bool;
-            const RANGE: RangeInclusive<Self>;
+#[inline(always)]
+fn seek(cursor: (*const u8, u64)) {
+    POSITION.store(cursor.0 as usize, Relaxed);
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[inline(always)]
+pub fn keep_cursor(call: impl FnOnce()) {
+    let cursor = CURSOR.with(Cell::get);
+    call();
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[cold]
+#[inline(never)]
+fn read_integer_slowly<T: Integer>(least: T, most: T) -> T {
+    let parse = |word: &str| word.parse().ok().filter(|n| (least..=most).contains(n));
+    read_slowly(&format_args!("an integer from {least} to {most}"), parse)
+}
+
+#[cold]
+fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> T {
+    let token = Buffer::lock().take_token();
+    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
+    let reject = || fail(mismatch(Buffer::lock().line(), expected, &token));
+    word.and_then(parse).unwrap_or_else(reject)
+}
+
+struct Buffer {
+    bytes: &'static mut [u8],
+    filled: usize,
+    next: usize,
+    lines: u64,
+    owner: usize,
+}
+
+static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
+    bytes: &mut [],
+    filled: 0,
+    next: 0,
+    lines: 0,
+    owner: 0,
+});
+
+impl Buffer {
+    fn lock() -> MutexGuard<'static, Buffer> {
+        let mut buffer = BUFFER.lock().unwrap();
+        let start = buffer.bytes.as_ptr() as usize;
+        buffer.next = POSITION.load(Relaxed).wrapping_sub(start).min(buffer.filled);
+        if buffer.owner != CURSOR.with(Cell::as_ptr) as usize {
+            buffer.owner = 0;
         }
-
-        macro_rules! integers {
-            ($($type:ty)*) => {$(
-                impl Integer for $type {
-                    const SIGNED: bool = <$type>::MIN != 0;
-                    const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
-                }
-            )*};
-        }
-
-        integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+        buffer
     }
-
-    pub mod io {
-        mod buffer {
-            use std::fmt::Display;
-            use std::io::{ErrorKind, Read};
-            use std::ops::Range;
-            use super::{Error, Result};
-            use crate::engine::scan::{
-                count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK,
-            };
-
-            pub const CAPACITY: usize = 1 << 16;
-
-            pub struct Buffer<R> {
-                source: R,
-                pub bytes: Vec<u8>,
-                filled: usize,
-                pub next: usize,
-                taken: (Range<usize>, usize),
-                lines_dropped: u64,
-                started: bool,
-                ended: bool,
-            }
-
-            impl<R: Read> Buffer<R> {
-                pub fn new(source: R) -> Self {
-                    Buffer {
-                        source,
-                        bytes: vec![0; BLOCK + CAPACITY + BLOCK],
-                        filled: BLOCK,
-                        next: BLOCK,
-                        taken: (BLOCK..BLOCK, BLOCK),
-                        lines_dropped: 0,
-                        started: false,
-                        ended: false,
-                    }
-                }
-                #[cold]
-                pub fn take_token(&mut self, longest: usize) -> Result<Range<usize>> {
-                    self.skip_blanks()?;
-                    let length = self.measure(longest, |byte| !is_blank(byte))?;
-                    let token = self.take(length, length + 1);
-                    if length >= longest {
-                        return Err(self.mismatch(self.next, &"a number"));
-                    }
-                    Ok(token)
-                }
-                fn skip_blanks(&mut self) -> Result {
-                    while (self.next < self.filled || self.refill()?)
-                        && is_blank(self.bytes[self.next])
-                    {
-                        self.next += 1;
-                    }
-                    Ok(())
-                }
-                fn measure(&mut self, most: usize, test: impl Fn(u8) -> bool) -> Result<usize> {
-                    let mut length = 0;
-                    loop {
-                        let fresh = self.bytes[self.next + length..self.filled].iter();
-                        length += fresh.take_while(|&&byte| test(byte)).count();
-                        if length >= most || self.next + length < self.filled || !self.refill()? {
-                            return Ok(length);
-                        }
-                    }
-                }
-                fn take(&mut self, length: usize, step: usize) -> Range<usize> {
-                    let range = self.next..self.next + length;
-                    self.next = self.filled.min(self.next + step);
-                    self.taken = (range.clone(), self.next);
-                    range
-                }
-                #[cold]
-                fn refill(&mut self) -> Result<bool> {
-                    if self.next > BLOCK {
-                        self.lines_dropped += count_lines(&self.bytes[BLOCK..self.next]);
-                        self.bytes.copy_within(self.next..self.filled + BLOCK, BLOCK);
-                        self.filled -= self.next - BLOCK;
-                        self.next = BLOCK;
-                        self.take(0, 0);
-                    }
-                    let kept = if self.started { self.filled } else { BLOCK };
-                    while !self.ended && (self.filled == kept || !self.started) {
-                        self.append()?;
-                        if !self.started {
-                            self.drop_byte_order_mark();
-                        }
-                    }
-                    Ok(self.filled > kept)
-                }
-                fn append(&mut self) -> Result {
-                    if self.filled + BLOCK == self.bytes.len() {
-                        self.bytes.resize(self.bytes.len() + CAPACITY, 0);
-                    }
-                    let limit = self.bytes.len() - BLOCK;
-                    let outcome = self.source.read(&mut self.bytes[self.filled..limit]);
-                    self.filled += outcome.as_ref().unwrap_or(&0);
-                    self.ended = matches!(outcome, Ok(0));
-                    self.bytes[self.filled..][..BLOCK].fill(0);
-                    match outcome {
-                        Err(error) if error.kind() != ErrorKind::Interrupted => {
-                            Err(format!("cannot read the input: {error}").into())
-                        }
-                        _ => Ok(()),
-                    }
-                }
-                fn drop_byte_order_mark(&mut self) {
-                    let input = &self.bytes[BLOCK..self.filled];
-                    self.started = self.ended || input.len() >= MARK.len()
-                        || !MARK.starts_with(input);
-                    if input.starts_with(MARK) {
-                        self.bytes.copy_within(BLOCK + MARK.len().., BLOCK);
-                        self.filled -= MARK.len();
-                    }
-                }
-                #[cold]
-                pub fn mismatch(&self, next: usize, expected: &dyn Display) -> Error {
-                    let mut place = self.taken.0.clone();
-                    if next != self.taken.1 {
-                        let before = self.bytes[self.taken.1..next - 1].iter().rev();
-                        place = next - 1
-                            - before.take_while(|&&byte| !is_blank(byte)).count()..next - 1;
-                    }
-                    let line = 1 + self.lines_dropped + count_lines(&self.bytes[BLOCK..place.start]);
-                    mismatch(line, expected, &self.bytes[place]).into()
-                }
-            }
-        }
-
-        mod cursor {
-            use super::Integer;
-            use crate::engine::scan::{is_blank, parse_integer, rarely, token_ends, BLOCK};
-
-            pub struct Cursor {
-                next: usize,
-                last_bytes: u64,
-            }
-
-            impl Cursor {
-                #[inline(always)]
-                pub fn at(next: usize) -> Self {
-                    Cursor { next, last_bytes: 0 }
-                }
-                #[inline(always)]
-                pub fn place(&self) -> usize {
-                    self.next
-                }
-                #[inline(always)]
-                pub unsafe fn quick_int<T: Integer>(
-                    &mut self,
-                    bytes: &[u8],
-                    least: T,
-                    most: T,
-                ) -> Option<T> {
-                    loop {
-                        let last = self.find_token(bytes)?;
-                        if let Some(value) = parse_integer(bytes.as_ptr().add(self.next), last + 1) {
-                            if least <= value && value <= most {
-                                self.pass_token(last);
-                                return Some(value);
-                            }
-                        }
-                        rarely();
-                        if !self.pass_blank(bytes) {
-                            return None;
-                        }
-                        while self.pass_blank(bytes) {}
-                    }
-                }
-                #[inline(always)]
-                unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
-                    if self.last_bytes == 0 {
-                        rarely();
-                        self.last_bytes = token_ends(window(bytes, self.next));
-                        if self.last_bytes == 0 {
-                            return None;
-                        }
-                    }
-                    Some(self.last_bytes.trailing_zeros() as usize)
-                }
-                #[inline(always)]
-                fn pass_token(&mut self, last: usize) {
-                    self.next += last + 2;
-                    self.last_bytes = self.last_bytes >> 2 >> last;
-                }
-                #[inline(always)]
-                unsafe fn pass_blank(&mut self, bytes: &[u8]) -> bool {
-                    let is_blank = is_blank(window::<1>(bytes, self.next)[0]);
-                    if is_blank {
-                        self.next += 1;
-                        self.last_bytes >>= 1;
-                    }
-                    is_blank
-                }
-            }
-
-            #[inline(always)]
-            unsafe fn window<const N: usize>(bytes: &[u8], start: usize) -> &[u8; N] {
-                debug_assert!(N <= BLOCK && start + N <= bytes.len());
-                &*bytes.as_ptr().add(start).cast()
-            }
-        }
-
-        mod reader {
-            use std::io::Read;
-            use std::ops::RangeInclusive;
-            use std::str::{self};
-            use super::buffer::{Buffer, CAPACITY};
-            use super::cursor::Cursor;
-            use super::{Integer, Result};
-
-            pub struct Reader<R> {
-                buffer: Box<Buffer<R>>,
-                cursor: Cursor,
-            }
-
-            impl<R: Read> Reader<R> {
-                #[inline(always)]
-                pub fn new(source: R) -> Self {
-                    let buffer = Box::new(Buffer::new(source));
-                    let cursor = Cursor::at(buffer.next);
-                    Reader { buffer, cursor }
-                }
-                #[inline(always)]
-                pub fn read_int<T: Integer>(&mut self) -> Result<T> {
-                    self.read_int_in(T::RANGE)
-                }
-                #[inline(always)]
-                pub fn read_int_in<T: Integer>(&mut self, range: RangeInclusive<T>) -> Result<T> {
-                    let (least, most) = range.into_inner();
-                    match unsafe { self.cursor.quick_int(&self.buffer.bytes, least, most) } {
-                        Some(value) => Ok(value),
-                        None => self.plainly(|buffer| parse_int(buffer, least, most)),
-                    }
-                }
-                #[inline(always)]
-                fn plainly<T>(
-                    &mut self,
-                    step: impl FnOnce(&mut Buffer<R>) -> Result<T>,
-                ) -> Result<T> {
-                    self.buffer.next = self.cursor.place();
-                    self.cursor = Cursor::at(self.buffer.next);
-                    let result = step(&mut self.buffer);
-                    self.cursor = Cursor::at(self.buffer.next);
-                    result
-                }
-            }
-
-            #[cold]
-            #[inline(never)]
-            fn parse_int<T: Integer>(
-                buffer: &mut Buffer<impl Read>,
-                least: T,
-                most: T,
-            ) -> Result<T> {
-                let token = buffer.take_token(CAPACITY)?;
-                match str::from_utf8(&buffer.bytes[token]).map(str::parse) {
-                    Ok(Ok(value)) if least <= value && value <= most => Ok(value),
-                    _ => {
-                        Err(
-                            buffer
-                                .mismatch(buffer.next, &format!("an integer from {least} to {most}")),
-                        )
-                    }
-                }
-            }
-        }
-
-        mod writer {
-            use std::io::{self, Write};
-            use super::{Integer, Result};
-            use crate::engine::format::{format_integer, split_sign, NUMBER_ROOM};
-
-            const CAPACITY: usize = 1 << 16;
-
-            pub struct Writer<W: Write> {
-                sink: Box<Sink<W>>,
-                used: usize,
-            }
-
-            struct Sink<W> {
-                buffer: [u8; CAPACITY],
-                target: W,
-            }
-
-            impl<W: Write> Sink<W> {
-                #[cold]
-                fn send(&mut self, used: usize, more: &[u8]) -> io::Result<()> {
-                    (self.target.write_all(&self.buffer[..used]))
-                        .and_then(|()| self.target.write_all(more))
-                        .and_then(|()| self.target.flush())
-                        .map_err(|cause| {
-                            io::Error::new(cause.kind(), format!("cannot write the output: {cause}"))
-                        })
-                }
-            }
-
-            impl<W: Write> Writer<W> {
-                #[inline(always)]
-                pub fn new(target: W) -> Self {
-                    let buffer = [0; CAPACITY];
-                    let sink = Box::new(Sink { buffer, target });
-                    Writer { sink, used: 0 }
-                }
-                #[inline(always)]
-                pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-                    let (negative, magnitude) = match split_sign(value) {
-                        Some(parts) => parts,
-                        None => return Ok(write!(self, "{value}")?),
-                    };
-                    if self.used > CAPACITY - NUMBER_ROOM {
-                        self.flush()?;
-                    }
-                    let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-                    self.used += format_integer(room, negative, magnitude);
-                    Ok(())
-                }
-                #[inline(always)]
-                pub fn write_text(&mut self, text: impl AsRef<[u8]>) -> Result {
-                    Ok(self.put_bytes(text.as_ref())?)
-                }
-                #[inline(always)]
-                pub fn flush(&mut self) -> Result {
-                    Ok(Write::flush(self)?)
-                }
-                #[inline(always)]
-                fn put_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-                    match self.sink.buffer.get_mut(self.used..self.used + bytes.len()) {
-                        Some(room) => room.copy_from_slice(bytes),
-                        None => return self.sink.send(std::mem::take(&mut self.used), bytes),
-                    }
-                    self.used += bytes.len();
-                    Ok(())
-                }
-            }
-
-            impl<W: Write> Write for Writer<W> {
-                #[inline]
-                fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-                    self.put_bytes(bytes).map(|()| bytes.len())
-                }
-                #[inline(always)]
-                fn flush(&mut self) -> io::Result<()> {
-                    self.sink.send(std::mem::take(&mut self.used), &[])
-                }
-            }
-
-            impl<W: Write> Drop for Writer<W> {
-                #[inline(always)]
-                fn drop(&mut self) {
-                    if self.used > 0 {
-                        if let Err(error) = self.sink.send(self.used, &[]) {
-                            assert!(std::thread::panicking(), "{}", error);
-                        }
-                    }
-                }
-            }
-        }
-
-        use std::io::{self, Stdin, Stdout, Write};
-        pub use crate::engine::integer::Integer;
-        pub use reader::Reader;
-        pub use writer::Writer;
-
-        pub type Error = Box<dyn std::error::Error>;
-
-        pub type Result<T = ()> = std::result::Result<T, Error>;
-
-        #[inline(always)]
-        pub fn run(solve: impl FnOnce(&mut Reader<Stdin>, &mut Writer<Stdout>) -> Result) {
-            let mut output = Writer::new(io::stdout());
-            let solved = solve(&mut Reader::new(io::stdin()), &mut output);
-            let outcome = solved.and(output.flush());
-            if let Err(error) = outcome {
-                let _ = writeln!(io::stderr(), "error: {error}");
-                std::process::exit(1);
-            }
-        }
+    fn line(&self) -> u64 {
+        1 + self.lines + count_lines(&self.bytes[..self.next])
     }
-
-    mod scan {
-        use crate::engine::integer::Integer;
-        #[cfg(target_arch = "x86_64")]
-        use std::arch::x86_64::*;
-
-        pub const BLOCK: usize = 64;
-
-        pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
-
-        #[inline]
-        pub fn is_blank(byte: u8) -> bool {
-            (b'\t'..=b' ').contains(&byte)
-        }
-
-        #[cold]
-        #[inline]
-        pub fn rarely() {}
-
-        pub fn count_lines(bytes: &[u8]) -> u64 {
-            let add = |sum, byte: &u8| sum + (*byte == b'\n') as u8;
-            let count = |chunk: &[u8]| chunk.iter().fold(0, add) as u64;
-            bytes.chunks(224).map(count).sum()
-        }
-
-        pub fn mismatch(line: u64, expected: &dyn std::fmt::Display, token: &[u8]) -> String {
-            const SHOWN: usize = 48;
-            let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
-            let found = match token.len() {
-                0 => "the end of input".into(),
-                1..=SHOWN => format!("{shown:?}"),
-                _ => format!("{shown:?}..."),
-            };
-            format!("line {line}: expected {expected}, found {found}")
-        }
-
-        #[inline(always)]
-        pub fn token_ends(block: &[u8; BLOCK]) -> u64 {
-            let mut blanks = 0;
-            for start in [0, 16, 32, 48] {
-                blanks |= blank_mask(&block[start..]) << start;
+    fn take_token(&mut self) -> Vec<u8> {
+        let mut token = Vec::new();
+        while self.has_more() {
+            let rest = &self.bytes[self.next..self.filled];
+            let length = rest.iter().take_while(|&&b| !is_blank(b)).count();
+            if length == 0 && !token.is_empty() {
+                break;
             }
-            !blanks & blanks >> 1
-        }
-
-        #[inline(always)]
-        pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
-            let negative = T::SIGNED && *start == b'-';
-            let [high, low] = &*start.add(length).sub(32).cast::<[[u8; 16]; 2]>();
-            let magnitude = match length - negative as usize {
-                count @ 1..=16 => parse_last(low, count)?,
-                count @ 17..=19 => {
-                    parse_last(high, count - 16)? * 10_u64.pow(16) + parse_last(low, 16)?
-                }
-                _ => return None,
-            };
-            if !T::SIGNED {
-                return magnitude.try_into().ok();
-            }
-            let sign = -(negative as i64);
-            T::try_from((i64::try_from(magnitude).ok()? ^ sign) - sign).ok()
-        }
-
-        #[inline(always)]
-        fn blank_mask(bytes: &[u8]) -> u64 {
-            #[cfg(not(target_arch = "x86_64"))]
-            return (0..16).map(|i| (is_blank(bytes[i]) as u64) << i).sum();
-            #[cfg(target_arch = "x86_64")]
-            unsafe {
-                let bytes = _mm_loadu_si128(bytes[..16].as_ptr().cast());
-                !_mm_movemask_epi8(offsets_in(bytes, b'\t', b' ')) as u16 as u64
+            token.extend(&rest[..length]);
+            self.next += length.max(1);
+            if token.starts_with(BOM) {
+                token.drain(..BOM.len());
             }
         }
-
-        #[inline(always)]
-        fn parse_last(bytes: &[u8; 16], count: usize) -> Option<u64> {
-            #[cfg(not(target_arch = "x86_64"))]
-            return bytes[16 - count..]
-                .iter()
-                .try_fold(
-                    0,
-                    |sum, &byte| { Some(sum * 10 + (byte as char).to_digit(10)? as u64) },
-                );
-            #[cfg(target_arch = "x86_64")]
-            unsafe {
-                const KEEP: &[u8; 32] = unsafe { &std::mem::transmute([0, u128::MAX]) };
-                let keep = _mm_loadu_si128(KEEP[count..][..16].as_ptr().cast());
-                let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
-                let ones = _mm_and_si128(offsets_in(bytes, b'0', b'9'), keep);
-                let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
-                let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-                let fours = _mm_packs_epi32(fours, fours);
-                let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
-                let pair = _mm_cvtsi128_si64(eights) as u64;
-                let value = pair as u32 as u64 * 100_000_000 + (pair >> 32);
-                (_mm_movemask_epi8(ones) == 0).then_some(value)
-            }
-        }
-
-        #[cfg(target_arch = "x86_64")]
-        #[inline(always)]
-        unsafe fn offsets_in(bytes: __m128i, least: u8, most: u8) -> __m128i {
-            let shift = i8::MAX - most as i8;
-            let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift));
-            _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
-        }
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        token
     }
-
-    pub mod source {
-        use crate::engine::io::Reader;
-
-        impl<'a> From<&'a str> for Reader<&'a [u8]> {
-            fn from(text: &'a str) -> Self {
-                Reader::new(text.as_bytes())
+    fn has_more(&mut self) -> bool {
+        if self.next == self.filled {
+            FLUSH.lock().unwrap()();
+            self.lines = self.line() - 1;
+            if self.owner == 0 {
+                self.owner = CURSOR.with(Cell::as_ptr) as usize;
+                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
             }
+            match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
+                Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
+                Err(error) => fail(format!("cannot read the input: {error}")),
+            }
+            self.bytes[self.filled..][..BLOCK].fill(0);
         }
-    }
-
-    pub mod many_aplusb {
-        pub const MAX_TERM: u64 = 1_000_000_000_000_000_000;
-
-        #[inline]
-        pub fn sum(first: u64, second: u64) -> u64 {
-            first + second
-        }
+        self.next < self.filled
     }
 }
+} // mod stdin
+
+pub mod stdout {
+use crate::engine::{stdin::*, text::*};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice};
+
+static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
+
+static SENT: AtomicUsize = AtomicUsize::new(0);
+
+static USED: AtomicUsize = AtomicUsize::new(0);
+
+static IS_OWNED: AtomicBool = AtomicBool::new(false);
+
+thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
+
+thread_local!(static OWNER: Owner = Owner);
+
+struct Owner;
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        flush();
+        LIMIT.with(Cell::take);
+        IS_OWNED.store(false, Release);
+    }
+}
+
+unsafe extern "C" {
+    fn atexit(callback: extern "C" fn()) -> i32;
+    fn _exit(status: i32) -> !;
+}
+
+#[inline(always)]
+fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+    let used = USED.load(Relaxed);
+    if used + most >= LIMIT.with(Cell::get) {
+        return keep_cursor(|| overflow(most, write));
+    }
+    let start = unsafe { addr_of_mut!(BYTES).cast::<u8>().add(used) };
+    let room = unsafe { slice::from_raw_parts_mut(start, most) };
+    USED.store(used + write(room), Release);
+}
+
+#[cold]
+#[inline(never)]
+fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+    extern "C" fn flush_at_exit() {
+        flush()
+    }
+    if !IS_OWNED.swap(true, Acquire) {
+        unsafe { atexit(flush_at_exit) };
+        *FLUSH.lock().unwrap() = flush;
+        let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
+        return append(most, write);
+    }
+    let mut bytes = vec![0; most];
+    let length = write(&mut bytes);
+    send(&bytes[..length]);
+}
+
+pub fn flush() {
+    send(&[])
+}
+
+fn send(more: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    let used = USED.load(Acquire);
+    let filled = unsafe { slice::from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
+    let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
+    let rest = match more {
+        [] => stdout.flush(),
+        _ => stdout.write_all(more),
+    };
+    if let Err(error) = waiting.and(rest) {
+        eprintln!("error: cannot write the output: {error}");
+        unsafe { _exit(1) }
+    }
+    if LIMIT.with(Cell::get) > 0 {
+        SENT.store(0, Relaxed);
+        USED.store(0, Relaxed);
+    }
+}
+
+#[inline(always)]
+pub fn print_integer(value: impl Integer, end: &str) {
+    append(
+        NUMBER_ROOM + end.len(),
+        #[inline(always)]
+        move |room| {
+            let length = format_integer(value, room);
+            length + put(&mut room[length..], end.as_bytes())
+        },
+    )
+}
+} // mod stdout
+
+mod text {
+#[cfg(target_arch = "x86_64")]
+mod lanes {
+use super::{E16, E8};
+use std::arch::x86_64::*;
+
+#[inline(always)]
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let lane = |i| (_mm_movemask_epi8(offsets(start.add(i), b'\t', b' ')) as u64) << i;
+    !(lane(0) | lane(16) | lane(32) | lane(48))
+}
+
+#[inline(always)]
+pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
+    const KEEP: *const u8 = [0, u128::MAX].as_ptr().cast();
+    let keep = |count| _mm_loadu_si128(KEEP.add(count).cast());
+    let before = |end| offsets(start.add(end).sub(16), b'0', b'9');
+    let first = |count| _mm_and_si128(before(count), keep(count));
+    match count {
+        1..=16 => join(_mm_setzero_si128(), first(count)).map(|parts| parts.1),
+        17..=19 => join(first(count - 16), before(count)).map(|(a, b)| a * E16 + b),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+unsafe fn join(top: __m128i, low: __m128i) -> Option<(u64, u64)> {
+    if _mm_movemask_epi8(_mm_or_si128(top, low)) != 0 {
+        return None;
+    }
+    let fours = |ones| {
+        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+        _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100))
+    };
+    let fours = _mm_packs_epi32(fours(low), fours(top));
+    let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+    let pair = _mm_cvtsi128_si64(eights) as u64;
+    let top = _mm_extract_epi16(fours, 7) as u64;
+    Some((top, pair as u32 as u64 * E8 + (pair >> 32)))
+}
+
+#[inline(always)]
+unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
+    let shift = i8::MAX - most as i8;
+    let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
+    _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
+}
+
+#[inline(always)]
+pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+    unsafe {
+        let eights = _mm_set_epi64x(low as _, high as _);
+        let scaled = _mm_mul_epu32(eights, _mm_set1_epi32(109_951_163));
+        let high = _mm_srli_epi64(scaled, 40);
+        let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
+        let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
+        let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
+        let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
+        let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
+        let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
+        let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
+        let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
+        std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
+    }
+}
+} // mod lanes
+
+#[cfg(not(target_arch = "x86_64"))]
+mod lanes {
+use super::*;
+
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let bit = |i| (is_blank(*start.add(i)) as u64) << i;
+    (0..BLOCK).map(bit).sum()
+}
+
+pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
+    let push = |sum, i| Some(sum * 10 + (*start.add(i) as char).to_digit(10)? as u64);
+    matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
+}
+
+pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+    (format_eight(high) as u128 | (format_eight(low) as u128) << 64).to_le_bytes()
+}
+} // mod lanes
+
+pub use lanes::blank_mask;
+use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+
+pub const BLOCK: usize = 64;
+
+pub const CAPACITY: usize = 1 << 17;
+
+pub const NUMBER_ROOM: usize = 40;
+
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
+const E8: u64 = 100_000_000;
+
+const E16: u64 = E8 * E8;
+
+pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
+        u64,
+    > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
+    const SIGNED: bool;
+    const RANGE: RangeInclusive<Self>;
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        impl Integer for $type {
+            const SIGNED: bool = <$type>::MIN != 0;
+            const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+#[inline]
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b'\t'..=b' ')
+}
+
+#[cold]
+#[inline]
+pub fn rarely() {}
+
+pub fn count_lines(bytes: &[u8]) -> u64 {
+    let count = |part: &[u8]| part.iter().map(|&b| (b == b'\n') as u8).sum::<u8>();
+    bytes.chunks(224).map(count).map(u64::from).sum()
+}
+
+pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
+    const SHOWN: usize = 48;
+    let found = match token.len() {
+        0 => "the end of input".into(),
+        1..=SHOWN => format!("{:?}", String::from_utf8_lossy(token)),
+        _ => format!("{:?}...", String::from_utf8_lossy(&token[..SHOWN])),
+    };
+    format!("line {line}: expected {expected}, found {found}")
+}
+
+#[inline(always)]
+pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+    if !T::SIGNED {
+        return T::try_from(lanes::parse_digits(start, length)?).ok();
+    }
+    let sign = SIGNS[*start as usize] as i64;
+    let minus = -sign as usize;
+    let digits = lanes::parse_digits(start.add(minus), length - minus)?;
+    T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
+}
+
+const SIGNS: [i8; 256] = {
+    let mut signs = [0; 256];
+    signs[b'-' as usize] = -1;
+    signs
+};
+
+#[inline(always)]
+pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
+    let (minus, value): (_, u64) = match (value.try_into(), value.try_into()) {
+        (Ok::<i64, _>(n), _) if T::SIGNED => ((n < 0) as usize, n.unsigned_abs()),
+        (_, Ok(n)) => (0, n),
+        _ => return put(room, value.to_string().as_bytes()),
+    };
+    room[0] = b'-';
+    let mut lead = |digits: u64, count: usize| {
+        let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
+        let zeros = nonzero.trailing_zeros() as usize / 8;
+        put(&mut room[minus..], &(digits >> (8 * zeros)).to_le_bytes());
+        minus + count - zeros
+    };
+    let (top, high, low) = (value / E16, value / E8, value % E8);
+    if value < E8 {
+        lead(format_eight(value), 8)
+    } else if value < E16 {
+        let end = lead(format_eight(high), 8);
+        end + put(&mut room[end..], &format_eight(low).to_le_bytes())
+    } else {
+        let end = lead(FOUR_DIGITS[top as usize].into(), 4);
+        let rest = lanes::format_sixteen(high - top * E8, low);
+        end + put(&mut room[end..], &rest)
+    }
+}
+
+#[inline(always)]
+pub fn put(room: &mut [u8], bytes: &[u8]) -> usize {
+    room[..bytes.len()].copy_from_slice(bytes);
+    bytes.len()
+}
+
+#[inline(always)]
+fn format_eight(value: u64) -> u64 {
+    let four = |value| FOUR_DIGITS[value as usize] as u64;
+    four(value / 10_000) | four(value % 10_000) << 32
+}
+
+static FOUR_DIGITS: [u32; 10_000] = {
+    let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
+    let mut n = 1;
+    while n < table.len() {
+        table[n] = table[n / 10] >> 8 | (b'0' as u32 + n as u32 % 10) << 24;
+        n += 1;
+    }
+    table
+};
+} // mod text
+
+pub mod many_aplusb {
+pub const MAX_TERM: u64 = 1_000_000_000_000_000_000;
+
+#[inline]
+pub fn sum(first: u64, second: u64) -> u64 {
+    first + second
+}
+} // mod many_aplusb
+} // mod engine

@@ -1,55 +1,52 @@
 //! The workloads, with the engine. Many A + B is its submission instead.
 
-use engine::io;
+use engine::{input, marker::Word, output, stdout::Fixed};
 
 fn signed() {
-    io::run(|input, output| {
-        let mut sum = 0;
-        for _ in 0..input.read_int::<usize>()? {
-            sum += input.read_int::<i64>()?;
-        }
-        output.write_line([sum])
-    });
+    input! { count: usize }
+    let mut sum = 0;
+    for _ in 0..count {
+        input! { value: i64 }
+        sum += value;
+    }
+    output!(sum);
 }
 
 fn small() {
-    io::run(|input, output| {
-        let mut sum = 0;
-        for _ in 0..input.read_int::<usize>()? {
-            sum += u64::from(input.read_int::<u32>()?);
-        }
-        output.write_line([sum])
-    });
+    input! { count: usize }
+    let mut sum = 0;
+    for _ in 0..count {
+        input! { value: u32 }
+        sum += u64::from(value);
+    }
+    output!(sum);
 }
 
 fn words() {
-    io::run(|input, output| {
-        let mut sum = 0;
-        for _ in 0..input.read_int::<usize>()? {
-            sum += bench::weigh(input.read_word()?);
-        }
-        output.write_line([sum])
-    });
+    input! { count: usize }
+    let mut sum = 0;
+    for _ in 0..count {
+        input! { weight: with Word("a word", |word| Some(bench::weigh(word))) }
+        sum += weight;
+    }
+    output!(sum);
 }
 
 fn floats() {
-    io::run(|input, output| {
-        let mut sum = 0.0;
-        for _ in 0..input.read_int::<usize>()? {
-            sum += input.read_float()?;
-        }
-        output.write_float(sum, 6)?;
-        output.write_text("\n")
-    });
+    input! { count: usize }
+    let mut sum = 0.0;
+    for _ in 0..count {
+        input! { value: f64 }
+        sum += value;
+    }
+    output!(Fixed(sum, 6));
 }
 
 fn write() {
-    io::run(|input, output| {
-        for value in bench::mixed_integers(input.read_int()?) {
-            output.write_line([value])?;
-        }
-        Ok(())
-    });
+    input! { count: usize }
+    for value in bench::mixed_integers(count) {
+        output!(value);
+    }
 }
 
 fn main() {

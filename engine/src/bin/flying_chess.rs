@@ -6,28 +6,26 @@
 //! `GX` for a flight to cell X. Print who first comes to rest on the last cell.
 
 use engine::flying_chess::{Board, Cell, Die, MIN_CELLS};
-use engine::io;
+use engine::{fail, input, is_stdin_empty, marker::Word};
 
 const MAX_CELLS: usize = 199;
+const MAX_CONSTANT: u64 = 1 << 31;
 
 fn main() {
-    io::run(|input, output| {
-        let mut case = 0_u64;
-        while !input.at_end()? {
-            case += 1;
-            let count = input.read_int_in(MIN_CELLS..=MAX_CELLS)?;
-            let mut constant = || input.read_int_in(0..=1 << 31);
-            let die = Die::new(constant()?, constant()?, constant()?);
-            let mut cells = Vec::with_capacity(count);
-            for _ in 0..count {
-                let cell = Cell::from_word(input.read_word()?);
-                cells.push(cell.ok_or_else(|| input.unexpected("a cell (N or GX)"))?);
-            }
-            let winner = Board::new(cells).and_then(|board| board.winner(die));
-            let winner = winner.map_err(|error| format!("case {case}: {error}"))?;
-            output.write_text(winner.name())?;
-            output.write_text("\n")?;
+    let mut case = 0_u64;
+    while !is_stdin_empty() {
+        case += 1;
+        input! {
+            count: usize in MIN_CELLS..=MAX_CELLS,
+            multiplier: u64 in 0..=MAX_CONSTANT,
+            increment: u64 in 0..=MAX_CONSTANT,
+            seed: u64 in 0..=MAX_CONSTANT,
+            cells: [with Word("a cell (N or GX)", Cell::from_word); count],
         }
-        Ok(())
-    });
+        let die = Die::new(multiplier, increment, seed);
+        match Board::new(cells).and_then(|board| board.winner(die)) {
+            Ok(winner) => println!("{}", winner.name()),
+            Err(error) => fail(format!("case {case}: {error}")),
+        }
+    }
 }

@@ -2,22 +2,29 @@
 //! guess the judge says that the secret is `lower` or `higher`, or that the guess is `correct`.
 
 use engine::guess::{Candidates, Hint};
-use engine::io;
+use engine::{fail, input, marker::Word};
+
+/// The hint in a reply, or none if the guess was correct.
+fn parse_reply(word: &str) -> Option<Option<Hint>> {
+    match word {
+        "lower" => Some(Some(Hint::Lower)),
+        "higher" => Some(Some(Hint::Higher)),
+        "correct" => Some(None),
+        _ => None,
+    }
+}
 
 fn main() {
-    io::run(|input, output| {
-        let mut remaining = Candidates::new(1..=1000);
-        while let Some(candidates) = remaining {
-            output.write_int(candidates.best_guess())?;
-            output.write_text("\n")?;
-            output.flush()?;
-            remaining = match input.read_bytes()? {
-                b"lower" => candidates.after(Hint::Lower),
-                b"higher" => candidates.after(Hint::Higher),
-                b"correct" => return Ok(()),
-                _ => return Err(input.unexpected("lower, higher or correct")),
-            };
+    let mut remaining = Candidates::new(1..=1000);
+    let mut replies = 0;
+    while let Some(candidates) = remaining {
+        println!("{}", candidates.best_guess());
+        input! { reply: with Word("lower, higher or correct", parse_reply) }
+        replies += 1;
+        match reply {
+            Some(hint) => remaining = candidates.after(hint),
+            None => return,
         }
-        Err(input.unexpected("a reply that fits the earlier ones"))
-    });
+    }
+    fail(format!("reply {replies} contradicts the earlier ones"));
 }

@@ -3,25 +3,21 @@
 //! the tower from A to C passes through that position.
 
 use engine::hanoi::Position;
-use engine::io;
+use engine::{fail, input};
 
 const MAX_DISKS: u8 = 64;
 
 fn main() {
-    io::run(|input, output| {
-        for case in 1..=input.read_int::<u64>()? {
-            let disks = input.read_int_in(0..=MAX_DISKS)?;
-            let mut stacks = [Vec::new(), Vec::new(), Vec::new()];
-            for stack in &mut stacks {
-                for _ in 0..input.read_int_in(0..=disks)? {
-                    stack.push(input.read_int_in(1..=disks)?);
-                }
-            }
-            let position =
-                Position::new(disks, &stacks).map_err(|error| format!("case {case}: {error}"))?;
-            let occurs = position.occurs_by_descent();
-            output.write_text(if occurs { "true\n" } else { "false\n" })?;
+    input! { cases: u64 }
+    for case in 1..=cases {
+        input! { disks: u8 in 0..=MAX_DISKS }
+        let stacks = [(); 3].map(|()| {
+            input! { count: u8 in 0..=disks, stack: [u8 in 1..=disks; count] }
+            stack
+        });
+        match Position::new(disks, &stacks) {
+            Ok(position) => println!("{}", position.occurs_by_descent()),
+            Err(error) => fail(format!("case {case}: {error}")),
         }
-        Ok(())
-    });
+    }
 }

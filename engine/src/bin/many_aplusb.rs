@@ -1,17 +1,12 @@
-//! Many A + B (Library Checker): given up to a million pairs of numbers from 0 to 10^18, print the
-//! sum of each pair.
+//! Many A + B (Library Checker): print the sum of each of up to a million pairs of numbers.
 
-use engine::io;
 use engine::many_aplusb::{sum, MAX_TERM};
+use engine::{input, stdout::print_integer};
 
 fn main() {
-    io::run(|input, output| {
-        for _ in 0..input.read_int::<u64>()? {
-            let first = input.read_int_in(0..=MAX_TERM)?;
-            let second = input.read_int_in(0..=MAX_TERM)?;
-            output.write_int(sum(first, second))?;
-            output.write_text("\n")?;
-        }
-        Ok(())
-    });
+    input! { pairs: u64 }
+    for _ in 0..pairs {
+        input! { first: u64 in 0..=MAX_TERM, second: u64 in 0..=MAX_TERM }
+        print_integer(sum(first, second), "\n");
+    }
 }

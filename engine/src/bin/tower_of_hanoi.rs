@@ -2,15 +2,14 @@
 //! moves. Print their number, then the two pegs of each.
 
 use engine::hanoi::shortest_solution;
-use engine::io;
+use engine::{input, stdout::print_integer};
 
 fn main() {
-    io::run(|input, output| {
-        let moves = shortest_solution(input.read_int_in(1..=16)?);
-        output.write_line([moves.len()])?;
-        for step in moves {
-            output.write_line([step.from, step.to].map(|peg| peg as u8 + 1))?;
-        }
-        Ok(())
-    });
+    input! { disks: u32 in 1..=16 }
+    let moves = shortest_solution(disks);
+    print_integer(moves.len(), "\n");
+    for step in moves {
+        print_integer(step.from as u8 + 1, " ");
+        print_integer(step.to as u8 + 1, "\n");
+    }
 }

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 use std::ops::Range;
 
 use super::{Error, Result};
-use crate::scan::{count_lines, is_blank, mismatch, BLOCK, BYTE_ORDER_MARK as MARK};
+use crate::text::{count_lines, is_blank, mismatch, BLOCK, BOM};
 
 /// How much input is held, unless a longer word or line needs more.
 pub const CAPACITY: usize = 1 << 16;
@@ -148,10 +148,10 @@ impl<R: Read> Buffer<R> {
 
     fn drop_byte_order_mark(&mut self) {
         let input = &self.bytes[BLOCK..self.filled];
-        self.started = self.ended || input.len() >= MARK.len() || !MARK.starts_with(input);
-        if input.starts_with(MARK) {
-            self.bytes.copy_within(BLOCK + MARK.len().., BLOCK);
-            self.filled -= MARK.len();
+        self.started = self.ended || input.len() >= BOM.len() || !BOM.starts_with(input);
+        if input.starts_with(BOM) {
+            self.bytes.copy_within(BLOCK + BOM.len().., BLOCK);
+            self.filled -= BOM.len();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Integer;
-use crate::scan::{is_blank, parse_integer, rarely, token_ends, BLOCK};
+use crate::text::{blank_mask, is_blank, parse_integer, rarely, BLOCK};
 
 /// A place in a buffer, and the token ends found ahead of it.
 ///
@@ -71,7 +71,8 @@ impl Cursor {
     unsafe fn find_token(&mut self, bytes: &[u8]) -> Option<usize> {
         if self.last_bytes == 0 {
             rarely();
-            self.last_bytes = token_ends(window(bytes, self.next));
+            let blanks = blank_mask(window::<BLOCK>(bytes, self.next).as_ptr());
+            self.last_bytes = !blanks & blanks >> 1;
             if self.last_bytes == 0 {
                 return None;
             }

@@ -27,7 +27,7 @@ mod writer;
 
 use std::io::{self, Stdin, Stdout, Write};
 
-pub use crate::integer::Integer;
+pub use crate::text::Integer;
 pub use reader::Reader;
 pub use value::{Readable, Writable};
 pub use writer::Writer;

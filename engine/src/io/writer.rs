@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Integer, Result, Writable};
-use crate::format::{format_integer, split_sign, NUMBER_ROOM};
+use crate::text::{format_integer, NUMBER_ROOM};
 
 const CAPACITY: usize = 1 << 16;
 
@@ -48,15 +48,11 @@ impl<W: Write> Writer<W> {
     /// Writes an integer in decimal.
     #[inline(always)]
     pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-        let (negative, magnitude) = match split_sign(value) {
-            Some(parts) => parts,
-            None => return Ok(write!(self, "{value}")?),
-        };
         if self.used > CAPACITY - NUMBER_ROOM {
             self.flush()?;
         }
         let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-        self.used += format_integer(room, negative, magnitude);
+        self.used += format_integer(value, room);
         Ok(())
     }
 

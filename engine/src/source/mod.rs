@@ -1,9 +1,12 @@
 //! How `input!` reads a value of your own, and how it reads from elsewhere than standard input.
 
+pub(crate) mod runtime;
+
 use crate::io::{self, Reader};
-pub use crate::stdin::Stdin;
-use crate::{fail, integer::Integer};
-use std::io::{BufRead, BufReader, Read};
+use crate::stdin::{fail, read_integer, read_word};
+use crate::text::Integer;
+pub use runtime::RuntimeReadable;
+use std::io::{BufRead, BufReader, Read, StdinLock};
 use std::{ops::RangeInclusive, str::FromStr};
 
 /// Where tokens come from: [`Stdin`], or a [`Reader`]. Bad input ends the program, as [`fail`] does.
@@ -13,8 +16,8 @@ pub trait Source<R> {
     /// Reads a token through `parse`. If that refuses it, the error says what was `expected`.
     fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
 
-    /// Reads an integer from `least` to `most`.
-    fn integer<T: Integer>(&mut self, least: T, most: T) -> T;
+    /// Reads an integer that must lie in `range`.
+    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T;
 
     /// Reads a token.
     fn next_token_unwrap(&mut self) -> String {
@@ -71,7 +74,7 @@ pub struct Kind<T>(T);
 impl<T: Integer> Kind<T> {
     #[inline(always)]
     pub fn read<R>(source: &mut impl Source<R>) -> T {
-        source.integer(*T::RANGE.start(), *T::RANGE.end())
+        source.integer(T::RANGE)
     }
 }
 
@@ -79,22 +82,6 @@ impl<T: Readable> Readable for Kind<T> {
     type Output = T::Output;
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> T::Output {
         T::read(source)
-    }
-}
-
-/// A value that says how to read, after `with`. A range is one: `n: with 1..=100`.
-pub trait RuntimeReadable {
-    /// What the variable gets.
-    type Output;
-    /// Reads one value.
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
-}
-
-impl<T: Integer> RuntimeReadable for RangeInclusive<T> {
-    type Output = T;
-    #[inline(always)]
-    fn read<R, S: Source<R>>(self, source: &mut S) -> T {
-        source.integer(*self.start(), *self.end())
     }
 }
 
@@ -109,6 +96,21 @@ pub fn collect<T>(values: impl Iterator<Item = T>) -> Vec<T> {
     array
 }
 
+/// Standard input, where `input!` reads unless it is told otherwise.
+pub struct Stdin;
+
+impl Source<StdinLock<'static>> for Stdin {
+    #[inline(always)]
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        read_word(expected, parse)
+    }
+
+    #[inline(always)]
+    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
+        read_integer(range)
+    }
+}
+
 impl<R: Read> Source<BufReader<R>> for Reader<R> {
     fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
         let value = parse(or_fail(self.read_word()));
@@ -116,8 +118,8 @@ impl<R: Read> Source<BufReader<R>> for Reader<R> {
     }
 
     #[inline(always)]
-    fn integer<T: Integer>(&mut self, least: T, most: T) -> T {
-        or_fail(self.read_int_in(least..=most))
+    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
+        or_fail(self.read_int_in(range))
     }
 }
 
