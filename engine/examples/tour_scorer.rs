@@ -16,7 +16,7 @@ fn main() {
 
     let (mut trip, mut is_visited) = (Vec::new(), vec![false; n]);
     for _ in 0..n {
-        input! { from &mut output, number: with 1..=n }
+        input! { from &mut output, number: usize in 1..=n }
         if std::mem::replace(&mut is_visited[number - 1], true) {
             fail(format!("point {number} is visited twice"));
         }

@@ -91,6 +91,9 @@ macro_rules! read_value {
     (@ $from:tt [$kind:ty; $length:expr]) => {
         $crate::read_value!(@ $from [$kind; $length])
     };
+    (@ $from:tt [$kind:tt, $($length:tt)*]) => {
+        compile_error!("an array is written `[kind; length]`, with a semicolon")
+    };
     (@ $from:tt [$($kind:tt)*]) => {
         $crate::read_value!(@ $from [$($kind)*; $crate::read_value!(@ $from usize)])
     };

@@ -7,7 +7,7 @@ use engine::tour::{nearest_neighbour, untangle, Point};
 use engine::{input, output};
 
 fn main() {
-    input! { n: with 1..=1000, places: [(u32, u32); n] }
+    input! { n: usize in 1..=1000, places: [(u32, u32); n] }
     let points: Vec<_> = places.into_iter().map(|(x, y)| Point { x, y }).collect();
     let mut tour = nearest_neighbour(&points);
     untangle(&points, &mut tour);
@@ -16,61 +16,508 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
-mod format {
-use crate::engine::integer::Integer;
-
-pub const NUMBER_ROOM: usize = 32;
-
-static FOUR_DIGITS: [u32; 10_000] = {
-    let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
-    let mut number = 1;
-    while number < table.len() {
-        let last = b'0' as u32 + number as u32 % 10;
-        table[number] = table[number / 10] >> 8 | last << 24;
-        number += 1;
-    }
-    table
-};
-
-#[inline(always)]
-pub fn split_sign<T: Integer>(value: T) -> Option<(bool, u64)> {
-    if T::SIGNED {
-        let value: i64 = value.try_into().ok()?;
-        return Some((value < 0, value.unsigned_abs()));
-    }
-    Some((false, value.try_into().ok()?))
-}
-
-#[inline(always)]
-pub fn format_integer(room: &mut [u8], negative: bool, value: u64) -> usize {
-    const GROUP: u64 = 100_000_000;
-    room[0] = b'-';
-    let mut end = usize::from(negative);
-    let mut put = |group: u64, leads: bool| {
-        let [high, low] = [group / 10_000, group % 10_000]
-            .map(|four| FOUR_DIGITS[four as usize]);
-        let digits = high as u64 | (low as u64) << 32;
-        let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
-        let zeros = leads as usize * nonzero.trailing_zeros() as usize / 8;
-        room[end..][..8].copy_from_slice(&(digits >> (8 * zeros)).to_le_bytes());
-        end += 8 - zeros;
+mod macros {
+#[macro_export]
+macro_rules! __engine_input {
+    (@ $from:tt []) => {};
+    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::input!(@ $from [] $($($rest)*)?);
     };
-    if value < GROUP {
-        put(value, true);
-    } else if value < GROUP * GROUP {
-        put(value / GROUP, true);
-        put(value % GROUP, false);
-    } else {
-        put(value / GROUP / GROUP, true);
-        put(value / GROUP % GROUP, false);
-        put(value % GROUP, false);
-    }
-    end
+    (@ $from:tt $name:tt : $type:ident in $range:expr $(, $($rest:tt)*)?) => {
+        crate::engine::input!(@ $from $name : {$type in $range} $(, $($rest)*)?);
+    };
+    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
+    };
+    ($($rest:tt)*) => {
+        crate::engine::input!(@ stdin [] $($rest)*);
+    };
 }
-} // mod format
 
-mod integer {
+#[macro_export]
+macro_rules! __engine_read_value {
+    (@ stdin u32) => { crate::engine::stdin::read_integer(0..=u32::MAX) };
+    (@ stdin {$type:ident in $range:expr}) => { crate::engine::stdin::read_integer::<$type>($range) };
+    (@ $from:tt [$kind:tt; $length:expr]) => {
+        crate::engine::source::collect((0..$length).map(|_| crate::engine::read_value!(@ $from $kind)))
+    };
+    (@ $from:tt ($($kind:tt),* $(,)?)) => {
+        ($(crate::engine::read_value!(@ $from $kind),)*)
+    };
+}
+
+#[macro_export]
+macro_rules! __engine_output {
+    ($value:expr $(,)?) => {
+        crate::engine::stdout::Printable::print(&$value, "\n")
+    };
+}
+} // mod macros
+
+pub use crate::__engine_input as input;
+pub use crate::__engine_read_value as read_value;
+pub use crate::__engine_output as output;
+
+pub mod source {
+#[inline]
+pub fn collect<T>(values: impl Iterator<Item = T>) -> Vec<T> {
+    const MOST_RESERVED: usize = 1 << 20;
+    let mut array = Vec::with_capacity(values.size_hint().0.min(MOST_RESERVED));
+    values.for_each(|value| array.push(value));
+    array
+}
+} // mod source
+
+pub mod stdin {
+use crate::engine::text::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
+use std::{cell::Cell, fmt::Display, io::Read, ptr::null, str};
+
+thread_local!(static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) });
+
+static POSITION: AtomicUsize = AtomicUsize::new(1);
+
+pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
+
+#[inline(always)]
+pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
+    let (least, most) = range.into_inner();
+    if let Some((start, last, ends)) = peek() {
+        let value = unsafe { parse_integer(start, last + 1) };
+        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+            advance(start, last, ends);
+            return value;
+        }
+    }
+    let value = read_integer_slowly(least, most);
+    seek(CURSOR.with(Cell::get));
+    value
+}
+
+pub fn fail(message: impl Display) -> ! {
+    FLUSH.lock().unwrap()();
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}
+
+#[inline(always)]
+fn peek() -> Option<(*const u8, usize, u64)> {
+    let (mut next, mut ends) = CURSOR.with(Cell::get);
+    if POSITION.load(Relaxed) != next as usize {
+        return None;
+    }
+    if ends == 0 {
+        rarely();
+        let blanks = unsafe {
+            while is_blank(*next) {
+                next = next.add(1);
+            }
+            blank_mask(next)
+        };
+        let pairs = blanks & blanks >> 1;
+        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+    }
+    (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
+}
+
+#[inline(always)]
+fn advance(start: *const u8, last: usize, ends: u64) {
+    seek((start.wrapping_add(last + 2), ends >> 2 >> last));
+}
+
+#[inline(always)]
+fn seek(cursor: (*const u8, u64)) {
+    POSITION.store(cursor.0 as usize, Relaxed);
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[inline(always)]
+pub fn keep_cursor(call: impl FnOnce()) {
+    let cursor = CURSOR.with(Cell::get);
+    call();
+    CURSOR.with(|cell| cell.set(cursor));
+}
+
+#[cold]
+#[inline(never)]
+fn read_integer_slowly<T: Integer>(least: T, most: T) -> T {
+    let parse = |word: &str| word.parse().ok().filter(|n| (least..=most).contains(n));
+    read_slowly(&format_args!("an integer from {least} to {most}"), parse)
+}
+
+#[cold]
+fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> T {
+    let token = Buffer::lock().take_token();
+    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
+    let reject = || fail(mismatch(Buffer::lock().line(), expected, &token));
+    word.and_then(parse).unwrap_or_else(reject)
+}
+
+struct Buffer {
+    bytes: &'static mut [u8],
+    filled: usize,
+    next: usize,
+    lines: u64,
+    owner: usize,
+}
+
+static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
+    bytes: &mut [],
+    filled: 0,
+    next: 0,
+    lines: 0,
+    owner: 0,
+});
+
+impl Buffer {
+    fn lock() -> MutexGuard<'static, Buffer> {
+        let mut buffer = BUFFER.lock().unwrap();
+        let start = buffer.bytes.as_ptr() as usize;
+        buffer.next = POSITION.load(Relaxed).wrapping_sub(start).min(buffer.filled);
+        if buffer.owner != CURSOR.with(Cell::as_ptr) as usize {
+            buffer.owner = 0;
+        }
+        buffer
+    }
+    fn line(&self) -> u64 {
+        1 + self.lines + count_lines(&self.bytes[..self.next])
+    }
+    fn take_token(&mut self) -> Vec<u8> {
+        let mut token = Vec::new();
+        while self.has_more() {
+            let rest = &self.bytes[self.next..self.filled];
+            let length = rest.iter().take_while(|&&b| !is_blank(b)).count();
+            if length == 0 && !token.is_empty() {
+                break;
+            }
+            token.extend(&rest[..length]);
+            self.next += length.max(1);
+            if token.starts_with(BOM) {
+                token.drain(..BOM.len());
+            }
+        }
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        token
+    }
+    fn has_more(&mut self) -> bool {
+        if self.next == self.filled {
+            FLUSH.lock().unwrap()();
+            self.lines = self.line() - 1;
+            if self.owner == 0 {
+                self.owner = CURSOR.with(Cell::as_ptr) as usize;
+                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+            }
+            match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
+                Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
+                Err(error) => fail(format!("cannot read the input: {error}")),
+            }
+            self.bytes[self.filled..][..BLOCK].fill(0);
+        }
+        self.next < self.filled
+    }
+}
+} // mod stdin
+
+pub mod stdout {
+use crate::engine::{stdin::*, text::*};
+use std::fmt::{self, Arguments, Display};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice};
+
+static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
+
+static SENT: AtomicUsize = AtomicUsize::new(0);
+
+static USED: AtomicUsize = AtomicUsize::new(0);
+
+static IS_OWNED: AtomicBool = AtomicBool::new(false);
+
+thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
+
+thread_local!(static OWNER: Owner = Owner);
+
+struct Owner;
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        flush();
+        LIMIT.with(Cell::take);
+        IS_OWNED.store(false, Release);
+    }
+}
+
+extern "C" {
+    fn atexit(callback: extern "C" fn()) -> i32;
+    fn _exit(status: i32) -> !;
+}
+
+#[inline(always)]
+fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+    let used = USED.load(Relaxed);
+    if used + most >= LIMIT.with(Cell::get) {
+        return keep_cursor(|| overflow(most, write));
+    }
+    let start = unsafe { addr_of_mut!(BYTES).cast::<u8>().add(used) };
+    let room = unsafe { slice::from_raw_parts_mut(start, most) };
+    USED.store(used + write(room), Release);
+}
+
+#[cold]
+#[inline(never)]
+fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+    extern "C" fn flush_at_exit() {
+        flush()
+    }
+    if !IS_OWNED.swap(true, Acquire) {
+        unsafe { atexit(flush_at_exit) };
+        *FLUSH.lock().unwrap() = flush;
+        let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
+        return append(most, write);
+    }
+    let mut bytes = vec![0; most];
+    let length = write(&mut bytes);
+    send(&bytes[..length]);
+}
+
+pub fn flush() {
+    send(&[])
+}
+
+fn send(more: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    let used = USED.load(Acquire);
+    let filled = unsafe { slice::from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
+    let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
+    let rest = match more {
+        [] => stdout.flush(),
+        _ => stdout.write_all(more),
+    };
+    if let Err(error) = waiting.and(rest) {
+        eprintln!("error: cannot write the output: {error}");
+        unsafe { _exit(1) }
+    }
+    if LIMIT.with(Cell::get) > 0 {
+        SENT.store(0, Relaxed);
+        USED.store(0, Relaxed);
+    }
+}
+
+pub trait Printable {
+    const SEPARATOR: &'static str = " ";
+    fn print(&self, end: &str);
+}
+
+#[inline(always)]
+fn print_text(text: &str, end: &str) {
+    append(
+        text.len() + end.len(),
+        #[inline(always)]
+        move |room| {
+            put(room, text.as_bytes()) + put(&mut room[text.len()..], end.as_bytes())
+        },
+    )
+}
+
+#[inline(always)]
+pub fn print_integer(value: impl Integer, end: &str) {
+    append(
+        NUMBER_ROOM + end.len(),
+        #[inline(always)]
+        move |room| {
+            let length = format_integer(value, room);
+            length + put(&mut room[length..], end.as_bytes())
+        },
+    )
+}
+
+fn print_display(value: impl Display, end: &str) {
+    print_formatted(format_args!("{value}{end}"));
+}
+
+#[inline(always)]
+fn print_slice<T: Printable>(values: &[T], end: &str) {
+    match values {
+        [] => print_text("", end),
+        [others @ .., last] => {
+            others.iter().for_each(|value| value.print(T::SEPARATOR));
+            last.print(end);
+        }
+    }
+}
+
+#[inline(always)]
+fn print_copied(value: &impl Integer, end: &str) {
+    print_integer(*value, end);
+}
+
+#[inline(always)]
+fn print_char(letter: &char, end: &str) {
+    print_text(letter.encode_utf8(&mut [0; 4]), end);
+}
+
+macro_rules! printable {
+    (impl [$($generics:tt)*] $type:ty => $separator:expr, $print:expr) => {
+        impl<$($generics)*> Printable for $type {
+            const SEPARATOR: &'static str = $separator;
+            #[inline(always)]
+            fn print(&self, end: &str) {
+                $print(self, end)
+            }
+        }
+    };
+    ($print:ident for $($type:ty)*) => {
+        $(printable!(impl [] $type => " ", $print);)*
+    };
+}
+
+printable!(print_copied for u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+printable!(print_display for f32 f64 bool Arguments<'_>);
+
+printable!(print_text for str String);
+
+printable!(impl [] char => "", print_char);
+
+printable!(impl [T: Printable + ?Sized] &T => T::SEPARATOR, T::print);
+
+printable!(impl [T: Printable] [T] => "\n", print_slice);
+
+printable!(impl [T: Printable] Vec<T> => "\n", print_slice);
+
+printable!(impl [T: Printable, const N: usize] [T; N] => "\n", print_slice);
+
+macro_rules! printable_tuples {
+    ($last:ident) => {};
+    ($first:ident $($rest:ident)+) => {
+        impl<$($rest: Printable,)+ $first: Printable> Printable for ($($rest,)+ $first) {
+            const SEPARATOR: &'static str = "\n";
+            #[inline(always)]
+            fn print(&self, end: &str) {
+                let ($($rest,)+ $first) = self;
+                $($rest.print(" ");)+
+                $first.print(end);
+            }
+        }
+        printable_tuples!($($rest)+);
+    };
+}
+
+printable_tuples!(A B C D E F G H I J K L);
+
+pub fn print_formatted(text: Arguments) {
+    struct Buffered;
+    impl fmt::Write for Buffered {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            print_text(text, "");
+            Ok(())
+        }
+    }
+    fmt::write(&mut Buffered, text).expect("a formatting trait failed");
+}
+} // mod stdout
+
+mod text {
+#[cfg(target_arch = "x86_64")]
+mod lanes {
+use super::{E16, E8};
+use std::arch::x86_64::*;
+
+#[inline(always)]
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let lane = |i| (_mm_movemask_epi8(offsets(start.add(i), b'\t', b' ')) as u64) << i;
+    !(lane(0) | lane(16) | lane(32) | lane(48))
+}
+
+#[inline(always)]
+pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
+    const KEEP: *const u8 = [0, u128::MAX].as_ptr().cast();
+    let keep = |count| _mm_loadu_si128(KEEP.add(count).cast());
+    let before = |end| offsets(start.add(end).sub(16), b'0', b'9');
+    let first = |count| _mm_and_si128(before(count), keep(count));
+    match count {
+        1..=16 => join(_mm_setzero_si128(), first(count)).map(|parts| parts.1),
+        17..=19 => join(first(count - 16), before(count)).map(|(a, b)| a * E16 + b),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+unsafe fn join(top: __m128i, low: __m128i) -> Option<(u64, u64)> {
+    if _mm_movemask_epi8(_mm_or_si128(top, low)) != 0 {
+        return None;
+    }
+    let fours = |ones| {
+        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+        _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100))
+    };
+    let fours = _mm_packs_epi32(fours(low), fours(top));
+    let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+    let pair = _mm_cvtsi128_si64(eights) as u64;
+    let top = _mm_extract_epi16(fours, 7) as u64;
+    Some((top, pair as u32 as u64 * E8 + (pair >> 32)))
+}
+
+#[inline(always)]
+unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
+    let shift = i8::MAX - most as i8;
+    let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
+    _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
+}
+
+#[inline(always)]
+pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+    unsafe {
+        let eights = _mm_set_epi64x(low as _, high as _);
+        let scaled = _mm_mul_epu32(eights, _mm_set1_epi32(109_951_163));
+        let high = _mm_srli_epi64(scaled, 40);
+        let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
+        let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
+        let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
+        let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
+        let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
+        let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
+        let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
+        let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
+        std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
+    }
+}
+} // mod lanes
+
+#[cfg(not(target_arch = "x86_64"))]
+mod lanes {
+use super::*;
+
+pub unsafe fn blank_mask(start: *const u8) -> u64 {
+    let bit = |i| (is_blank(*start.add(i)) as u64) << i;
+    (0..BLOCK).map(bit).sum()
+}
+
+pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
+    let push = |sum, i| Some(sum * 10 + (*start.add(i) as char).to_digit(10)? as u64);
+    matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
+}
+
+pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+    (format_eight(high) as u128 | (format_eight(low) as u128) << 64).to_le_bytes()
+}
+} // mod lanes
+
+pub use lanes::blank_mask;
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
+
+pub const BLOCK: usize = 64;
+
+pub const CAPACITY: usize = 1 << 17;
+
+pub const NUMBER_ROOM: usize = 40;
+
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
+const E8: u64 = 100_000_000;
+
+const E16: u64 = E8 * E8;
 
 pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
         u64,
@@ -89,68 +536,10 @@ macro_rules! integers {
 }
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
-} // mod integer
-
-mod macros {
-#[macro_export]
-macro_rules! __engine_input {
-    (@ $from:tt []) => {};
-    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
-        let $($name)* = crate::engine::read_value!(@ $from $kind);
-        crate::engine::input!(@ $from [] $($($rest)*)?);
-    };
-    (@ $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
-        crate::engine::input!(@ $from $name : {$how} $(, $($rest)*)?);
-    };
-    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
-        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
-    };
-    ($($rest:tt)*) => {
-        crate::engine::input!(@ (&mut crate::engine::source::Stdin) [] $($rest)*);
-    };
-}
-
-#[macro_export]
-macro_rules! __engine_read_value {
-    (@ $from:tt {$how:expr}) => {
-        crate::engine::source::RuntimeReadable::read($how, $from)
-    };
-    (@ $from:tt [$kind:tt; $length:expr]) => {
-        crate::engine::source::collect((0..$length).map(|_| crate::engine::read_value!(@ $from $kind)))
-    };
-    (@ $from:tt ($($kind:tt),* $(,)?)) => {
-        ($(crate::engine::read_value!(@ $from $kind),)*)
-    };
-    (@ $from:tt $kind:ty) => {{
-        use crate::engine::source::Readable as _;
-        crate::engine::source::Kind::<$kind>::read($from)
-    }};
-}
-
-#[macro_export]
-macro_rules! __engine_output {
-    ($value:expr $(,)?) => {
-        crate::engine::stdout::print_line(&$value)
-    };
-}
-} // mod macros
-
-pub use crate::__engine_input as input;
-pub use crate::__engine_read_value as read_value;
-pub use crate::__engine_output as output;
-
-mod scan {
-use crate::engine::integer::Integer;
-#[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::*;
-
-pub const BLOCK: usize = 64;
-
-pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
 #[inline]
 pub fn is_blank(byte: u8) -> bool {
-    (b'\t'..=b' ').contains(&byte)
+    matches!(byte, b'\t'..=b' ')
 }
 
 #[cold]
@@ -158,518 +547,86 @@ pub fn is_blank(byte: u8) -> bool {
 pub fn rarely() {}
 
 pub fn count_lines(bytes: &[u8]) -> u64 {
-    let add = |sum, byte: &u8| sum + (*byte == b'\n') as u8;
-    let count = |chunk: &[u8]| chunk.iter().fold(0, add) as u64;
-    bytes.chunks(224).map(count).sum()
+    let count = |part: &[u8]| part.iter().map(|&b| (b == b'\n') as u8).sum::<u8>();
+    bytes.chunks(224).map(count).map(u64::from).sum()
 }
 
-pub fn mismatch(line: u64, expected: &dyn std::fmt::Display, token: &[u8]) -> String {
+pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
     const SHOWN: usize = 48;
-    let shown = String::from_utf8_lossy(&token[..token.len().min(SHOWN)]);
     let found = match token.len() {
         0 => "the end of input".into(),
-        1..=SHOWN => format!("{shown:?}"),
-        _ => format!("{shown:?}..."),
+        1..=SHOWN => format!("{:?}", String::from_utf8_lossy(token)),
+        _ => format!("{:?}...", String::from_utf8_lossy(&token[..SHOWN])),
     };
     format!("line {line}: expected {expected}, found {found}")
 }
 
 #[inline(always)]
-pub fn token_ends(block: &[u8; BLOCK]) -> u64 {
-    let mut blanks = 0;
-    for start in [0, 16, 32, 48] {
-        blanks |= blank_mask(&block[start..]) << start;
-    }
-    !blanks & blanks >> 1
-}
-
-#[inline(always)]
 pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
-    let negative = T::SIGNED && *start == b'-';
-    let [high, low] = &*start.add(length).sub(32).cast::<[[u8; 16]; 2]>();
-    let magnitude = match length - negative as usize {
-        count @ 1..=16 => parse_last(low, count)?,
-        count @ 17..=19 => {
-            parse_last(high, count - 16)? * 10_u64.pow(16) + parse_last(low, 16)?
-        }
-        _ => return None,
-    };
     if !T::SIGNED {
-        return magnitude.try_into().ok();
+        return T::try_from(lanes::parse_digits(start, length)?).ok();
     }
-    let sign = -(negative as i64);
-    T::try_from((i64::try_from(magnitude).ok()? ^ sign) - sign).ok()
+    let sign = SIGNS[*start as usize] as i64;
+    let minus = -sign as usize;
+    let digits = lanes::parse_digits(start.add(minus), length - minus)?;
+    T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
 }
+
+const SIGNS: [i8; 256] = {
+    let mut signs = [0; 256];
+    signs[b'-' as usize] = -1;
+    signs
+};
 
 #[inline(always)]
-fn blank_mask(bytes: &[u8]) -> u64 {
-    #[cfg(not(target_arch = "x86_64"))]
-    return (0..16).map(|i| (is_blank(bytes[i]) as u64) << i).sum();
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        let bytes = _mm_loadu_si128(bytes[..16].as_ptr().cast());
-        !_mm_movemask_epi8(offsets_in(bytes, b'\t', b' ')) as u16 as u64
-    }
-}
-
-#[inline(always)]
-fn parse_last(bytes: &[u8; 16], count: usize) -> Option<u64> {
-    #[cfg(not(target_arch = "x86_64"))]
-    return bytes[16 - count..]
-        .iter()
-        .try_fold(
-            0,
-            |sum, &byte| { Some(sum * 10 + (byte as char).to_digit(10)? as u64) },
-        );
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        const KEEP: &[u8; 32] = unsafe { &std::mem::transmute([0, u128::MAX]) };
-        let keep = _mm_loadu_si128(KEEP[count..][..16].as_ptr().cast());
-        let bytes = _mm_loadu_si128(bytes.as_ptr().cast());
-        let ones = _mm_and_si128(offsets_in(bytes, b'0', b'9'), keep);
-        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
-        let fours = _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100));
-        let fours = _mm_packs_epi32(fours, fours);
-        let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
-        let pair = _mm_cvtsi128_si64(eights) as u64;
-        let value = pair as u32 as u64 * 100_000_000 + (pair >> 32);
-        (_mm_movemask_epi8(ones) == 0).then_some(value)
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-unsafe fn offsets_in(bytes: __m128i, least: u8, most: u8) -> __m128i {
-    let shift = i8::MAX - most as i8;
-    let moved = _mm_add_epi8(bytes, _mm_set1_epi8(shift));
-    _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
-}
-} // mod scan
-
-pub mod source {
-pub use crate::engine::stdin::Stdin;
-use crate::engine::integer::Integer;
-use std::io::{BufRead, Read};
-use std::{ops::RangeInclusive, str::FromStr};
-
-pub trait Source<R> {
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
-    fn integer<T: Integer>(&mut self, least: T, most: T) -> T;
-}
-
-pub trait Readable {
-    type Output;
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Self::Output;
-}
-
-impl<T: FromStr> Readable for T {
-    type Output = T;
-    #[inline]
-    fn read<R, S: Source<R>>(source: &mut S) -> T {
-        source.word("a value of the declared type", |word| word.parse().ok())
-    }
-}
-
-pub struct Kind<T>(T);
-
-impl<T: Integer> Kind<T> {
-    #[inline(always)]
-    pub fn read<R>(source: &mut impl Source<R>) -> T {
-        source.integer(*T::RANGE.start(), *T::RANGE.end())
-    }
-}
-
-impl<T: Readable> Readable for Kind<T> {
-    type Output = T::Output;
-    fn read<R: BufRead, S: Source<R>>(source: &mut S) -> T::Output {
-        T::read(source)
-    }
-}
-
-pub trait RuntimeReadable {
-    type Output;
-    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
-}
-
-impl<T: Integer> RuntimeReadable for RangeInclusive<T> {
-    type Output = T;
-    #[inline(always)]
-    fn read<R, S: Source<R>>(self, source: &mut S) -> T {
-        source.integer(*self.start(), *self.end())
-    }
-}
-
-#[inline]
-pub fn collect<T>(values: impl Iterator<Item = T>) -> Vec<T> {
-    const MOST_RESERVED: usize = 1 << 20;
-    let mut array = Vec::with_capacity(values.size_hint().0.min(MOST_RESERVED));
-    values.for_each(|value| array.push(value));
-    array
-}
-} // mod source
-
-mod stdin {
-use crate::engine::{integer::Integer, scan::*, source::Source};
-use std::io::{stdin, ErrorKind, Read, StdinLock};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{cell::Cell, fmt::Display, ptr::null, str, sync::Mutex};
-
-const CAPACITY: usize = 1 << 16;
-
-static POSITION: AtomicUsize = AtomicUsize::new(usize::MAX);
-
-thread_local! {
-    #[ doc= " A place in [`Buffer::bytes`] that has a block on either side, and the"]
-    #[ doc= " [`token_ends`] known to lie ahead."]
-    static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) };
-}
-
-pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
-
-pub struct Stdin;
-
-impl Source<StdinLock<'static>> for Stdin {
-    #[inline(always)]
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
-        let quickly = |start: *const u8, length| unsafe {
-            let block: [u8; BLOCK] = *start.cast();
-            let is_plain = !is_blank(*start) && block.is_ascii();
-            is_plain.then(|| parse(str::from_utf8_unchecked(&block[..length])))?
-        };
-        read(quickly, || read_slowly(&expected, &parse))
-    }
-    #[inline(always)]
-    fn integer<T: Integer>(&mut self, least: T, most: T) -> T {
-        let fits = move |value: &T| (least..=most).contains(value);
-        let quickly = |start, length| unsafe {
-            parse_integer(start, length).filter(fits)
-        };
-        read(
-            quickly,
-            move || {
-                let parse = |word: &str| word.parse().ok().filter(fits);
-                read_slowly(&format_args!("an integer from {least} to {most}"), &parse)
-            },
-        )
-    }
-}
-
-#[inline(always)]
-fn read<T>(
-    quickly: impl Fn(*const u8, usize) -> Option<T>,
-    slowly: impl FnOnce() -> T,
-) -> T {
-    let (mut next, mut ends) = CURSOR.with(Cell::get);
-    while POSITION.load(Relaxed) == next as usize {
-        if ends == 0 {
-            rarely();
-            ends = token_ends(unsafe { &*next.cast() });
-            if ends == 0 {
-                break;
-            }
-        }
-        let last = ends.trailing_zeros() as usize;
-        if let Some(value) = quickly(next, last + 1) {
-            seek(next.wrapping_add(last + 2), ends >> 2 >> last);
-            return value;
-        }
-        rarely();
-        if !is_blank(unsafe { *next }) {
-            break;
-        }
-        (next, ends) = (next.wrapping_add(1), ends >> 1);
-        seek(next, ends);
-    }
-    slowly()
-}
-
-#[inline(always)]
-fn seek(next: *const u8, ends: u64) {
-    POSITION.store(next as usize, Relaxed);
-    CURSOR.with(|cursor| cursor.set((next, ends)));
-}
-
-#[cold]
-fn read_slowly<T>(expected: &dyn Display, parse: &dyn Fn(&str) -> Option<T>) -> T {
-    let token = std::mem::take(BUFFER.lock().unwrap().peek());
-    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
-    word.and_then(parse)
-        .unwrap_or_else(|| {
-            let line = BUFFER.lock().unwrap().line();
-            fail(mismatch(line, expected, &token))
-        })
-}
-
-pub fn fail(message: impl Display) -> ! {
-    FLUSH.lock().unwrap()();
-    eprintln!("error: {message}");
-    std::process::exit(1)
-}
-
-static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
-    filled: 0,
-    owner: 0,
-    lines: 0,
-    token: Vec::new(),
-});
-
-struct Buffer {
-    bytes: &'static mut [u8],
-    filled: usize,
-    owner: usize,
-    lines: u64,
-    token: Vec<u8>,
-}
-
-impl Buffer {
-    fn next(&self) -> usize {
-        let start = self.bytes.as_ptr() as usize;
-        self.filled.min(POSITION.load(Relaxed).wrapping_sub(start))
-    }
-    fn line(&self) -> u64 {
-        1 + self.lines + count_lines(&self.bytes[..self.next()])
-    }
-    fn peek(&mut self) -> &mut Vec<u8> {
-        let thread = CURSOR.with(Cell::as_ptr) as usize;
-        if self.owner != thread {
-            self.owner = 0;
-        }
-        let mut next = self.next();
-        loop {
-            let rest = &self.bytes[next..self.filled];
-            let length = rest.iter().take_while(|&&byte| !is_blank(byte)).count();
-            self.token.extend(&rest[..length]);
-            if self.token.starts_with(BYTE_ORDER_MARK) {
-                self.token.drain(..BYTE_ORDER_MARK.len());
-            }
-            next += length;
-            if next == self.filled {
-                next = BLOCK;
-                if self.refill(thread) == 0 {
-                    break;
-                }
-            } else if self.token.is_empty() {
-                next += 1;
-            } else {
-                break;
-            }
-        }
-        seek(self.bytes.as_ptr().wrapping_add(next), 0);
-        &mut self.token
-    }
-    fn refill(&mut self, thread: usize) -> usize {
-        FLUSH.lock().unwrap()();
-        self.lines += count_lines(&self.bytes[..self.filled]);
-        if std::mem::replace(&mut self.owner, thread) != thread {
-            self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
-        }
-        let count = loop {
-            match stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
-                Ok(count) => break count,
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => fail(format!("cannot read the input: {error}")),
-            }
-        };
-        self.filled = BLOCK + count;
-        self.bytes[self.filled..][..BLOCK].fill(0);
-        count
-    }
-}
-} // mod stdin
-
-pub mod stdout {
-use crate::engine::{format::*, integer::Integer, stdin::FLUSH};
-use std::cell::{Cell, UnsafeCell};
-use std::fmt::{Arguments, Display};
-use std::io::{stdout, Write};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-
-const CAPACITY: usize = 1 << 16;
-
-struct Bytes(UnsafeCell<[u8; CAPACITY]>);
-
-unsafe impl Sync for Bytes {}
-
-static BYTES: Bytes = Bytes(UnsafeCell::new([0; CAPACITY]));
-
-static SENT: AtomicUsize = AtomicUsize::new(0);
-
-static USED: AtomicUsize = AtomicUsize::new(0);
-
-static IS_OWNED: AtomicBool = AtomicBool::new(false);
-
-thread_local! {
-    #[ doc= " How far this thread may fill `BYTES`, so that one test finds both the owner and the room."]
-    static LIMIT: Cell<usize> = const { Cell::new(0) }
-}
-
-thread_local! {
-    static OWNER: Owner = Owner
-}
-
-struct Owner;
-
-impl Drop for Owner {
-    fn drop(&mut self) {
-        flush();
-        LIMIT.with(|limit| limit.set(0));
-        IS_OWNED.store(false, Release);
-    }
-}
-
-extern "C" {
-    fn atexit(callback: extern "C" fn()) -> i32;
-    fn _exit(status: i32) -> !;
-}
-
-#[inline(always)]
-fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) -> Option<()> {
-    let used = USED.load(Relaxed);
-    (used + most < LIMIT.with(Cell::get))
-        .then(|| {
-            let room = unsafe {
-                std::slice::from_raw_parts_mut(start().add(used), most)
-            };
-            USED.store(used + write(room), Release);
-        })
-}
-
-#[inline(always)]
-fn start() -> *mut u8 {
-    BYTES.0.get().cast()
-}
-
-#[cold]
-fn overflow(text: &str) {
-    extern "C" fn flush_at_exit() {
-        flush();
-    }
-    if IS_OWNED.swap(true, Acquire) {
-        return send(text);
-    }
-    unsafe { atexit(flush_at_exit) };
-    *FLUSH.lock().unwrap() = flush;
-    let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
-    text.print();
-}
-
-pub fn flush() {
-    send("");
-}
-
-fn send(more: &str) {
-    let mut stdout = stdout().lock();
-    let used = USED.load(Acquire);
-    let filled = unsafe { std::slice::from_raw_parts(start(), used) };
-    let waiting = &filled[SENT.swap(used, Relaxed)..];
-    let sent = stdout.write_all(waiting).and(write!(stdout, "{more}"));
-    if let Err(error) = sent.and(stdout.flush()) {
-        eprintln!("error: cannot write the output: {error}");
-        unsafe { _exit(1) }
-    }
-    if LIMIT.with(Cell::get) > 0 {
-        SENT.store(0, Relaxed);
-        USED.store(0, Relaxed);
-    }
-}
-
-pub trait Printable {
-    const SEPARATOR: &'static str = " ";
-    fn print(&self);
-}
-
-#[inline(always)]
-pub fn print_line(value: &(impl Printable + ?Sized)) {
-    value.print();
-    "\n".print();
-}
-
-impl Printable for str {
-    #[inline(always)]
-    fn print(&self) {
-        let copy = |room: &mut [u8]| {
-            room.copy_from_slice(self.as_bytes());
-            self.len()
-        };
-        append(self.len(), copy).unwrap_or_else(|| overflow(self));
-    }
-}
-
-#[inline(always)]
-fn print_integer(value: impl Integer) {
-    let printed = split_sign(value)
-        .and_then(|(negative, magnitude)| {
-            append(NUMBER_ROOM, |room| { format_integer(room, negative, magnitude) })
-        });
-    printed.unwrap_or_else(|| print_display(value));
-}
-
-#[cold]
-fn print_display(value: impl Display) {
-    value.to_string().print();
-}
-
-#[inline(always)]
-fn print_all<T: Printable>(values: impl IntoIterator<Item = T>, separator: &str) {
-    for (index, value) in values.into_iter().enumerate() {
-        if index > 0 {
-            separator.print();
-        }
-        value.print();
-    }
-}
-
-macro_rules! printable {
-    (impl $generics:tt $($type:ty),+ => $separator:expr, |$value:tt| $print:expr) => {
-        $(printable!(@ $generics $type, $separator, $value, $print);)+
+pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
+    let (minus, value): (_, u64) = match (value.try_into(), value.try_into()) {
+        (Ok::<i64, _>(n), _) if T::SIGNED => ((n < 0) as usize, n.unsigned_abs()),
+        (_, Ok(n)) => (0, n),
+        _ => return put(room, value.to_string().as_bytes()),
     };
-    (@ [$($generics:tt)*] $type:ty, $separator:expr, $value:tt, $print:expr) => {
-        impl<$($generics)*> Printable for $type {
-            const SEPARATOR: &'static str = $separator;
-            #[inline(always)]
-            fn print(&self) {
-                let $value = self;
-                $print
-            }
-        }
+    room[0] = b'-';
+    let mut lead = |digits: u64, count: usize| {
+        let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
+        let zeros = nonzero.trailing_zeros() as usize / 8;
+        put(&mut room[minus..], &(digits >> (8 * zeros)).to_le_bytes());
+        minus + count - zeros
     };
+    let (top, high, low) = (value / E16, value / E8, value % E8);
+    if value < E8 {
+        lead(format_eight(value), 8)
+    } else if value < E16 {
+        let end = lead(format_eight(high), 8);
+        end + put(&mut room[end..], &format_eight(low).to_le_bytes())
+    } else {
+        let end = lead(FOUR_DIGITS[top as usize].into(), 4);
+        let rest = lanes::format_sixteen(high - top * E8, low);
+        end + put(&mut room[end..], &rest)
+    }
 }
 
-printable!(impl [] u8, u16, u32, u64, u128, usize => " ", |value| print_integer(*value));
-
-printable!(impl [] i8, i16, i32, i64, i128, isize => " ", |value| print_integer(*value));
-
-printable!(impl [] f32, f64, bool, Arguments<'_> => " ", |value| print_display(value));
-
-printable!(impl [] String => " ", |text| text[..].print());
-
-printable!(impl [] char => "", |letter| letter.encode_utf8(&mut [0; 4])[..].print());
-
-printable!(impl [T: Printable + ?Sized] &T => T::SEPARATOR, |value| T::print(value));
-
-printable!(impl [T: Printable] [T], Vec<T> => "\n", |row| print_all(row, T::SEPARATOR));
-
-printable!(impl [T: Printable, const N: usize] [T; N] => "\n", |row| row[..].print());
-
-macro_rules! printable_tuples {
-    ($last:ident) => {};
-    ($first:ident $($rest:ident)+) => {
-        impl<$first: Printable, $($rest: Printable),+> Printable for ($first, $($rest),+) {
-            const SEPARATOR: &'static str = "\n";
-            #[inline(always)]
-            fn print(&self) {
-                let ($first, $($rest),+) = self;
-                $first.print();
-                $(" ".print(); $rest.print();)+
-            }
-        }
-        printable_tuples!($($rest)+);
-    };
+#[inline(always)]
+pub fn put(room: &mut [u8], bytes: &[u8]) -> usize {
+    room[..bytes.len()].copy_from_slice(bytes);
+    bytes.len()
 }
 
-printable_tuples!(A B C D E F);
-} // mod stdout
+#[inline(always)]
+fn format_eight(value: u64) -> u64 {
+    let four = |value| FOUR_DIGITS[value as usize] as u64;
+    four(value / 10_000) | four(value % 10_000) << 32
+}
+
+static FOUR_DIGITS: [u32; 10_000] = {
+    let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
+    let mut n = 1;
+    while n < table.len() {
+        table[n] = table[n / 10] >> 8 | (b'0' as u32 + n as u32 % 10) << 24;
+        n += 1;
+    }
+    table
+};
+} // mod text
 
 pub mod tour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

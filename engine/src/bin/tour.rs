@@ -6,7 +6,7 @@ use engine::tour::{nearest_neighbour, untangle, Point};
 use engine::{input, output};
 
 fn main() {
-    input! { n: with 1..=1000, places: [(u32, u32); n] }
+    input! { n: usize in 1..=1000, places: [(u32, u32); n] }
     let points: Vec<_> = places.into_iter().map(|(x, y)| Point { x, y }).collect();
     let mut tour = nearest_neighbour(&points);
     untangle(&points, &mut tour);

@@ -1,13 +1,13 @@
 //! Builds the engine with Cargo, and submissions with bare rustc.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use tempfile::TempDir;
-use tests::{Run, workspace_root};
+use tests::{Project, Run, workspace_root};
 
 /// The engine's executables, by name.
 #[derive(Default)]
@@ -39,28 +39,48 @@ pub fn engine() -> &'static Engine {
     })
 }
 
-/// `submissions/NAME/main.rs`, compiled.
+/// A project that depends on the engine, and on what the manifest's lines `others` name.
+pub fn with_engine(others: &str) -> Project {
+    let project = Project::new("");
+    let engine = toml::Value::from(workspace_root().join("engine").to_str().unwrap());
+    let dependencies = format!("[dependencies]\nengine.path = {engine}\n{others}\n");
+    project.append("Cargo.toml", &dependencies);
+    project
+}
+
+/// A bundle, compiled.
 pub struct Submission {
     executable: PathBuf,
     _folder: TempDir,
 }
 
 impl Submission {
-    pub fn source(name: &str) -> PathBuf {
+    pub fn source(name: &str) -> String {
         let source = workspace_root().join(format!("submissions/{name}/main.rs"));
-        assert!(source.exists(), "{name} has no submission: run `make`");
-        source
+        fs::read_to_string(source)
+            .unwrap_or_else(|_| panic!("{name} has no submission: run `make`"))
     }
 
     pub fn build(name: &str) -> Self {
-        let folder = TempDir::new().unwrap();
+        if env::var_os("SUBMISSION_RUSTC").is_none() {
+            return Self::of_text(&Self::source(name));
+        }
+        // That compiler may be older than the edition of the problem's judge.
+        let bundled = crate::solo(&["bundle", name, "--stdout", "--edition=2021"]);
+        Self::of_text(&bundled.exits(0).stdout)
+    }
+
+    pub fn of_text(source: &str) -> Self {
+        let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        fs::write(folder.path().join("main.rs"), source).unwrap();
         // Windows needs the extension, and other systems do not mind it.
         let executable = folder.path().join("main.exe");
         let line = env::var("SUBMISSION_RUSTC").unwrap_or("rustc".to_owned());
         let words = shlex::split(&line).expect("quotes are closed");
         let mut rustc = Command::new(&words[0]);
         rustc.args(&words[1..]).args(["-O", "--edition=2021"]);
-        Run::of(rustc.arg(Self::source(name)).arg("-o").arg(&executable)).exits(0);
+        rustc.arg(folder.path().join("main.rs"));
+        Run::of(rustc.arg("-o").arg(&executable)).exits(0);
         Self {
             executable,
             _folder: folder,

@@ -6,7 +6,9 @@
 mod build;
 mod helpers;
 mod outcome;
+mod proconio;
 mod shaken;
+mod stdio;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,6 +55,7 @@ impl Solver<'_> {
     ) {
         let mut inputs = entries(&self.folder(kind));
         inputs.retain(|path| path.extension().is_some_and(|extension| extension == "in"));
+        assert!(!inputs.is_empty(), "tests/{kind}/{} has no case", self.name);
         for input in inputs {
             let outcome = Outcome::of(Command::new(self.binary), &input, interactor);
             let submitted = Outcome::of(self.submission.command(), &input, interactor);

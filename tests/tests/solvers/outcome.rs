@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::build::engine;
 
 /// These two only stop a broken solver from stalling the suite.
-const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 const MOST_BYTES: u64 = 1 << 28;
 
 /// One of the engine's examples, as a problem's interactor.

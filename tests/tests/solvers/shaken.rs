@@ -1,14 +1,8 @@
 //! A submission holds only what its problem needs.
 
-use std::fs;
-
 use syn::visit::{self, Visit};
 
-use crate::build::{Submission, engine};
-
-fn source(name: &str) -> String {
-    fs::read_to_string(Submission::source(name)).unwrap()
-}
+use crate::build::{Submission, engine, with_engine};
 
 #[test]
 fn no_submission_holds_another_problems_code() {
@@ -21,14 +15,30 @@ fn no_submission_holds_another_problems_code() {
         ("tower_of_hanoi", "shortest_solution"),
     ];
     for (name, _) in marks {
-        let source = source(name);
+        let source = Submission::source(name);
         for (owner, mark) in marks {
             assert_eq!(source.contains(mark), owner == name, "{mark} in {name}");
         }
-        for unused in ["read_line", "read_float", "Readable", "occurs_by_parity"] {
+        for unused in ["Reader", "read_float", "Chars", "occurs_by_parity"] {
             assert!(!source.contains(unused), "{unused} in {name}");
         }
     }
+}
+
+#[test]
+fn a_solution_without_numbers_holds_no_code_for_them() {
+    let source = Submission::source("guess");
+    assert!(!source.contains("parse_digits") && !source.contains("format_integer"));
+}
+
+#[test]
+fn a_plus_b_is_small() {
+    let project = with_engine("");
+    let body = "    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n";
+    let source = format!("use engine::input;\n\nfn main() {{\n{body}}}\n");
+    project.write("src/main.rs", source);
+    let bundle = project.solo("bundle app --stdout").exits(0).stdout;
+    assert!(bundle.len() <= 10_000, "{} bytes", bundle.len());
 }
 
 /// The names of free functions and inherent methods.
@@ -54,7 +64,7 @@ impl Visit<'_> for Functions {
 #[test]
 fn every_function_in_a_submission_is_named_by_it() {
     for name in engine().binaries.keys() {
-        let source = source(name);
+        let source = Submission::source(name);
         let mut functions = Functions::default();
         functions.visit_file(&syn::parse_file(&source).unwrap());
         let words = source.split(|c: char| !c.is_alphanumeric() && c != '_');

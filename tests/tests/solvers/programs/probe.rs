@@ -1,0 +1,106 @@
+//! Uses standard input and output in the way that its first argument names.
+
+use engine::marker::{Bytes, Chars, Isize1, Usize1};
+use engine::stdout::{flush, Fixed, Joined};
+use engine::{input, is_stdin_empty, output, read_value};
+use std::thread;
+
+/// Reads a value of the kind that `letter` stands for, and prints it.
+fn echo(letter: char) {
+    match letter {
+        'b' => output!(read_value!(u8)),
+        'h' => output!(read_value!(i16)),
+        'i' => output!(read_value!(i32)),
+        'I' => output!(read_value!(u32)),
+        'l' => output!(read_value!(i64)),
+        'L' => output!(read_value!(u64)),
+        'x' => output!(read_value!(i128)),
+        'X' => output!(read_value!(u128)),
+        '1' => output!(read_value!(Usize1)),
+        '2' => output!(read_value!(Isize1)),
+        'r' => output!(read_value!(u8 in 1..=6)),
+        'f' => output!(read_value!(f64).to_bits()),
+        'g' => output!(read_value!(f32).to_bits()),
+        'c' => output!(read_value!(char)),
+        's' => output!(read_value!(String)),
+        'C' => output!(read_value!(Chars)),
+        'B' => output!(String::from_utf8(read_value!(Bytes)).unwrap()),
+        'a' => output!(read_value!([u8]).len()),
+        'e' => output!(is_stdin_empty()),
+        _ => unreachable!(),
+    }
+}
+
+fn shapes() {
+    let (word, row) = (String::from("é"), vec![3_u64, 1, 2]);
+    output!(-7);
+    output!("YES", word, 'x', true, 0.25, Fixed(-2.0 / 3.0, 4),);
+    output!((1, "a", 2.5_f32), row[1..], &row, [[0_u8; 0]; 0]);
+    output!();
+    output!(vec![vec![1, 2], vec![], vec![3]]);
+    output!([['#', '.'], ['.', '#']]);
+    output!(vec![(1, "a"), (2, "b")]);
+    output!(
+        Joined(row.iter().map(|value| value + 1), ","),
+        Joined(0..0, ",")
+    );
+    output!(format_args!("{:>3}", 7));
+}
+
+fn mixed() {
+    output!(1);
+    flush();
+    println!("2");
+    output!(3);
+    {
+        use engine::stdout::{print, println};
+        let four = 4;
+        print!("{four}");
+        println!();
+        println!("{:.1}", 5.0);
+    }
+    output!(6);
+}
+
+/// Several threads print at once.
+fn crowd() {
+    thread::scope(|scope| {
+        for first in [0, 30_000, 60_000] {
+            scope.spawn(move || (first..first + 30_000).for_each(|value| output!(value)));
+        }
+    });
+}
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().collect();
+    let letters = arguments.get(2).map_or("", String::as_str).chars();
+    match &*arguments[1] {
+        "echo" => letters.for_each(echo),
+        "repeat" => (letters.cycle().take_while(|_| !is_stdin_empty())).for_each(echo),
+        // Every other value is a new thread's.
+        "relay" => {
+            while !is_stdin_empty() {
+                thread::spawn(|| echo('l')).join().unwrap();
+                echo('l');
+            }
+        }
+        "scoped" => thread::scope(|scope| drop(scope.spawn(|| letters.for_each(echo)))),
+        "panic" => {
+            letters.for_each(echo);
+            panic!("on purpose");
+        }
+        "exit" => {
+            letters.for_each(echo);
+            std::process::exit(3);
+        }
+        "files" => {
+            engine::use_files("milk.in", "milk.out");
+            println!("first");
+            letters.for_each(echo);
+        }
+        "shapes" => shapes(),
+        "mixed" => mixed(),
+        "crowd" => crowd(),
+        _ => unreachable!(),
+    }
+}
