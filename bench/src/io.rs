@@ -100,7 +100,7 @@ pub fn build_programs() -> Result<()> {
     measure::succeed(&mut cargo(arguments, "bench", "target/bench"))?;
     let mut rustc = Command::new("rustc");
     rustc.args([
-        "--edition=2021",
+        "--edition=2024",
         "-Copt-level=3",
         "submissions/many_aplusb/main.rs",
     ]);
@@ -121,19 +121,23 @@ fn program(name: &str, workload: &str) -> Command {
 impl Workload {
     pub fn compare(&self) -> Result<()> {
         let input = self.generate(self.count)?;
-        self.check_agreement(&input, &["with_proconio", "with_std"])?;
+        let mut peers = vec![("proconio", "with_proconio"), ("std", "with_std")];
+        if self.name == APLUSB.name {
+            peers.push(("unchecked", "with_unchecked"));
+        }
+        self.check_agreement(&input, peers.iter().map(|(_, program)| *program))?;
         // A workload that is all output has nothing to pipe.
         let reads = fs::metadata(&input)?.len() > 1 << 16;
         for (feed, source) in &FEEDS[..if reads { 2 } else { 1 }] {
-            let run = |name, workload| feed.run(program(name, workload), &input, Stdio::null());
-            let entrants: [measure::Entrant; 4] = [
-                ("engine", &|| run("with_engine", self.name)),
-                ("proconio", &|| run("with_proconio", self.name)),
-                ("std", &|| run("with_std", self.name)),
-                ("read alone", &|| run("with_std", "read")),
-            ];
+            let input = &input;
+            let runner =
+                |name, workload| move || feed.run(program(name, workload), input, Stdio::null());
+            let mut runners = vec![("engine", runner("with_engine", self.name))];
+            runners.extend((peers.iter()).map(|&(title, name)| (title, runner(name, self.name))));
+            runners.extend(reads.then(|| ("read alone", runner("with_std", "read"))));
+            let entrants = runners.iter().map(|(title, run)| (*title, run as _));
             let title = format!("{}, from {source}", self.title);
-            race(&title, Clock::Cpu, &entrants[..if reads { 4 } else { 3 }])?;
+            race(&title, Clock::Cpu, &entrants.collect::<Vec<_>>())?;
         }
         Ok(())
     }
@@ -151,8 +155,12 @@ impl Workload {
     }
 
     /// A time means nothing unless the answers are the same.
-    fn check_agreement(&self, input: &Path, peers: &[&str]) -> Result<()> {
-        let answer = |name| -> Result<PathBuf> {
+    fn check_agreement(
+        &self,
+        input: &Path,
+        peers: impl IntoIterator<Item = &'static str>,
+    ) -> Result<()> {
+        let answer = |name: &str| -> Result<PathBuf> {
             let output = input.with_file_name(name);
             Feed::File.run(program(name, self.name), input, File::create(&output)?)?;
             Ok(output)
@@ -171,7 +179,7 @@ impl Workload {
 pub fn tenfold() -> Result<()> {
     for workload in [APLUSB, SIGNED, SMALL] {
         let input = workload.generate(10 * workload.count)?;
-        workload.check_agreement(&input, &["with_std"])?;
+        workload.check_agreement(&input, ["with_std"])?;
         for (feed, source) in FEEDS {
             let run = |name, workload| feed.run(program(name, workload), &input, Stdio::null());
             race(

@@ -108,7 +108,9 @@ fn main() {
             output.line(input.number() + input.number());
             let used = output.next.offset_from(start) as usize;
             if used >= CAPACITY || left == 0 {
-                stdout().write_all(std::slice::from_raw_parts(start, used)).unwrap();
+                stdout()
+                    .write_all(std::slice::from_raw_parts(start, used))
+                    .unwrap();
                 output.next = start;
             }
         }
