@@ -17,6 +17,7 @@ use crate::cli::watch::Watched;
 use crate::cli::{problems, ui};
 use crate::judge::fixtures::Case;
 use crate::judge::tools::{Command, Located};
+use crate::project::store::{Stamp, digest};
 use crate::project::{Binary, Problem, Settings, Workspace, files};
 
 /// A file this young could be saved again without a new time on it.
@@ -27,18 +28,18 @@ const DEEPEST_FOLDER: usize = 8;
 pub struct Inputs {
     record_file: PathBuf,
     /// Of the bundle, the compiler, the rules, and the tools that Cargo builds.
-    program: u64,
+    program: String,
     files: BTreeSet<PathBuf>,
     /// Of the files' sizes and times; `None` while one is too young to tell by.
-    stamps: Option<u64>,
-    contents: Option<u64>,
+    stamps: Option<String>,
+    contents: Option<String>,
 }
 
 #[derive(Deserialize, Serialize)]
 struct Record {
-    program: u64,
-    stamps: Option<u64>,
-    contents: u64,
+    program: String,
+    stamps: Option<String>,
+    contents: String,
     summary: String,
 }
 
@@ -109,7 +110,7 @@ impl Inputs {
         let (version, compiler) = (env!("CARGO_PKG_VERSION"), bundle.compiler.fingerprint());
         let stamps: Option<Vec<_>> = files
             .iter()
-            .map(|file| Some((file, stamp(file)?)))
+            .map(|file| Some((file, settled_stamp(file)?)))
             .collect();
         Some(Self {
             record_file: record_file(workspace, problem),
@@ -135,10 +136,10 @@ impl Inputs {
         let known = record
             .as_ref()
             .filter(is_stamped)
-            .map(|record| record.contents);
+            .map(|record| record.contents.clone());
         self.contents = known.or_else(|| self.read_contents().ok());
         let record = record.filter(|record| {
-            record.program == self.program && Some(record.contents) == self.contents
+            record.program == self.program && Some(&record.contents) == self.contents.as_ref()
         })?;
         if record.stamps != self.stamps {
             self.remember(&record.summary);
@@ -154,9 +155,9 @@ impl Inputs {
 
     /// Records a pass with what [`Self::passed_before`] has read. A failure to do so costs only a run.
     pub fn remember(&self, summary: &str) {
-        let record = self.contents.map(|contents| Record {
-            program: self.program,
-            stamps: self.stamps,
+        let record = self.contents.clone().map(|contents| Record {
+            program: self.program.clone(),
+            stamps: self.stamps.clone(),
             contents,
             summary: summary.into(),
         });
@@ -165,7 +166,7 @@ impl Inputs {
         }
     }
 
-    fn read_contents(&self) -> io::Result<u64> {
+    fn read_contents(&self) -> io::Result<String> {
         let mut hasher = DefaultHasher::new();
         for path in &self.files {
             // Opening a named pipe would wait for a writer.
@@ -180,7 +181,7 @@ impl Inputs {
                 file.consume(length);
             }
         }
-        Ok(hasher.finish())
+        Ok(digest(hasher.finish()))
     }
 }
 
@@ -251,19 +252,8 @@ fn add_folder(path: &Path, depth: usize, files: &mut BTreeSet<PathBuf>) {
     }
 }
 
-fn stamp(file: &Path) -> Option<impl Hash + use<>> {
+fn settled_stamp(file: &Path) -> Option<Stamp> {
     let metadata = file.metadata().ok()?;
-    let modified = metadata.modified().ok()?;
-    // A file that is moved or unpacked into place brings its old time along.
-    #[cfg(unix)]
-    let replaced = std::os::unix::fs::MetadataExt::ctime(&metadata);
-    #[cfg(not(unix))]
-    let replaced = metadata.created().ok();
-    (modified.elapsed().ok()? > SETTLING_TIME).then_some((metadata.len(), modified, replaced))
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    let age = metadata.modified().ok()?.elapsed().ok()?;
+    (age > SETTLING_TIME).then(|| Stamp::from(&metadata))
 }
