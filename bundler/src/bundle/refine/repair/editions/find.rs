@@ -109,10 +109,13 @@ impl Finder<'_, '_> {
         let mut declarations = before
             .split(|token| token.is(";"))
             .filter(|each| each.iter().any(|token| token.is("let")));
+        // In plain older code rustc's lint has looked for a rival, and with types.
         let has_rival = is_open
             || declarations.any(|each| match block.span.is_from_macro() {
                 true => self.holders.may_be_in(each),
-                false => self.holders.guards.is_named_in(each),
+                false => {
+                    self.crossing.is_newer(block.span) && self.holders.guards.is_named_in(each)
+                }
             });
         let mut found = Vec::new();
         self.temporaries(tail, Fate::Moved, has_rival, &mut found);

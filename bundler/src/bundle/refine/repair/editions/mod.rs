@@ -223,7 +223,10 @@ impl Editions {
         let last = located.span_at((place.byte_end as usize).checked_sub(1)?);
         let is_newer = bundle < E2024 && Crossing(trial.program).crosses(first, E2024);
         let (place_of_key, change) = match code(message) {
-            "E0507" if first == last => return Some(self.forget_moved(last.as_written())),
+            // A pattern that moves a part, which has a label of its own, may leave a guard behind.
+            "E0507" if first == last && message.spans.len() == 1 => {
+                return Some(self.forget_moved(last.as_written()));
+            }
             "E0716" if bundle >= E2024 => (last, Change::LateTemporary),
             "E0597" if bundle < E2024 => (located.span_at(late_tail(message)?), Change::EarlyTail),
             "tail_expr_drop_order" if is_newer => (first, Change::EarlyTail),
