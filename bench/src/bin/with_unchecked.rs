@@ -86,9 +86,9 @@ impl Output {
         let mut write_from = |first: usize| {
             (first..5).for_each(|place| unsafe { self.four(fours[place], place == first) })
         };
-        match fours {
-            [1.., ..] => write_from(0),
-            _ => write_from(fours.iter().position(|&four| four > 0).unwrap_or(4)),
+        match fours[0] {
+            1.. => write_from(0),
+            0 => write_from(fours.iter().position(|&four| four > 0).unwrap_or(4)),
         }
         unsafe { self.next.write(b'\n') };
         self.next = self.next.wrapping_add(1);
