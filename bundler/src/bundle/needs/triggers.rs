@@ -2,6 +2,10 @@
 //!
 //! An impl of any other std trait stays with its type, since std may call it on its own.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use crate::bundle::syntax::Symbol;
 
 /// The words and operators that can reach an impl of the std trait `name`, besides that name.
@@ -40,9 +44,11 @@ pub const PLATFORM_TYPES: &[Symbol] = &["c_char", "c_long", "c_ulong"];
 
 /// Whether the use of `word` is worth noting.
 pub fn is_trigger(word: &str) -> bool {
-    let reaches_trait =
-        |(name, words): &(Symbol, &[Symbol])| *name == word || words.contains(&word);
-    TRIGGERS.iter().any(reaches_trait) || PLATFORM_TYPES.contains(&word)
+    static WORDS: LazyLock<FxHashSet<Symbol>> = LazyLock::new(|| {
+        let words = (TRIGGERS.iter()).flat_map(|(name, words)| words.iter().chain([name]));
+        words.chain(PLATFORM_TYPES).copied().collect()
+    });
+    WORDS.contains(word)
 }
 
 /// The format kinds, such as `x}`, that a string literal may hold, alone or once concatenated.
