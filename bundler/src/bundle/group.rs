@@ -46,6 +46,14 @@ struct Remembered<Bundle> {
     verifier: String,
 }
 
+/// When a solution of an older edition is linted. That follows each edit, and seldom finds a fix.
+#[derive(Clone, Copy, PartialEq)]
+enum Lint {
+    First,
+    /// While its bundle is made without fixes, which is an error if it needs any.
+    Beside,
+}
+
 /// Loses a bet that is still open, so that no failure leaves another thread waiting.
 struct Forfeit<'a>(&'a Bet);
 
@@ -92,21 +100,17 @@ impl<'a> Group<'a> {
             toolchain: &self.toolchain,
         };
         let known = survey.last_resolution();
-        // Several binaries keep the processors busy without a bet.
-        let guess = (binaries.len() == 1)
-            .then(|| survey.last_report())
-            .flatten();
+        let guess = survey.guess();
         let bet = Bet::open();
         let (report, resolved, early) = thread::scope(|threads| {
             let _forfeit = Forfeit(&bet);
-            let early = (known.as_ref().zip(guess.as_ref()))
-                .map(|(known, guess)| threads.spawn(|| self.make(survey, known, guess, &bet)));
+            let early = (known.as_ref().zip(guess.as_ref())).map(|(known, guess)| {
+                threads.spawn(|| self.make(survey, known, guess, &bet, Lint::Beside))
+            });
             let (report, resolved) = survey.run(known.as_ref())?;
-            let is_expected = guess.as_ref() == Some(&report);
+            let is_expected = guess.as_ref().is_some_and(|guess| report.confirms(guess));
             bet.settle(is_expected && resolved.is_none());
-            if !is_expected && binaries.len() == 1 {
-                survey.remember(&report);
-            }
+            survey.remember(&report);
             anyhow::Ok((report, resolved, early.and_then(|it| it.join().ok()?.ok())))
         })?;
         let resolution = resolved
@@ -115,7 +119,13 @@ impl<'a> Group<'a> {
         // A build script may have rewritten its files after they were read.
         let made = match early.filter(|early| bet.is_won() && early.read.is_unchanged()) {
             Some(early) => early,
-            None => self.make(survey, &resolution, &report, &Bet::default())?,
+            None => {
+                let make = |lint| self.make(survey, &resolution, &report, &Bet::default(), lint);
+                match binaries.len() {
+                    1 => make(Lint::Beside).or_else(|_| make(Lint::First))?,
+                    _ => make(Lint::First)?,
+                }
+            }
         };
         for (request, bundle) in self.requests.iter().zip(&made.bundles) {
             let Ok(bundle) = bundle else { continue };
@@ -137,6 +147,7 @@ impl<'a> Group<'a> {
         resolution: &Resolution,
         report: &Report,
         bet: &Bet,
+        lint: Lint,
     ) -> Result<Made> {
         let workspace = self.workspace;
         let graph = Graph::new(survey, resolution, report)?;
@@ -165,10 +176,10 @@ impl<'a> Group<'a> {
                 },
             )
         };
-        // An older solution is linted anew after each edit, which seldom finds anything to fix.
         let (migrator, edition) = (&machine.migrator, self.edition);
-        let assumed = (graph.binary(&self.requests[0].binary.name).ok())
-            .filter(|&binary| bet.is_placed() && migrator.assume_no_fixes(&graph, binary, edition));
+        let assumed = (graph.binary(&self.requests[0].binary.name).ok()).filter(|&binary| {
+            lint == Lint::Beside && migrator.assume_no_fixes(&graph, binary, edition)
+        });
         let bundles = match assumed {
             None => work()?,
             Some(binary) => thread::scope(|threads| {

@@ -144,6 +144,38 @@ fn an_edit_of_the_solution_costs_one_check_and_one_compile() {
 }
 
 #[test]
+fn a_guess_from_another_binary_never_stands_in_for_the_check() {
+    let project = Logged::new(
+        r#"
+        //- /src/bin/a.rs
+        fn main() { print!("plain a"); }
+        //- /src/bin/b.rs
+        fn main() { print!(env!("CARGO_BIN_NAME")); }
+        //- /src/bin/c.rs
+        fn main() { print!("plain c"); }
+        //- /src/bin/d.rs
+        fn main() { print!(env!("WORD")); }
+        //- /src/bin/e.rs
+        fn main() {}
+        fn dead() -> u8 {}
+        //- /.cargo/config.toml
+        env.WORD = "configured"
+        "#,
+    );
+    project.settle(&format!("{BUNDLE} a"));
+    for (name, text) in [("b", "\"b\""), ("c", "plain c"), ("d", "configured")] {
+        project
+            .solo(&format!("{BUNDLE} {name}"))
+            .exits(0)
+            .prints(text);
+    }
+    project
+        .solo(&format!("{BUNDLE} e"))
+        .exits(2)
+        .says("src/bin/e.rs:2");
+}
+
+#[test]
 fn verifying_after_several_edits_still_finds_what_only_code_generation_does() {
     let project = Project::of_packages(
         "//- /algo/src/lib.rs

@@ -15,13 +15,12 @@ use crate::project::cargo::messages;
 use crate::project::store::Stamp;
 use crate::project::{Binary, Edition, files};
 
-/// Two are equal if nothing but the binaries' own code has changed between them.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Report {
     pub(super) artifacts: Vec<Artifact>,
     pub(super) scripts: Vec<BuildScript>,
-    /// By an artifact's first file.
-    dep_infos: BTreeMap<String, DepInfo>,
+    /// One for each artifact.
+    dep_infos: Vec<Option<DepInfo>>,
     /// By a script's `OUT_DIR`.
     logs: BTreeMap<String, ScriptLog>,
     /// Those of the libraries, which change whenever one is built again.
@@ -39,7 +38,7 @@ pub struct ScriptLog {
     pub files: BTreeSet<String>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Failure {
     errors: Vec<CompilerMessage>,
     /// Cargo's own complaints, such as a failed build script.
@@ -51,14 +50,13 @@ impl Report {
         let mut artifacts: Vec<Artifact> = messages(&output.stdout, "compiler-artifact");
         let mut scripts: Vec<BuildScript> = messages(&output.stdout, "build-script-executed");
         // Neither the order of the work nor whether it was done just now makes a difference.
-        artifacts.sort_by(|one, other| one.filenames.cmp(&other.filenames));
+        artifacts.sort_by_key(|it| (is_program(&it.target), it.filenames.clone()));
         artifacts.iter_mut().for_each(|it| it.fresh = true);
         scripts.sort_by(|one, other| one.out_dir.cmp(&other.out_dir));
 
         let dep_info = |artifact: &Artifact| {
             let mut files = artifact.filenames.iter();
-            let info = files.find_map(|file| DepInfo::beside(file.as_std_path()))?;
-            Some((artifact.filenames[0].to_string(), info))
+            files.find_map(|file| DepInfo::beside(file.as_std_path()))
         };
         let log = |BuildScript { out_dir, .. }: &BuildScript| {
             Some((out_dir.to_string(), ScriptLog::near(out_dir.as_std_path())?))
@@ -72,7 +70,7 @@ impl Report {
             Failure { errors, stderr }
         });
         Self {
-            dep_infos: artifacts.iter().filter_map(dep_info).collect(),
+            dep_infos: artifacts.iter().map(dep_info).collect(),
             logs: scripts.iter().filter_map(log).collect(),
             stamps: files.map(|file| Stamp::of(file.as_std_path())).collect(),
             artifacts,
@@ -81,12 +79,43 @@ impl Report {
         }
     }
 
+    /// Turns the report of one binary into a guess at that of `binary`, in the same package.
+    pub(super) fn into_guess(mut self, binary: &Binary, root: &Path) -> Option<Self> {
+        let target = &mut self.artifacts.last_mut()?.target;
+        if target.name != binary.name {
+            target.name.clone_from(&binary.name);
+            target.src_path = binary.source.clone().try_into().ok()?;
+            *self.dep_infos.last_mut()? = Some(DepInfo {
+                files: vec![binary.source.strip_prefix(root).ok()?.to_owned()],
+                ..DepInfo::default()
+            });
+        }
+        Some(self)
+    }
+
+    /// Whether a graph made from `guess` is as good as one made from this.
+    pub fn confirms(&self, guess: &Self) -> bool {
+        // Nothing is read from a program's own output, so its name may differ.
+        let artifacts = |report: &Self| {
+            let mut artifacts = report.artifacts.clone();
+            let programs = artifacts.iter_mut().filter(|it| is_program(&it.target));
+            programs.for_each(|program| program.filenames.clear());
+            artifacts
+        };
+        self.has_passed()
+            && artifacts(self) == artifacts(guess)
+            && (&self.scripts, &self.logs) == (&guess.scripts, &guess.logs)
+            && (&self.dep_infos, &self.stamps) == (&guess.dep_infos, &guess.stamps)
+    }
+
     pub(super) fn has_passed(&self) -> bool {
         self.failure.is_none()
     }
 
     pub(super) fn dep_info(&self, artifact: &Artifact) -> Option<&DepInfo> {
-        self.dep_infos.get(artifact.filenames.first()?.as_str())
+        let mut artifacts = self.artifacts.iter();
+        let at = artifacts.position(|other| other.filenames == artifact.filenames)?;
+        self.dep_infos.get(at)?.as_ref()
     }
 
     pub(super) fn log(&self, script: &BuildScript) -> Option<&ScriptLog> {

@@ -43,9 +43,14 @@ impl Survey<'_> {
         Some(Resolution { metadata, evidence })
     }
 
-    /// The last check of these binaries that passed. It may be out of date: it is only a guess.
-    pub fn last_report(&self) -> Option<Report> {
-        (self.workspace.memory).recall(REPORTS, &self.slot(), &self.toolchain.version)
+    /// What the check will probably find, going by the package's last one that passed. Several
+    /// binaries get no guess, since they keep the processors busy without one.
+    pub fn guess(&self) -> Option<Report> {
+        let ([binary], Workspace { memory, root, .. }) = (self.binaries, self.workspace) else {
+            return None;
+        };
+        let last: Report = memory.recall(REPORTS, &self.slot(), &self.toolchain.version)?;
+        last.into_guess(binary, root)
     }
 
     /// Runs the check, and beside it `cargo metadata` unless `known` has its answer. Returns a
@@ -70,7 +75,7 @@ impl Survey<'_> {
     }
 
     pub fn remember(&self, report: &Report) {
-        if report.has_passed() {
+        if report.has_passed() && self.binaries.len() == 1 {
             let (memory, key) = (&self.workspace.memory, &self.toolchain.version);
             memory.remember(REPORTS, &self.slot(), key, &Evidence::begin(), report);
         }
@@ -82,7 +87,7 @@ impl Survey<'_> {
     }
 
     fn slot(&self) -> String {
-        format!("{:?}", self.check_command(None))
+        format!("{:?} {}", self.cargo("check"), self.binaries[0].is_example)
     }
 
     fn cargo(&self, subcommand: &str) -> Command {
@@ -97,17 +102,6 @@ impl Survey<'_> {
         command
     }
 
-    fn check_command(&self, target: Option<&str>) -> Command {
-        let mut command = self.cargo("check");
-        command.args(["--release", "--keep-going"]);
-        command.args(self.binaries.iter().map(|binary| match binary.is_example {
-            true => format!("--example={}", binary.name),
-            false => format!("--bin={}", binary.name),
-        }));
-        command.args(target.map(|target| format!("--target={target}")));
-        command
-    }
-
     fn check(&self) -> Result<Report> {
         let target = self.configured_target();
         let report = self.check_for(target.as_deref())?;
@@ -119,7 +113,13 @@ impl Survey<'_> {
     }
 
     fn check_for(&self, target: Option<&str>) -> Result<Report> {
-        let mut command = self.check_command(target);
+        let mut command = self.cargo("check");
+        command.args(["--release", "--keep-going"]);
+        command.args(self.binaries.iter().map(|binary| match binary.is_example {
+            true => format!("--example={}", binary.name),
+            false => format!("--bin={}", binary.name),
+        }));
+        command.args(target.map(|target| format!("--target={target}")));
         command.arg(match self.workspace.cargo.color {
             true => "--message-format=json-diagnostic-rendered-ansi",
             false => "--message-format=json",

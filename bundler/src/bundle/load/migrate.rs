@@ -73,14 +73,14 @@ impl Migrator {
         Ok(done.entry(id).or_insert(Arc::new(migration)).clone())
     }
 
-    /// Goes on as if a crate needed no fixes, if it needed none before its last edit. Returns
-    /// whether it does, in which case [`Self::needs_no_fixes`] has to confirm that.
+    /// Goes on as if a crate needed no fixes, unless it needed some before its last edit.
+    /// Returns whether it does, in which case [`Self::needs_no_fixes`] has to confirm that.
     pub fn assume_no_fixes(&self, graph: &Graph, id: CrateId, edition: Edition) -> bool {
-        let was_so = slot(&graph[id], edition)
-            .is_some_and(|slot| self.cache.get(HAD_FIXES, &slot, "false").is_some());
+        let is_assumed = slot(&graph[id], edition)
+            .is_some_and(|slot| self.cache.get(HAD_FIXES, &slot, "true").is_none());
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
-        done.extend(was_so.then(|| (id, Arc::default())));
-        was_so
+        done.extend(is_assumed.then(|| (id, Arc::default())));
+        is_assumed
     }
 
     pub fn needs_no_fixes(
@@ -137,7 +137,11 @@ fn slot(krate: &Crate, edition: Edition) -> Option<String> {
         .artifact
         .as_ref()
         .filter(|_| krate.edition < edition)?;
-    Some(format!("{} {edition}", artifact.display()))
+    let file = match krate.role {
+        Role::Binary => &krate.root_file,
+        _ => artifact,
+    };
+    Some(format!("{} {edition}", file.display()))
 }
 
 impl Migration {

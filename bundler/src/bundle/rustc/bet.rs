@@ -24,11 +24,6 @@ impl Bet {
         self.0.iter().for_each(|outcome| _ = outcome.set(is_won));
     }
 
-    /// Whether it is one from [`Self::open`].
-    pub fn is_placed(&self) -> bool {
-        self.0.is_some()
-    }
-
     pub fn is_lost(&self) -> bool {
         (self.0.as_ref()).is_some_and(|outcome| outcome.get() == Some(&false))
     }

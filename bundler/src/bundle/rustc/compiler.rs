@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::judge_crates::JudgeCrates;
 use super::{Bet, Toolchain, Verdict, Wanted, diagnostics};
-use crate::project::store::Cache;
+use crate::project::store::{Cache, Stamp};
 use crate::project::{Edition, Judge, Workspace};
 
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
@@ -128,6 +128,7 @@ impl Compiler {
             "{:?}",
             (
                 &self.toolchain.rustc,
+                Stamp::of(&self.toolchain.rustc),
                 &self.toolchain.version,
                 &self.language,
                 &self.flags,
