@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::layout::{Layout, Place};
+use super::package::Exception;
 use super::select::qualified;
 use super::{Binary, Compare, Judge, ProblemPackage, Settings, Tool, Workspace, files};
 
@@ -24,6 +25,7 @@ pub struct Problem {
     pub judge: Option<Judge>,
     /// The package that gives it rules, and cases unless `--fixtures` names others.
     pub package: Option<ProblemPackage>,
+    pub exceptions: Vec<Exception>,
 }
 
 impl Problem {
@@ -91,19 +93,25 @@ impl Workspace {
                 .iter_mut()
                 .for_each(|package| package.gives_cases = false);
         }
-        if let Some(package) = &mut package {
-            settings = package.under(settings, &particular);
-        }
+        let (mut settings, mut exceptions) = match &mut package {
+            Some(package) => package.under(&settings, &particular),
+            None => (settings, Vec::new()),
+        };
         let judge = settings
             .judge
             .as_deref()
             .map(|id| layout.judges.get(id))
             .transpose()
             .context(source_of_judge)?;
-        settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
-        if settings.compare != Some(Compare::Exact) {
-            let of_judge = judge.and_then(|judge| judge.ignore_case);
-            settings.ignore_case = settings.ignore_case.or(of_judge);
+        let others = exceptions
+            .iter_mut()
+            .map(|exception| &mut exception.settings);
+        for settings in others.chain([&mut settings]) {
+            settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
+            if settings.compare != Some(Compare::Exact) {
+                let of_judge = judge.and_then(|judge| judge.ignore_case);
+                settings.ignore_case = settings.ignore_case.or(of_judge);
+            }
         }
         Ok(Problem {
             label,
@@ -112,6 +120,7 @@ impl Workspace {
             fixtures,
             settings,
             package,
+            exceptions,
         })
     }
 

@@ -26,6 +26,12 @@ fn a_kattis_package_gives_limits_comparison_and_validator() {
         101
         //- /old/data/secret/2.ans
         100
+        //- /old/data/secret/strict/testdata.yaml
+        output_validator_flags: case_sensitive
+        //- /old/data/secret/strict/3.in
+        yes
+        //- /old/data/secret/strict/3.ans
+        YES
         //- /new/problem.yaml
         problem_format_version: 2025-09
         limits: {time_limit: 3.5}
@@ -35,6 +41,10 @@ fn a_kattis_package_gives_limits_comparison_and_validator() {
         1
         //- /new/data/secret/1.ans
         2
+        //- /new/data/sample/1.in
+        //- /new/data/sample/1.ans
+        //- /new/data/sample/1.yaml
+        output_validator_args: [lenient, too]
         //- /new/output_validator/check.rs
         fn main() {
             let is_lenient = std::env::args().nth(4).is_some_and(|flag| flag == "lenient");
@@ -45,9 +55,9 @@ fn a_kattis_package_gives_limits_comparison_and_validator() {
     (project.solo("test --fixtures old").exits(1))
         .says("2s, 100MiB")
         .says("warning: old/problem.yaml: the time limit")
-        .prints("1 AC, 1 WA");
+        .prints("1 AC, 2 WA");
     (project
-        .solo("test --fixtures old --tolerance 0.1 --time-limit 9")
+        .solo("test --fixtures old --tolerance 0.1 --ignore-case --time-limit 9")
         .exits(0))
     .omits("warning");
     project
@@ -56,7 +66,10 @@ fn a_kattis_package_gives_limits_comparison_and_validator() {
         .says("3.5s, 2GiB")
         .omits("warning");
     project.write("new/data/secret/test_group.yaml", "");
-    project.solo("test --fixtures new").exits(1).prints("1 WA");
+    project
+        .solo("test --fixtures new")
+        .exits(1)
+        .prints("1 AC, 1 WA");
     project.write("new/problem.yaml", "name: x\n  limits: [\n");
     project
         .solo("test --fixtures new")

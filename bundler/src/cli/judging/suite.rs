@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::mem::replace;
+use std::ptr;
 
 use anyhow::{Result, anyhow, ensure};
 use glob::Pattern;
@@ -113,6 +114,25 @@ pub fn judge(
             summary: "over the size limit".into(),
         });
     };
+    let mut benches = Vec::new();
+    for exception in &problem.exceptions {
+        let variant = Problem {
+            settings: exception.settings.clone(),
+            package: None,
+            ..problem.clone()
+        };
+        benches.extend(
+            preparation
+                .bench(&variant, bundle)?
+                .map(|bench| (&exception.inputs, bench)),
+        );
+    }
+    let bench_for = |case: &Case| {
+        let found = benches
+            .iter()
+            .find(|(inputs, _)| inputs.contains(&case.input));
+        found.map_or(&bench, |(_, bench)| bench)
+    };
     let (flags, label, total) = (preparation.flags, &problem.label, cases.len());
     let limits = format!("{:?}, {}", bench.rules.time, ByteSize(bench.rules.memory));
     ui::status(
@@ -133,7 +153,7 @@ pub fn judge(
     let (mut tally, mut outcome, mut done) = (Tally::default(), Outcome::Yes, 0);
     let mut progress = Progress::new();
     progress.show(0.0, format_args!("0/{total}"));
-    judge::test(&bench, cases, |case, report| {
+    let mut show = |case: &Case, report: Result<Report>| {
         progress.clear();
         let shown = report.and_then(|report| {
             tally.add(&report);
@@ -146,7 +166,10 @@ pub fn judge(
         done += 1;
         progress.show(done as f64 / total as f64, format_args!("{done}/{total}"));
         Ok(())
-    })?;
+    };
+    for alike in cases.chunk_by(|left, right| ptr::eq(bench_for(left), bench_for(right))) {
+        judge::test(bench_for(&alike[0]), alike, &mut show)?;
+    }
     drop(progress);
     outputs.conclude();
 

@@ -118,7 +118,7 @@ impl Inputs {
                 version,
                 bundle.runnable(),
                 compiler,
-                format!("{rules:?}"),
+                format!("{rules:?} {:?}", problem.exceptions),
                 tools,
             )),
             stamps: stamps.map(digest),

@@ -1,16 +1,15 @@
 //! The Kattis (ICPC) format, in its legacy and its 2025-09 version. Their keys do not clash, so
 //! one reader takes both.
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
 use super::yaml::Document;
-use super::{Gap, ProblemPackage, quantity};
+use super::{Gap, ProblemPackage, kattis_flags, quantity};
 use crate::project::files::{self, entries, shown};
-use crate::project::{Compare, Goal, MemorySize, Protocol, Settings, Stack, TimeLimit, Tolerance};
+use crate::project::{Goal, MemorySize, Protocol, Settings, Stack, TimeLimit};
 
 const USUAL_MEMORY: MemorySize = MemorySize(2048 << 20);
 const USUAL_PASSES: Option<NonZeroUsize> = NonZeroUsize::new(2);
@@ -30,8 +29,6 @@ const KNOWN_TYPES: [&str; 7] = [
     "custom",
     "score",
 ];
-const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
-const FLAG_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 
 pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Result<()> {
     let yaml = Document::parse(file, text)?;
@@ -82,31 +79,22 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
     }
     warn_of_the_rest(package, file, &yaml, is("scoring"));
 
-    let flags = flags(package, &yaml)?;
     let is_legacy = version.is_none_or(|version| version.starts_with("legacy"));
     let is_custom = is("custom") || is("interactive") || is("multi-pass");
-    match validator(package, is_custom || !is_legacy) {
-        None if !is_custom => compare_as_default_validator(&mut package.settings, &flags.words)
-            .context(flags.place)?,
-        source => {
-            let source = source.unwrap_or_else(|| {
-                package.root.join(if is_legacy {
-                    "output_validators"
-                } else {
-                    "output_validator"
-                })
-            });
-            match is("interactive") {
-                true => {
-                    package.settings.interactor = package.tool("interactor", &source, Vec::new())
-                }
-                false => package.settings.checker = package.tool("checker", &source, Vec::new()),
-            }
-            package.settings.protocol = Some(Protocol::Kattis);
+    let usual = package.root.join(if is_legacy {
+        "output_validators"
+    } else {
+        "output_validator"
+    });
+    let source = validator(package, is_custom || !is_legacy).or(is_custom.then_some(usual));
+    if let Some(source) = &source {
+        match is("interactive") {
+            true => package.settings.interactor = package.tool("interactor", source, Vec::new()),
+            false => package.settings.checker = package.tool("checker", source, Vec::new()),
         }
+        package.settings.protocol = Some(Protocol::Kattis);
     }
-    package.validator_flags = flags.words;
-    Ok(())
+    kattis_flags::read(package, &yaml, source.is_some())
 }
 
 /// The legacy format has no key for it, so its tools keep it in a file beside `problem.yaml`.
@@ -175,132 +163,4 @@ fn validator(package: &mut ProblemPackage, takes_legacy_folder: bool) -> Option<
         package.warn(first, "only this one of the package's validators is run");
     }
     Some(first.clone())
-}
-
-/// A validator's flags, and the key that sets them.
-#[derive(Clone, Default)]
-struct Flags {
-    words: Vec<String>,
-    place: String,
-}
-
-/// The flags of `problem.yaml`, then those that most cases have.
-fn flags(package: &mut ProblemPackage, yaml: &Document) -> Result<Flags> {
-    let mut survey = Survey::default();
-    let inherited = Flags::of(yaml, &FLAG_KEYS)?.unwrap_or_default();
-    survey.walk(&package.root.join("data"), &inherited, 0)?;
-    let most = survey.cases.values().max_by_key(|(count, _)| *count);
-    let most = most.map_or(inherited, |(_, flags)| flags.clone());
-    let data = package.root.join("data");
-    if survey.cases.len() > 1 {
-        let flags = most.words.join(" ");
-        let message = format!(
-            "the cases differ in their validator flags, and all get the most common ones: {flags:?}"
-        );
-        package.warn(&data, &message);
-    }
-    if survey.has_arguments {
-        package.warn(&data, "the `args` of cases are not passed to the solution");
-    }
-    let mut flags = Flags::of(yaml, &["validator_flags"])?.unwrap_or_default();
-    if !most.words.is_empty() {
-        flags.words.extend(most.words);
-        flags.place = most.place;
-    }
-    Ok(flags)
-}
-
-impl Flags {
-    fn of(yaml: &Document, keys: &[&str]) -> Result<Option<Self>> {
-        for key in keys {
-            if let Some(words) = yaml.words(key)? {
-                let place = yaml.place_of(key);
-                return Ok(Some(Self { words, place }));
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// What the YAML files below `data/` say.
-#[derive(Default)]
-struct Survey {
-    /// How many cases have each list of flags.
-    cases: BTreeMap<Vec<String>, (usize, Flags)>,
-    has_arguments: bool,
-}
-
-impl Survey {
-    /// Links to folders may lead in a circle.
-    const DEEPEST: usize = 8;
-
-    fn walk(&mut self, folder: &Path, inherited: &Flags, depth: usize) -> Result<()> {
-        let mut group = inherited.clone();
-        for name in GROUP_FILES {
-            group = self.flags_in(&folder.join(name))?.unwrap_or(group);
-        }
-        for path in entries(folder) {
-            let has_cases = depth > 0 || path.ends_with("sample") || path.ends_with("secret");
-            match path.extension().and_then(|end| end.to_str()) {
-                Some("in") => {
-                    let flags = self.flags_in(&path.with_extension("yaml"))?;
-                    let flags = flags.unwrap_or_else(|| group.clone());
-                    self.cases
-                        .entry(flags.words.clone())
-                        .or_insert((0, flags))
-                        .0 += 1;
-                }
-                Some("files") => {}
-                _ if has_cases && depth < Self::DEEPEST && path.is_dir() => {
-                    self.walk(&path, &group, depth + 1)?
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn flags_in(&mut self, file: &Path) -> Result<Option<Flags>> {
-        let Some(yaml) = Document::read(file)? else {
-            return Ok(None);
-        };
-        self.has_arguments |= yaml.has("args");
-        Flags::of(&yaml, &FLAG_KEYS)
-    }
-}
-
-fn compare_as_default_validator(settings: &mut Settings, flags: &[String]) -> Result<()> {
-    settings.ignore_case = Some(true);
-    let (mut absolute, mut relative) = (None, None);
-    let mut words = flags.iter();
-    while let Some(flag) = words.next() {
-        let errors = match flag.as_str() {
-            "case_sensitive" => {
-                settings.ignore_case = Some(false);
-                continue;
-            }
-            "space_change_sensitive" => {
-                settings.compare = Some(Compare::Exact);
-                continue;
-            }
-            "float_absolute_tolerance" => vec![&mut absolute],
-            "float_relative_tolerance" => vec![&mut relative],
-            "float_tolerance" => vec![&mut absolute, &mut relative],
-            _ => bail!("the default validator has no flag {flag:?}"),
-        };
-        let number = words.next().and_then(|word| word.parse::<f64>().ok());
-        let number = number.filter(|number| number.is_finite() && *number >= 0.0);
-        let number = number.with_context(|| format!("`{flag}` needs a number, such as 1e-6"))?;
-        for error in errors {
-            ensure!(
-                error.replace(number).is_none(),
-                "`{flag}` sets a tolerance a second time"
-            );
-        }
-    }
-    settings.tolerance = absolute.or(relative).map(|_| Tolerance {
-        absolute: absolute.unwrap_or(0.0),
-        relative: relative.unwrap_or(0.0),
-    });
-    Ok(())
 }

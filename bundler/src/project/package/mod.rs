@@ -1,16 +1,18 @@
 //! Problem packages: the cases, limits and tools that a problem's setter has published.
 
 mod kattis;
+mod kattis_flags;
 mod library_checker;
 mod polygon;
 mod yaml;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::files::{self, shown};
-use super::{Protocol, Settings, Tool};
+use super::{Compare, Protocol, Settings, Tool};
 
 /// Fills in a package from the text of the file that marks it.
 type Reader = fn(&mut ProblemPackage, &Path, &str) -> Result<()>;
@@ -35,10 +37,26 @@ pub struct ProblemPackage {
     /// Each of its rules that is not honoured.
     warnings: Vec<String>,
     settings: Settings,
-    /// What follows the protocol's arguments when a Kattis validator is called.
-    validator_flags: Vec<String>,
+    /// The largest first. A case that is in none counts as that one's.
+    groups: Vec<Group>,
     /// Warnings that a setting of the user's own makes needless.
     gaps: Vec<(Gap, String)>,
+}
+
+/// The cases that a Kattis validator gets the same flags for.
+#[derive(Clone, Debug, Default)]
+struct Group {
+    inputs: BTreeSet<PathBuf>,
+    flags: Vec<String>,
+    /// What the flags mean to the default validator.
+    comparison: Settings,
+}
+
+/// Cases that are judged under other settings than the rest of their problem's.
+#[derive(Clone, Debug)]
+pub struct Exception {
+    pub inputs: BTreeSet<PathBuf>,
+    pub settings: Settings,
 }
 
 /// A rule that a package has, but that cannot be taken from it.
@@ -91,42 +109,44 @@ impl ProblemPackage {
 
     /// The user's settings, with the gaps filled from the package. Those in `own` are meant for
     /// this problem alone, and are part of `all`.
-    pub(super) fn under(&mut self, all: Settings, own: &Settings) -> Settings {
-        let mut rules = self.settings.clone();
-        let has_tool = all.checker.is_some() || all.interactor.is_some();
-        let compares =
-            own.compare.is_some() || own.tolerance.is_some() || own.ignore_case.is_some();
+    pub(super) fn under(&mut self, all: &Settings, own: &Settings) -> (Settings, Vec<Exception>) {
+        let gaps = self.gaps.drain(..).filter(|(gap, _)| match gap {
+            Gap::TimeLimit => all.time_limit.is_none(),
+            Gap::Tool => !has_tool(all) && !compares(own),
+        });
+        self.warnings.extend(gaps.map(|(_, warning)| warning));
+        let exception = |group: &Group| Exception {
+            inputs: group.inputs.clone(),
+            settings: self.settings_for(group, all, own),
+        };
+        let usual = self.settings_for(self.groups.first().unwrap_or(&Group::default()), all, own);
+        (usual, self.groups.iter().skip(1).map(exception).collect())
+    }
+
+    fn settings_for(&self, group: &Group, all: &Settings, own: &Settings) -> Settings {
+        let mut rules = group.comparison.clone().over(&self.settings);
         let is_kattis = rules.protocol == Some(Protocol::Kattis);
-        if compares && rules.interactor.is_none() {
+        if compares(own) && rules.interactor.is_none() {
             rules.checker = None;
         }
         // A Kattis package has one validator, and a tool of the user's own takes its place.
-        if has_tool && is_kattis {
+        if has_tool(all) && is_kattis {
             (rules.checker, rules.interactor) = (None, None);
         }
         if rules.checker.is_none() && rules.interactor.is_none() {
             rules.protocol = None;
         }
-        if all.compare.is_some() {
-            rules.ignore_case = rules.ignore_case.filter(|_| own.compare.is_none());
+        if own.compare == Some(Compare::Exact) {
+            rules.ignore_case = None;
         }
-        self.warnings
-            .extend(self.gaps.drain(..).filter_map(|(gap, warning)| {
-                let is_filled = match gap {
-                    Gap::TimeLimit => all.time_limit.is_some(),
-                    Gap::Tool => has_tool || compares,
-                };
-                (!is_filled).then_some(warning)
-            }));
-
-        let mut settings = all.over(&rules);
+        let mut settings = all.clone().over(&rules);
         // A protocol for the whole project is meant for the project's own tools.
-        if !has_tool {
+        if !has_tool(all) {
             settings.protocol = own.protocol.or(rules.protocol).or(settings.protocol);
         }
         if settings.protocol == Some(Protocol::Kattis) {
             for tool in settings.checker.iter_mut().chain(&mut settings.interactor) {
-                tool.flags.clone_from(&self.validator_flags);
+                tool.flags.clone_from(&group.flags);
             }
         }
         settings
@@ -167,6 +187,14 @@ impl ProblemPackage {
         self.lack(Gap::Tool, source, &message);
         None
     }
+}
+
+fn has_tool(settings: &Settings) -> bool {
+    settings.checker.is_some() || settings.interactor.is_some()
+}
+
+fn compares(settings: &Settings) -> bool {
+    settings.compare.is_some() || settings.tolerance.is_some() || settings.ignore_case.is_some()
 }
 
 /// Reads a number of `unit`s, such as `ms` or `MiB`, as a setting's value.

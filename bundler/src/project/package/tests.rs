@@ -26,7 +26,7 @@ fn read_under(files: &[(&str, &str)], own: Settings) -> Result<(Settings, Proble
         files::create_new(&folder.path().join(path), text.as_bytes())?;
     }
     let mut package = ProblemPackage::named(folder.path(), true)?;
-    Ok((package.under(own.clone(), &own), package))
+    Ok((package.under(&own, &own).0, package))
 }
 
 fn read(files: &[(&str, &str)]) -> (Settings, ProblemPackage) {
@@ -193,7 +193,7 @@ fn a_validator_is_found_in_either_version() {
 #[test]
 fn what_is_not_honoured_gets_a_warning() {
     let custom = "validation: custom";
-    let cases: [(&[_], _); 8] = [
+    let cases: [(&[_], _); 7] = [
         (&[("problem.yaml", "")], "the time limit"),
         (
             &[("problem.yaml", "type: submit-answer")],
@@ -204,18 +204,6 @@ fn what_is_not_honoured_gets_a_warning() {
         (
             &[("problem.yaml", custom), ("output_validators/V.java", "")],
             "is not in C",
-        ),
-        (
-            &[
-                ("problem.yaml", ""),
-                ("data/sample/1.in", ""),
-                ("data/secret/1.in", ""),
-                (
-                    "data/secret/1.yaml",
-                    "output_validator_args: [case_sensitive]",
-                ),
-            ],
-            "differ in their validator flags",
         ),
         (
             &[
