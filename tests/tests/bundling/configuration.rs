@@ -53,11 +53,11 @@ fn flags_that_change_a_program_are_named_where_they_are_set() {
     let bundle = || project.command("bundle --stdout --no-verify");
     Run::of(&mut bundle())
         .exits(0)
-        .says(".cargo/config.toml: `-C overflow-checks` turns on overflow checks")
+        .says(".cargo/config.toml: `-C overflow-checks`, which overrides Cargo.toml, turns on overflow checks")
         .says(".cargo/more.toml: the release profile sets `panic");
     Run::of(bundle().env("RUSTFLAGS", "-Cdebug-assertions -Coverflow-checks=no"))
         .exits(0)
-        .says("RUSTFLAGS: `-C debug-assertions` turns on debug assertions")
+        .says("RUSTFLAGS: `-C debug-assertions`, which overrides Cargo.toml, turns on debug assertions")
         .omits("overflow");
 }
 

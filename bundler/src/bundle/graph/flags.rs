@@ -50,7 +50,10 @@ impl Flags {
             let Some(option) = option else { continue };
             let (key, value) = option.split_once('=').unwrap_or((option, "yes"));
             if key.replace('_', "-") == name {
-                found = Some((value, format!("{place}: `-C {option}`")));
+                found = Some((
+                    value,
+                    format!("{place}: `-C {option}`, which overrides Cargo.toml,"),
+                ));
             }
         }
         found

@@ -62,7 +62,10 @@ impl Marks {
                 }
             };
             self.0.push(token.clone());
-            output.push(token.with_kind(kind));
+            output.push(Token {
+                verbatim: false,
+                ..token.with_kind(kind)
+            });
         }
         output
     }

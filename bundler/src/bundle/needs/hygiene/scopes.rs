@@ -100,6 +100,11 @@ impl<'s> Scopes<'s> {
         });
     }
 
+    /// Whether a variable of any context has this name, which no constant then has.
+    pub fn has_variable(&self, name: Symbol) -> bool {
+        (self.stack.iter()).any(|&index| self.variables[index].name == name)
+    }
+
     pub fn is_variable(&self, used: Use) -> bool {
         self.look_up(used).1.is_some()
     }

@@ -28,7 +28,7 @@ impl Insertions {
             "E0782" => bare_trait(error),
             "E0783" => dotted_range(error),
             "" => explicit_pattern(located, error),
-            _ => None,
+            _ => precise_captures(error),
         };
         let edits: Vec<_> = (edits.into_iter().flatten())
             .map(|(offset, edit)| (located.span_at(offset), edit))
@@ -86,6 +86,20 @@ fn dotted_range(error: &Diagnostic) -> Option<Vec<(usize, Edit)>> {
     let mut suggested = error.children.iter().flat_map(|help| &help.spans);
     let dots = suggested.find(|span| span.suggested_replacement.as_deref() == Some("..="))?;
     Some(vec![(dots.byte_start as usize, Edit::Range)])
+}
+
+/// The `+ use<..>` that keeps an `impl Trait` from capturing the lifetimes that it does in 2024.
+fn precise_captures(error: &Diagnostic) -> Option<Vec<(usize, Edit)>> {
+    let help = error
+        .children
+        .iter()
+        .find(|help| help.message.contains("precise capturing"))?;
+    let insertions = help.spans.iter().map(|span| {
+        let words = lex(span.suggested_replacement.as_ref()?, 0, Edition::E2024).ok()?;
+        (span.byte_start == span.byte_end)
+            .then_some((span.byte_start as usize, Edit::Before(words)))
+    });
+    insertions.collect()
 }
 
 /// The `&` and `ref` that rustc suggests for a pattern that edition 2024 wants spelled out.

@@ -151,7 +151,9 @@ impl Walker<'_, '_> {
     }
 
     fn is_constant(&self, name: Symbol) -> bool {
-        let may_be = !self.pattern.is_irrefutable && name.starts_with(char::is_uppercase);
+        let may_be = !self.pattern.is_irrefutable
+            && name.starts_with(char::is_uppercase)
+            && !self.scopes.has_variable(name);
         match self.meanings.get(name) {
             Some(Meaning::Constant) => true,
             Some(Meaning::Outside) => may_be,

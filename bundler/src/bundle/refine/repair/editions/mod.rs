@@ -38,6 +38,8 @@ enum Change {
     IfLet,
     /// This older closure captures the whole of the variable at that place.
     Capture(Span),
+    /// The older call that ends in this token is of a function that has since become unsafe.
+    Unsafe,
 }
 
 impl Change {
@@ -46,6 +48,7 @@ impl Change {
         match self {
             Self::EarlyTail | Self::LateTemporary => "tail_expr_drop_order",
             Self::IfLet => "if_let_rescope",
+            Self::Unsafe => "deprecated_safe_2024",
             Self::Capture(_) => "rust_2021_incompatible_closure_captures",
         }
     }
@@ -226,6 +229,9 @@ impl Editions {
             // A pattern that moves a part, which has a label of its own, may leave a guard behind.
             "E0507" if first == last && message.spans.len() == 1 => {
                 return Some(self.forget_moved(last.as_written()));
+            }
+            "E0133" if bundle >= E2024 && Crossing(trial.program).crosses(last, E2024) => {
+                (last, Change::Unsafe)
             }
             "E0716" if bundle >= E2024 => (last, Change::LateTemporary),
             "E0597" if bundle < E2024 => (located.span_at(late_tail(message)?), Change::EarlyTail),

@@ -81,8 +81,12 @@ impl Rewriter<'_> {
         };
         let mut output: Vec<_> = tokens.iter().enumerate().map(inside).collect();
         for at in (0..output.len()).rev() {
-            for change in self.edits_at(output[at].span) {
+            let Some(span) = output.get(at).map(|token| token.span) else {
+                continue;
+            };
+            for change in self.edits_at(span) {
                 match change {
+                    Change::Unsafe => _ = make_unsafe(&mut output, at),
                     Change::EarlyTail => _ = end_early(&mut output[at]),
                     Change::IfLet if self.bundle >= Edition::E2024 => _ = as_match(&mut output, at),
                     Change::Capture(variable) => _ = capture(&mut output, at, variable),
@@ -196,6 +200,18 @@ fn end_early(block: &mut Token) -> Option<()> {
     let (before, tail) = statements.split_at(tail_start(statements)?);
     let unit = || generated(quote!(()));
     *block = block.with_contents([before, &one_arm(unit(), unit(), tail)].concat());
+    Some(())
+}
+
+/// Puts the call that ends at `last` into an `unsafe` block.
+fn make_unsafe(tokens: &mut Vec<Token>, last: usize) -> Option<()> {
+    let mut all = operands(tokens, &braces(tokens)).into_iter();
+    let call = all.find(|operand| operand.contains(&last))?.start..=last;
+    let wrapped = [
+        Token::keyword("unsafe"),
+        block(spaced(&tokens[call.clone()])),
+    ];
+    tokens.splice(call, wrapped);
     Some(())
 }
 
