@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value, toml};
 
-use crate::Project;
 use crate::project::split_files;
+use crate::{Project, workspace_root};
 
 impl Project {
     /// Like [`Self::new`], with the default manifests and the escapes of `tests/README.md`.
@@ -47,7 +47,17 @@ impl Project {
             }
             project.write(&format!("{folder}Cargo.toml"), manifest.to_string());
         }
+        project.reuse_rustc_info();
         project
+    }
+
+    /// Spares Cargo asking the compiler about itself again. Cargo checks that the answers still hold.
+    fn reuse_rustc_info(&self) {
+        for name in ["target/CACHEDIR.TAG", "target/.rustc_info.json"] {
+            if let Ok(contents) = std::fs::read(workspace_root().join(name)) {
+                self.write(name, contents);
+            }
+        }
     }
 }
 

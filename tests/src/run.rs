@@ -56,6 +56,7 @@ pub fn compile_and_run(source: &str, edition: &str, input: &[u8]) -> Run {
     let mut rustc = Command::new("rustc");
     // A program can observe this much of `-O`, and it builds several times as fast.
     rustc.args(["main.rs", "-Cdebug-assertions=off", "--edition", edition]);
+    rustc.args(["-Ccodegen-units=1", "-Cstrip=symbols"]);
     Run::of(rustc.current_dir(&folder)).exits(0);
     let input = fs::File::open(path("input")).unwrap();
     Run::of(Command::new(path("main")).current_dir(&folder).stdin(input))
