@@ -103,3 +103,53 @@ fn an_exported_item_takes_the_place_of_main() {
     project.solo("test").exits(0).prints("1 AC").omits("stale");
     assert_eq!(project.read("submissions/app/main.rs"), bundle);
 }
+
+/// Each token stands apart, and each line that starts with `//-` starts a file.
+const SPACED: &str = r#"//- /src/main.rs
+    # [ macro_use ] extern crate algo ; use std :: cmp :: { max , min } ; mod dead { fn never ( ) { } }
+    macro_rules ! show { ( $ ( $ t : tt ) * ) => { print ! ( "{}|" , stringify ! ( $ ( $ t ) * ) ) } ; }
+    struct Pair ( # [ cfg ( test ) ] u8 , u8 ) ;
+    impl Drop for Pair { fn drop ( & mut self ) { print ! ( "{}//" , self . 0 ) } }
+    fn main ( ) {
+        # [ cfg ( test ) ] let a = min ( 0 , 1 ) ; let a = 12 / * & 2 ;
+        show ! ( a - - 1 ) ; name ! ( a / 2 ) ;
+        'out : for n in 1 ..= 3 { let _pair = Pair ( :: algo :: half ( max ( n , a ) ) ) ; break 'out }
+    }
+//- /algo/src/lib.rs
+    pub fn half ( n : u8 ) -> u8 { n / 2 } pub fn unused ( ) { }
+    # [ macro_export ] macro_rules ! name {
+        ( $ e : expr ) => { let a = 9 ; print ! ( "{}/*{}|" , env ! ( "CARGO_PKG_NAME" ) , a / $ e ) ; } ;
+    }"#;
+
+#[test]
+fn comments_in_every_gap_change_no_behaviour() {
+    const COMMENTS: &[&str] = &[
+        "/**/",
+        "/* /* } */ \" */",
+        "/***/",
+        "// a\n",
+        "//// b\n",
+        "\n\n// */\n\n",
+    ];
+    let project = Project::of_packages(SPACED);
+    project.append(
+        "Cargo.toml",
+        "\n[workspace.metadata.solo]\ncomments = \"all\"\n",
+    );
+    for seed in 0..3 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        for file in SPACED.split("//- /").skip(1) {
+            let (path, code) = file.split_once('\n').unwrap();
+            let commented = |token| format!("{token} {}", random.choice(COMMENTS).unwrap());
+            project.write(
+                path,
+                code.split_whitespace().map(commented).collect::<String>(),
+            );
+        }
+        assert_eq!(
+            crate::output(&project, "2021"),
+            "a - - 1|app/*3|3//",
+            "seed {seed}"
+        );
+    }
+}
