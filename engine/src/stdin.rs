@@ -23,16 +23,15 @@ pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
 /// Reads an integer that must lie in `range`.
 #[inline(always)]
 pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
-    let (least, most) = range.into_inner();
     if let Some((start, last, ends)) = peek() {
         // SAFETY: a block comes before the token.
         let value = unsafe { parse_integer(start, last + 1) };
-        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+        if let Some(value) = value.filter(|n| range.contains(n)) {
             advance(start, last, ends);
             return value;
         }
     }
-    let value = read_integer_slowly(least, most);
+    let value = read_integer_slowly(*range.start(), *range.end());
     // Storing the cursor on this path too lets the compiler keep it in registers on the other.
     seek(CURSOR.with(Cell::get));
     value
@@ -89,15 +88,16 @@ fn peek() -> Option<(*const u8, usize, u64)> {
     if ends == 0 {
         rarely();
         // SAFETY: a block follows the cursor, which only moves past blanks, and not into the NULs.
-        let blanks = unsafe {
-            while is_blank(*next) {
-                next = next.add(1);
-            }
-            blank_mask(next)
-        };
-        // The mask stops at two blanks in a row, so that tidy input pays nothing to skip them.
-        let pairs = blanks & blanks >> 1;
-        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+        let mut blanks = unsafe { blank_mask(next) };
+        if blanks & (blanks << 1 | 1) != 0 {
+            // Spare blanks are skipped if they come first, and otherwise end this search.
+            rarely();
+            let spare = blanks.trailing_ones() as usize % BLOCK;
+            (next, blanks) = (next.wrapping_add(spare), blanks >> spare);
+            let pairs = blanks & blanks >> 1;
+            blanks &= pairs ^ pairs.wrapping_sub(1);
+        }
+        ends = !blanks & blanks >> 1;
     }
     (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
 }
@@ -141,7 +141,7 @@ fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> 
 struct Buffer {
     /// The input is `bytes[BLOCK..filled]`. The blocks before and after it are NUL, where no token
     /// can end. It is never freed, and is overwritten only if no other thread has a cursor in it.
-    bytes: &'static mut [u8],
+    bytes: Vec<u8>,
     filled: usize,
     /// Where [`POSITION`] is in `bytes`.
     next: usize,
@@ -152,7 +152,7 @@ struct Buffer {
 }
 
 static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
+    bytes: Vec::new(),
     filled: 0,
     next: 0,
     lines: 0,
@@ -216,7 +216,7 @@ impl Buffer {
             self.lines = self.line() - 1;
             if self.owner == 0 {
                 self.owner = CURSOR.with(Cell::as_ptr) as usize;
-                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+                std::mem::replace(&mut self.bytes, vec![0; CAPACITY + 2 * BLOCK]).leak();
             }
             match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
                 Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),

@@ -7,7 +7,7 @@
 use crate::{stdin::*, text::*};
 use std::fmt::{self, Arguments, Display};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice};
+use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice::*};
 
 pub use crate::{__buffered_print as print, __buffered_println as println};
 
@@ -46,8 +46,7 @@ fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
         return keep_cursor(|| overflow(most, write));
     }
     // SAFETY: this is the owner, and the bytes are within the buffer and from `USED` on.
-    let start = unsafe { addr_of_mut!(BYTES).cast::<u8>().add(used) };
-    let room = unsafe { slice::from_raw_parts_mut(start, most) };
+    let room = unsafe { from_raw_parts_mut(addr_of_mut!(BYTES).cast::<u8>().add(used), most) };
     USED.store(used + write(room), Release);
 }
 
@@ -80,7 +79,7 @@ fn send(more: &[u8]) {
     let mut stdout = std::io::stdout().lock();
     let used = USED.load(Acquire);
     // SAFETY: the owner is done with the bytes before `USED` until it has the lock.
-    let filled = unsafe { slice::from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
+    let filled = unsafe { from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
     let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
     let rest = match more {
         [] => stdout.flush(),

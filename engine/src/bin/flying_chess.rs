@@ -12,9 +12,7 @@ const MAX_CELLS: usize = 199;
 const MAX_CONSTANT: u64 = 1 << 31;
 
 fn main() {
-    let mut case = 0_u64;
-    while !is_stdin_empty() {
-        case += 1;
+    for case in (1_u64..).take_while(|_| !is_stdin_empty()) {
         input! {
             count: usize in MIN_CELLS..=MAX_CELLS,
             multiplier: u64 in 0..=MAX_CONSTANT,

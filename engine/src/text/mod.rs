@@ -9,7 +9,7 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-pub use lanes::blank_mask;
+pub use lanes::*;
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 /// How many bytes are searched for blanks at once.
@@ -80,12 +80,12 @@ pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
 #[inline(always)]
 pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
     if !T::SIGNED {
-        return T::try_from(lanes::parse_digits(start, length)?).ok();
+        return T::try_from(parse_digits(start, length)?).ok();
     }
     // Signs follow no pattern, so a branch would often be mispredicted.
     let sign = SIGNS[*start as usize] as i64;
     let minus = -sign as usize;
-    let digits = lanes::parse_digits(start.add(minus), length - minus)?;
+    let digits = parse_digits(start.add(minus), length - minus)?;
     T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
 }
 
@@ -112,8 +112,8 @@ pub unsafe fn parse_decimal(start: *const u8, length: usize) -> Option<f64> {
         return None;
     }
     let scale = 10_u64.pow(decimals as u32);
-    let digits = lanes::parse_digits(start.add(minus), whole)? * scale
-        + lanes::parse_digits(start.add(length - decimals), decimals)?;
+    let digits = parse_digits(start.add(minus), whole)? * scale
+        + parse_digits(start.add(length - decimals), decimals)?;
     let magnitude = digits as f64 / scale as f64;
     Some(f64::from_bits(magnitude.to_bits() | (minus as u64) << 63))
 }
@@ -143,7 +143,8 @@ pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
         end + put(&mut room[end..], &format_eight(low).to_le_bytes())
     } else {
         let end = lead(FOUR_DIGITS[top as usize].into(), 4);
-        let rest = lanes::format_sixteen(high - top * E8, low);
+        // SAFETY: it needs only the instructions of the processor that it is built for.
+        let rest = unsafe { format_sixteen(high - top * E8, low) };
         end + put(&mut room[end..], &rest)
     }
 }
