@@ -144,14 +144,15 @@ fn peek() -> Option<(*const u8, usize, u64)> {
     }
     if ends == 0 {
         rarely();
-        let blanks = unsafe {
-            while is_blank(*next) {
-                next = next.add(1);
-            }
-            blank_mask(next)
-        };
-        let pairs = blanks & blanks >> 1;
-        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+        let mut blanks = unsafe { blank_mask(next) };
+        if blanks & (blanks << 1 | 1) != 0 {
+            rarely();
+            let spare = blanks.trailing_ones() as usize % BLOCK;
+            (next, blanks) = (next.wrapping_add(spare), blanks >> spare);
+            let pairs = blanks & blanks >> 1;
+            blanks &= pairs ^ pairs.wrapping_sub(1);
+        }
+        ends = !blanks & blanks >> 1;
     }
     (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
 }
@@ -176,7 +177,7 @@ fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> 
 }
 
 struct Buffer {
-    bytes: &'static mut [u8],
+    bytes: Vec<u8>,
     filled: usize,
     next: usize,
     lines: u64,
@@ -184,7 +185,7 @@ struct Buffer {
 }
 
 static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
+    bytes: Vec::new(),
     filled: 0,
     next: 0,
     lines: 0,
@@ -227,7 +228,7 @@ impl Buffer {
             self.lines = self.line() - 1;
             if self.owner == 0 {
                 self.owner = CURSOR.with(Cell::as_ptr) as usize;
-                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+                std::mem::replace(&mut self.bytes, vec![0; CAPACITY + 2 * BLOCK]).leak();
             }
             match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
                 Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
@@ -269,7 +270,7 @@ pub unsafe fn blank_mask(start: *const u8) -> u64 {
 }
 } // mod lanes
 
-pub use lanes::blank_mask;
+pub use lanes::*;
 use std::fmt::Display;
 
 pub const BLOCK: usize = 64;

@@ -84,15 +84,14 @@ pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
 
 #[inline(always)]
 pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
-    let (least, most) = range.into_inner();
     if let Some((start, last, ends)) = peek() {
         let value = unsafe { parse_integer(start, last + 1) };
-        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+        if let Some(value) = value.filter(|n| range.contains(n)) {
             advance(start, last, ends);
             return value;
         }
     }
-    let value = read_integer_slowly(least, most);
+    let value = read_integer_slowly(*range.start(), *range.end());
     seek(CURSOR.with(Cell::get));
     value
 }
@@ -111,14 +110,15 @@ fn peek() -> Option<(*const u8, usize, u64)> {
     }
     if ends == 0 {
         rarely();
-        let blanks = unsafe {
-            while is_blank(*next) {
-                next = next.add(1);
-            }
-            blank_mask(next)
-        };
-        let pairs = blanks & blanks >> 1;
-        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+        let mut blanks = unsafe { blank_mask(next) };
+        if blanks & (blanks << 1 | 1) != 0 {
+            rarely();
+            let spare = blanks.trailing_ones() as usize % BLOCK;
+            (next, blanks) = (next.wrapping_add(spare), blanks >> spare);
+            let pairs = blanks & blanks >> 1;
+            blanks &= pairs ^ pairs.wrapping_sub(1);
+        }
+        ends = !blanks & blanks >> 1;
     }
     (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
 }
@@ -150,7 +150,7 @@ fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> 
 }
 
 struct Buffer {
-    bytes: &'static mut [u8],
+    bytes: Vec<u8>,
     filled: usize,
     next: usize,
     lines: u64,
@@ -158,7 +158,7 @@ struct Buffer {
 }
 
 static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
+    bytes: Vec::new(),
     filled: 0,
     next: 0,
     lines: 0,
@@ -201,7 +201,7 @@ impl Buffer {
             self.lines = self.line() - 1;
             if self.owner == 0 {
                 self.owner = CURSOR.with(Cell::as_ptr) as usize;
-                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+                std::mem::replace(&mut self.bytes, vec![0; CAPACITY + 2 * BLOCK]).leak();
             }
             match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
                 Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
@@ -217,7 +217,7 @@ impl Buffer {
 mod text {
 #[cfg(target_arch = "x86_64")]
 mod lanes {
-use super::{E16, E8};
+use super::*;
 use std::arch::x86_64::*;
 
 #[inline(always)]
@@ -278,7 +278,7 @@ pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
 }
 } // mod lanes
 
-pub use lanes::blank_mask;
+pub use lanes::*;
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 pub const BLOCK: usize = 64;
@@ -335,20 +335,14 @@ pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
 
 #[inline(always)]
 pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+    let minus = (T::SIGNED && *start == b'-') as usize;
+    let digits = parse_digits(start.add(minus), length - minus)?;
     if !T::SIGNED {
-        return T::try_from(lanes::parse_digits(start, length)?).ok();
+        return T::try_from(digits).ok();
     }
-    let sign = SIGNS[*start as usize] as i64;
-    let minus = -sign as usize;
-    let digits = lanes::parse_digits(start.add(minus), length - minus)?;
+    let sign = -(minus as i64);
     T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
 }
-
-const SIGNS: [i8; 256] = {
-    let mut signs = [0; 256];
-    signs[b'-' as usize] = -1;
-    signs
-};
 } // mod text
 
 pub use stdin::fail;

@@ -57,15 +57,14 @@ pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
 
 #[inline(always)]
 pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
-    let (least, most) = range.into_inner();
     if let Some((start, last, ends)) = peek() {
         let value = unsafe { parse_integer(start, last + 1) };
-        if let Some(value) = value.filter(|n| (least..=most).contains(n)) {
+        if let Some(value) = value.filter(|n| range.contains(n)) {
             advance(start, last, ends);
             return value;
         }
     }
-    let value = read_integer_slowly(least, most);
+    let value = read_integer_slowly(*range.start(), *range.end());
     seek(CURSOR.with(Cell::get));
     value
 }
@@ -84,14 +83,15 @@ fn peek() -> Option<(*const u8, usize, u64)> {
     }
     if ends == 0 {
         rarely();
-        let blanks = unsafe {
-            while is_blank(*next) {
-                next = next.add(1);
-            }
-            blank_mask(next)
-        };
-        let pairs = blanks & blanks >> 1;
-        ends = !blanks & blanks >> 1 & (pairs ^ pairs.wrapping_sub(1));
+        let mut blanks = unsafe { blank_mask(next) };
+        if blanks & (blanks << 1 | 1) != 0 {
+            rarely();
+            let spare = blanks.trailing_ones() as usize % BLOCK;
+            (next, blanks) = (next.wrapping_add(spare), blanks >> spare);
+            let pairs = blanks & blanks >> 1;
+            blanks &= pairs ^ pairs.wrapping_sub(1);
+        }
+        ends = !blanks & blanks >> 1;
     }
     (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
 }
@@ -130,7 +130,7 @@ fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> 
 }
 
 struct Buffer {
-    bytes: &'static mut [u8],
+    bytes: Vec<u8>,
     filled: usize,
     next: usize,
     lines: u64,
@@ -138,7 +138,7 @@ struct Buffer {
 }
 
 static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: &mut [],
+    bytes: Vec::new(),
     filled: 0,
     next: 0,
     lines: 0,
@@ -181,7 +181,7 @@ impl Buffer {
             self.lines = self.line() - 1;
             if self.owner == 0 {
                 self.owner = CURSOR.with(Cell::as_ptr) as usize;
-                self.bytes = vec![0; BLOCK + CAPACITY + BLOCK].leak();
+                std::mem::replace(&mut self.bytes, vec![0; CAPACITY + 2 * BLOCK]).leak();
             }
             match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
                 Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
@@ -197,7 +197,7 @@ impl Buffer {
 pub mod stdout {
 use crate::engine::{stdin::*, text::*};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice};
+use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice::*};
 
 static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
 
@@ -232,8 +232,9 @@ fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
     if used + most >= LIMIT.with(Cell::get) {
         return keep_cursor(|| overflow(most, write));
     }
-    let start = unsafe { addr_of_mut!(BYTES).cast::<u8>().add(used) };
-    let room = unsafe { slice::from_raw_parts_mut(start, most) };
+    let room = unsafe {
+        from_raw_parts_mut(addr_of_mut!(BYTES).cast::<u8>().add(used), most)
+    };
     USED.store(used + write(room), Release);
 }
 
@@ -261,7 +262,7 @@ pub fn flush() {
 fn send(more: &[u8]) {
     let mut stdout = std::io::stdout().lock();
     let used = USED.load(Acquire);
-    let filled = unsafe { slice::from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
+    let filled = unsafe { from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
     let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
     let rest = match more {
         [] => stdout.flush(),
@@ -293,7 +294,7 @@ pub fn print_integer(value: impl Integer, end: &str) {
 mod text {
 #[cfg(target_arch = "x86_64")]
 mod lanes {
-use super::{E16, E8};
+use super::*;
 use std::arch::x86_64::*;
 
 #[inline(always)]
@@ -339,21 +340,18 @@ unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
 }
 
 #[inline(always)]
-pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
-    unsafe {
-        let eights = _mm_set_epi64x(low as _, high as _);
-        let scaled = _mm_mul_epu32(eights, _mm_set1_epi32(109_951_163));
-        let high = _mm_srli_epi64(scaled, 40);
-        let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
-        let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
-        let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
-        let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
-        let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
-        let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
-        let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
-        let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
-        std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
-    }
+pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+    let eights = _mm_set_epi64x(low as _, high as _);
+    let high = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi32(109_951_163)), 40);
+    let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
+    let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
+    let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
+    let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
+    let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
+    let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
+    let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
+    let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
+    std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
 }
 } // mod lanes
 
@@ -371,12 +369,12 @@ pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
     matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
 }
 
-pub fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
+pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
     (format_eight(high) as u128 | (format_eight(low) as u128) << 64).to_le_bytes()
 }
 } // mod lanes
 
-pub use lanes::blank_mask;
+pub use lanes::*;
 use std::{fmt::Display, ops::RangeInclusive, str::FromStr};
 
 pub const BLOCK: usize = 64;
@@ -435,20 +433,14 @@ pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
 
 #[inline(always)]
 pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+    let minus = (T::SIGNED && *start == b'-') as usize;
+    let digits = parse_digits(start.add(minus), length - minus)?;
     if !T::SIGNED {
-        return T::try_from(lanes::parse_digits(start, length)?).ok();
+        return T::try_from(digits).ok();
     }
-    let sign = SIGNS[*start as usize] as i64;
-    let minus = -sign as usize;
-    let digits = lanes::parse_digits(start.add(minus), length - minus)?;
+    let sign = -(minus as i64);
     T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
 }
-
-const SIGNS: [i8; 256] = {
-    let mut signs = [0; 256];
-    signs[b'-' as usize] = -1;
-    signs
-};
 
 #[inline(always)]
 pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
@@ -472,7 +464,7 @@ pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
         end + put(&mut room[end..], &format_eight(low).to_le_bytes())
     } else {
         let end = lead(FOUR_DIGITS[top as usize].into(), 4);
-        let rest = lanes::format_sixteen(high - top * E8, low);
+        let rest = unsafe { format_sixteen(high - top * E8, low) };
         end + put(&mut room[end..], &rest)
     }
 }
@@ -501,7 +493,7 @@ static FOUR_DIGITS: [u32; 10_000] = {
 } // mod text
 
 pub mod many_aplusb {
-pub const MAX_TERM: u64 = 1_000_000_000_000_000_000;
+pub const MAX_TERM: u64 = 10_u64.pow(18);
 
 #[inline]
 pub fn sum(first: u64, second: u64) -> u64 {

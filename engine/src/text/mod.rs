@@ -79,22 +79,15 @@ pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
 /// Those bytes, at least one, and the block before them must be readable.
 #[inline(always)]
 pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
+    let minus = (T::SIGNED && *start == b'-') as usize;
+    let digits = parse_digits(start.add(minus), length - minus)?;
     if !T::SIGNED {
-        return T::try_from(parse_digits(start, length)?).ok();
+        return T::try_from(digits).ok();
     }
     // Signs follow no pattern, so a branch would often be mispredicted.
-    let sign = SIGNS[*start as usize] as i64;
-    let minus = -sign as usize;
-    let digits = parse_digits(start.add(minus), length - minus)?;
+    let sign = -(minus as i64);
     T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
 }
-
-/// -1 for the minus sign, and 0 for any other byte.
-const SIGNS: [i8; 256] = {
-    let mut signs = [0; 256];
-    signs[b'-' as usize] = -1;
-    signs
-};
 
 /// The float that the `length` bytes from `start` spell, if as 2 to 15 digits with a point inside.
 /// Both the digits and the scale are then exact, so the division rounds as `str::parse` does.
