@@ -45,7 +45,12 @@ pub fn report(workspace: &Workspace, added: &Added, page: &Page) {
         .iter()
         .filter_map(|(verb, file)| Some(format!("{verb} the file {}", file.as_ref()?)));
     if let Some(uses) = uses.reduce(|first, second| format!("{first} and {second}")) {
-        ui::note(format_args!("`{label}` must {uses}"));
+        let both = page.input_file.as_ref().zip(page.output_file.as_ref());
+        let how = both.map_or_else(String::new, |(input, output)| {
+            let names = (input.to_string(), output.to_string());
+            format!("; with the library that `init` writes, start `main` with `engine::use_files{names:?};`")
+        });
+        ui::note(format_args!("`{label}` must {uses}{how}"));
     }
     if let Ok(problem) = workspace.problem(&added.binary, &Settings::default(), None) {
         notes::unknown_host(&problem);

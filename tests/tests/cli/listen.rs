@@ -275,7 +275,7 @@ fn files_dialogues_and_unknown_hosts_are_told_of() {
     messages[3]["interactive"] = true.into();
     messages.iter().for_each(|message| listener.post(message));
     for text in [
-        "must read the file milk.in and write the file milk.out",
+        "must read the file milk.in and write the file milk.out; with the library that `init` writes, start `main` with `engine::use_files(\"milk.in\", \"milk.out\");`",
         "the host `usaco.example` picks no judge",
         "is not a bare file name",
         "run cup --input FILE --output FILE",
