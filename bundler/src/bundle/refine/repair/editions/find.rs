@@ -9,15 +9,8 @@ use crate::bundle::syntax::expressions::{
     tail_start,
 };
 use crate::bundle::syntax::outline::body_of;
-use crate::bundle::syntax::{Delimiter, Kind, Look, Span, Token, starts_statement};
+use crate::bundle::syntax::{Delimiter, Kind, Look, Span, Syntax, Token, extent, starts_statement};
 use crate::project::Edition::{E2021, E2024};
-
-/// The starts of the names of std's methods that take their receiver, which then is no temporary.
-#[rustfmt::skip]
-const CONSUMING: &[&str] = &[
-    "collect", "count", "enumerate", "expect", "filter", "flat", "fold", "for_each", "into", "lines",
-    "map", "ok", "rev", "skip", "sum", "unwrap", "zip",
-];
 
 pub struct Finder<'f, 'a> {
     pub crossing: Crossing<'f, 'a>,
@@ -146,7 +139,7 @@ impl Finder<'_, '_> {
                 let own = if at + 1 == operand.end {
                     whole
                 } else {
-                    fate_before(tokens, at + 1)
+                    self.fate_before(part, &tokens[at + 1..])
                 };
                 let is_transparent = part.len() == 1
                     && token
@@ -154,17 +147,12 @@ impl Finder<'_, '_> {
                         .is_some_and(|inner| !inner.iter().any(|token| token.is(",")));
                 match token.contents() {
                     Some(inner) if tokens.is_macro_input(at) && passes_temporaries(tokens, at) => {
-                        let is_moved = tokens.ident(at - 2) == Some("vec");
-                        self.temporaries(
-                            inner,
-                            if is_moved {
-                                Fate::Moved
-                            } else {
-                                Fate::Borrowed
-                            },
-                            may_show,
-                            found,
-                        )
+                        let (values, fate) = match tokens[at - 2].text() {
+                            "vec" => (inner.len(), Fate::Moved),
+                            "matches" => (extent(Syntax::Expr, inner).unwrap_or(0), Fate::Borrowed),
+                            _ => (inner.len(), Fate::Borrowed),
+                        };
+                        self.temporaries(&inner[..values], fate, may_show, found);
                     }
                     Some(_) if tokens.is_macro_input(at) => {}
                     Some(inner) if kinds[at] == Braces::Block => {
@@ -196,6 +184,18 @@ impl Finder<'_, '_> {
                     found.push(token.clone());
                 }
             }
+        }
+    }
+
+    /// What the field, method or index that starts `rest` does with `value`.
+    fn fate_before(&self, value: &[Token], rest: &[Token]) -> Fate {
+        let method = rest
+            .ident(1)
+            .filter(|_| rest.is(2, "::") || rest.inside(2, Delimiter::Paren).is_some());
+        let is_consumed = method.is_some_and(|name| self.holders.guards.is_consumed(value, name));
+        match (rest.is(0, ".") && !is_consumed) || rest.inside(0, Delimiter::Bracket).is_some() {
+            true => Fate::Borrowed,
+            false => Fate::Moved,
         }
     }
 
@@ -262,19 +262,6 @@ impl Finder<'_, '_> {
         if is_older && (is_linted || crossing.is_away_from_home(span, self.item)) {
             self.iterators.push(span);
         }
-    }
-}
-
-/// What the suffix at `at` does with the value before it.
-fn fate_before(tokens: &[Token], at: usize) -> Fate {
-    let method = tokens
-        .ident(at + 1)
-        .filter(|_| tokens.is(at + 2, "::") || tokens.inside(at + 2, Delimiter::Paren).is_some());
-    let is_consuming =
-        method.is_some_and(|name| CONSUMING.iter().any(|start| name.starts_with(start)));
-    match (tokens.is(at, ".") && !is_consuming) || tokens.inside(at, Delimiter::Bracket).is_some() {
-        true => Fate::Borrowed,
-        false => Fate::Moved,
     }
 }
 

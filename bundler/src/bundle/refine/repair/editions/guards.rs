@@ -35,6 +35,13 @@ const HANDING_OVER: &[&str] = &[
     "split_off", "swap_remove", "take", "then", "to_owned", "to_vec", "try_into", "unwrap",
 ];
 
+/// The starts of the names of std's methods that take their receiver.
+#[rustfmt::skip]
+const CONSUMING: &[&str] = &[
+    "collect", "count", "enumerate", "expect", "filter", "flat", "fold", "for_each", "into", "lines",
+    "map", "ok", "rev", "skip", "sum", "unwrap", "zip",
+];
+
 /// Types of std that hold a guard only if an argument names one.
 const CONTAINERS: &[&str] = &["Box", "Option", "Result", "String", "Vec"];
 
@@ -137,6 +144,20 @@ impl Guards {
             }
         }
         guards
+    }
+
+    /// Whether `method` is known to take the value of `receiver`, and so to leave no temporary. On
+    /// a guard itself, any name may be a method of what it guards.
+    pub fn is_consumed(&self, mut receiver: &[Token], method: Symbol) -> bool {
+        while let Some(at) = callee(receiver)
+            .filter(|&at| at > 1 && matches!(receiver[at].text(), "unwrap" | "expect"))
+        {
+            receiver = &receiver[..at - 1];
+        }
+        let is_guard = callee(receiver).is_some_and(|at| self.words.contains(receiver[at].text()));
+        !is_guard
+            && !self.functions.contains(method)
+            && CONSUMING.iter().any(|start| method.starts_with(start))
     }
 
     /// Whether `tokens` name a guard's type, or a function that returns one.
@@ -245,24 +266,28 @@ impl<'g> Holders<'g> {
 
     /// Whether the value of `operand`, which ends in a call, a bracket or a path, may hold a guard.
     pub fn may_come_from(&self, operand: &[Token]) -> bool {
-        let Some((last, before)) = operand.split_last() else {
-            return false;
-        };
-        let called = (0..before.len()).rev().find(|&at| {
-            before.ident(at).is_some()
-                && (at + 1 == before.len()
-                    || (before.is(at + 1, "::")
-                        && before.after_angles(at + 2) == before.len()
-                        && before.is(at + 2, "<")))
-        });
-        let Some(at) = called.filter(|_| last.inside(Delimiter::Paren).is_some()) else {
+        let Some(at) = callee(operand) else {
             return self.may_be_in(operand);
         };
-        let (name, guards) = (before[at].text(), self.guards);
-        let is_method = before.is(at.wrapping_sub(1), ".");
+        let (name, guards) = (operand[at].text(), self.guards);
+        let is_method = operand.is(at.wrapping_sub(1), ".");
         let may_pass_on = guards.generic.contains(name)
             || (!is_method && (at > 0 || !guards.functions.contains(name)))
             || HANDING_OVER.iter().any(|start| name.starts_with(start));
         guards.words.contains(name) || (may_pass_on && self.may_be_in(operand))
     }
+}
+
+/// The index of the name of the function or method that `operand` ends in a call of.
+fn callee(operand: &[Token]) -> Option<usize> {
+    let (last, before) = operand.split_last()?;
+    last.inside(Delimiter::Paren)?;
+    let has_generics = |at: usize| {
+        before.is(at + 1, "::")
+            && before.is(at + 2, "<")
+            && before.after_angles(at + 2) == before.len()
+    };
+    (0..before.len())
+        .rev()
+        .find(|&at| before.ident(at).is_some() && (at + 1 == before.len() || has_generics(at)))
 }

@@ -226,8 +226,7 @@ impl Editions {
         let last = located.span_at((place.byte_end as usize).checked_sub(1)?);
         let is_newer = bundle < E2024 && Crossing(trial.program).crosses(first, E2024);
         let (place_of_key, change) = match code(message) {
-            // A pattern that moves a part, which has a label of its own, may leave a guard behind.
-            "E0507" if first == last && message.spans.len() == 1 => {
+            "E0507" if first == last && !moves_a_part(message) => {
                 return Some(self.forget_moved(last.as_written()));
             }
             "E0133" if bundle >= E2024 && Crossing(trial.program).crosses(last, E2024) => {
@@ -285,6 +284,12 @@ impl Editions {
         let mut all = edits.chain(self.receivers.settled());
         all.any(|(span, lint)| Crossing(program).is_hazard_at(hazard, span, lint))
     }
+}
+
+/// Whether a pattern takes only a part of the value, and so may leave a guard behind.
+fn moves_a_part(error: &Diagnostic) -> bool {
+    let mut labels = error.spans.iter().filter_map(|span| span.label.as_deref());
+    labels.any(|label| label.starts_with("data moved here"))
 }
 
 /// Where the expression starts for which rustc suggests a variable for a block's value.
