@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE};
 
 use crate::project::files;
 
@@ -43,63 +44,82 @@ pub fn read_clean(mut source: impl Read) -> Result<Vec<u8>> {
     Ok(cleaned)
 }
 
-/// UTF-16 or UTF-32.
 #[derive(Clone, Copy)]
-struct Wide {
-    width: usize,
-    big_endian: bool,
+enum Wide {
+    Utf16(&'static Encoding),
+    /// The web has no UTF-32, and so neither has encoding_rs.
+    Utf32(fn([u8; 4]) -> u32),
 }
 
 impl Wide {
     /// Goes by the byte-order mark, or else by the zeros that pad plain ASCII text.
     fn detect(start: &[u8]) -> Option<Self> {
-        let encodings = [(4, false), (4, true), (2, false), (2, true)];
-        let mut encodings = encodings
-            .map(|(width, big_endian)| Self { width, big_endian })
-            .into_iter();
-        encodings.find(|wide| {
-            let units = start.chunks_exact(wide.width).map(|bytes| wide.unit(bytes));
-            let mut units = units.take(4).peekable();
-            units.peek().copied().is_some_and(|first| {
-                first == BOM as u32 || units.all(|unit| matches!(unit, 9 | 10 | 13 | 32..127))
-            })
-        })
-    }
-
-    fn unit(self, bytes: &[u8]) -> u32 {
-        let append = |unit: u32, &byte: &u8| unit << 8 | u32::from(byte);
-        match self.big_endian {
-            true => bytes.iter().fold(0, append),
-            false => bytes.iter().rev().fold(0, append),
-        }
-    }
-
-    fn decode(self, mut input: impl BufRead, output: &mut impl Write) -> Result<()> {
-        /// Stands for a unit that is cut off: at the end, this is no character in either encoding.
-        const BROKEN: u32 = 0xd800;
-        let units = std::iter::from_fn(|| {
-            let bytes = &mut [0; 4][..self.width];
-            let is_over = input.fill_buf().is_ok_and(<[u8]>::is_empty);
-            (!is_over).then(|| {
-                input
-                    .read_exact(bytes)
-                    .map_or(BROKEN, |()| self.unit(bytes))
-            })
-        });
-        let characters: &mut dyn Iterator<Item = Option<char>> = match self.width {
-            2 => &mut char::decode_utf16(units.map(|unit| unit as u16)).map(Result::ok),
-            _ => &mut units.map(char::from_u32),
+        let encodings = [
+            (4, Self::Utf32(u32::from_le_bytes)),
+            (4, Self::Utf32(u32::from_be_bytes)),
+            (2, Self::Utf16(UTF_16LE)),
+            (2, Self::Utf16(UTF_16BE)),
+        ];
+        let fits = |&(width, wide): &(usize, Self)| {
+            let characters = start.chunks_exact(width).take(4).map(|unit| {
+                let mut text = String::new();
+                wide.decoder()(unit, true, &mut text).then(|| text.pop())?
+            });
+            let characters: Vec<_> = characters.collect();
+            let is_plain =
+                |letter: &Option<char>| matches!(letter, Some('\t' | '\n' | '\r' | ' '..='~'));
+            characters
+                .first()
+                .is_some_and(|&first| first == Some(BOM) || characters.iter().all(is_plain))
         };
-        for character in characters.filter(|&character| character != Some(BOM)) {
-            let character = character.with_context(|| {
-                let bits = self.width * 8;
-                format!("it starts as UTF-{bits} but does not go on so; save it as UTF-8")
-            })?;
-            write!(output, "{character}")?;
+        encodings.into_iter().find(fits).map(|(_, wide)| wide)
+    }
+
+    fn decoder(self) -> Decoder {
+        match self {
+            Self::Utf16(encoding) => {
+                let mut decoder = encoding.new_decoder_without_bom_handling();
+                Box::new(move |bytes, is_last, text| {
+                    text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
+                    let (result, _) =
+                        decoder.decode_to_string_without_replacement(bytes, text, is_last);
+                    result == DecoderResult::InputEmpty
+                })
+            }
+            Self::Utf32(unit) => Box::new(move |bytes, _, text| {
+                let (units, rest) = bytes.as_chunks();
+                let mut characters = units.iter().map(|&bytes| char::from_u32(unit(bytes)));
+                rest.is_empty()
+                    && characters
+                        .all(|letter| letter.inspect(|&letter| text.push(letter)).is_some())
+            }),
         }
-        Ok(())
+    }
+
+    fn decode(self, mut input: impl Read, output: &mut impl Write) -> Result<()> {
+        let mut decoder = self.decoder();
+        loop {
+            let (mut bytes, mut text) = (Vec::new(), String::new());
+            let is_last = input.by_ref().take(BLOCK as u64).read_to_end(&mut bytes)? < BLOCK;
+            let bits = if matches!(self, Self::Utf16(_)) {
+                16
+            } else {
+                32
+            };
+            ensure!(
+                decoder(&bytes, is_last, &mut text),
+                "it starts as UTF-{bits} but does not go on so; save it as UTF-8"
+            );
+            output.write_all(text.replace(BOM, "").as_bytes())?;
+            if is_last {
+                return Ok(());
+            }
+        }
     }
 }
+
+/// Adds the text of the next block, which may be the last. Returns whether it was well formed.
+type Decoder = Box<dyn FnMut(&[u8], bool, &mut String) -> bool>;
 
 /// A file with a zero byte near its start is binary data, which no cleaning may touch.
 fn is_clean(input: &mut impl BufRead) -> io::Result<bool> {
@@ -227,6 +247,13 @@ mod tests {
         let line = "x".repeat(BLOCK - 1);
         let file = cleaned(format!("{line}\r\ny\r\n").as_bytes()).unwrap();
         assert_eq!(file, format!("{line}\ny\n").as_bytes());
+    }
+
+    #[test]
+    fn a_surrogate_pair_may_straddle_two_blocks() {
+        let text = format!("{}𝄞\n", "x".repeat(BLOCK / 2 - 1));
+        let saved: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert_eq!(cleaned(&saved).unwrap(), text.as_bytes());
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use encoding_rs::UTF_8;
 use tempfile::NamedTempFile;
 use toml_edit::DocumentMut;
 
@@ -54,24 +55,16 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         }
         read => read.with_context(failed)?,
     };
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16(&units).with_context(failed)
-    };
-    Ok(Some(match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => utf8(rest).with_context(failed)?.into(),
-    }))
-}
-
-fn utf8(bytes: &[u8]) -> Result<&str> {
-    str::from_utf8(bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()]
-            .split(|&byte| byte == b'\n')
-            .count();
-        anyhow!("line {line} is not UTF-8; save the file as UTF-8")
-    })
+    let (text, encoding, is_broken) = UTF_8.decode(&bytes);
+    if is_broken {
+        let before = text
+            .split(char::REPLACEMENT_CHARACTER)
+            .next()
+            .unwrap_or_default();
+        let (line, name) = (before.split('\n').count(), encoding.name());
+        return Err(anyhow!("line {line} is not {name}; save the file as UTF-8").context(failed()));
+    }
+    Ok(Some(text.into_owned()))
 }
 
 /// Creates or replaces a file, and any missing folders. A reader sees the old or the new
