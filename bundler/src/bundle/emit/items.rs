@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 
-use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part};
+use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part, without_hints};
 use super::{Node, Unit, crate_attributes, edition, names};
 use crate::bundle::load::{
     Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name, use_tree,
@@ -209,13 +209,25 @@ impl Emitter<'_, '_> {
 
     fn children(&mut self, holder: ItemId, depth: usize, nodes: &mut Vec<Node>) -> Result<()> {
         for child in self.program[holder].children.clone() {
-            if self.program[child].call().is_some() && !self.selection.calls.contains(&child) {
+            let is_expanded =
+                self.program[child].call().is_some() && !self.selection.calls.contains(&child);
+            if is_expanded || self.is_bare_block(child) {
                 self.children(child, depth, nodes)?;
             } else if self.selection.has(child) {
                 nodes.extend(self.item(child, depth)?);
             }
         }
         Ok(())
+    }
+
+    /// Whether `id` is a block that keeps no name to itself, so that its impls can stand without it.
+    fn is_bare_block(&self, id: ItemId) -> bool {
+        let has_name = |inner: ItemId| {
+            let item = &self.program[inner];
+            let is_nameless = item.is(Form::Impl) || item.is_block() || item.call().is_some();
+            item.parent == Some(id) && !is_nameless && self.selection.has(inner)
+        };
+        self.program[id].is_block() && !self.program.tree.descendants(id).into_iter().any(has_name)
     }
 
     fn item(&mut self, id: ItemId, depth: usize) -> Result<Option<Node>> {
@@ -253,9 +265,16 @@ impl Emitter<'_, '_> {
                 .tokens
                 .clone(),
         };
+        let tokens = match self.selection.part(id) {
+            Part::Signature => without_hints(&tokens),
+            Part::Whole => tokens,
+        };
         match kind {
             ItemKind::Module(_) => body = Some(self.module_body(id, depth + 1)?),
             ItemKind::Plain(Form::Impl | Form::Trait | Form::Foreign) => {
+                self.children(id, depth, body.insert(Vec::new()))?
+            }
+            _ if self.program[id].is_block() => {
                 self.children(id, depth, body.insert(Vec::new()))?
             }
             _ => {}

@@ -44,7 +44,8 @@ impl Located {
         self.line += self.text[start..].lines().count();
         if let Some(body) = &node.body {
             body.iter().for_each(|member| self.add(member));
-            self.text.push_str("}\n");
+            self.text
+                .push_str(if node.is_constant() { "};\n" } else { "}\n" });
             self.line += 1;
         }
     }

@@ -119,6 +119,13 @@ pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
     }
 }
 
+/// Drops the hints for the optimiser from a function that is never called.
+pub fn without_hints(function: &[Token]) -> Vec<Token> {
+    rewrite_attributes(function, &|meta| {
+        (!matches!(meta_name(meta), "inline" | "cold" | "track_caller")).then(|| meta.to_vec())
+    })
+}
+
 /// Drops each plain `#[inline]`, which one crate hardly needs.
 pub fn without_inline_hints(node: &mut Node) {
     node.rewrite(&mut |tokens| {

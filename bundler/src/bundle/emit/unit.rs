@@ -24,6 +24,11 @@ impl Node {
         }
     }
 
+    /// Whether the body is the value of a constant, which a semicolon has to follow.
+    pub fn is_constant(&self) -> bool {
+        self.body.is_some() && self.head.last().is_some_and(|last| last.is("="))
+    }
+
     pub fn tokens(&self) -> Vec<Token> {
         let body = self.body.as_ref().map(|body| {
             Token::delimited(
@@ -35,6 +40,7 @@ impl Node {
             .iter()
             .cloned()
             .chain(body.map(|body| body.after(Gap::Space)))
+            .chain(self.is_constant().then(|| Token::punct(";")))
             .collect()
     }
 

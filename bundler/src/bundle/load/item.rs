@@ -131,6 +131,11 @@ impl Item {
         self.form() == Some(form)
     }
 
+    /// Whether this is a `const _` whose block has been read as items, its children.
+    pub fn is_block(&self) -> bool {
+        self.is(Form::Const) && self.tokens.last().is_some_and(|last| last.is("="))
+    }
+
     pub fn module(&self) -> Option<ScopeId> {
         match self.kind {
             ItemKind::Module(scope) => Some(scope),

@@ -51,7 +51,36 @@ pub fn is_number(name: &str) -> bool {
 
 /// Whether impls for the type `name` wait for a use.
 pub fn waits(name: &str) -> bool {
-    NUMBERS.iter().any(|(number, _)| *number == name) || NAMED.contains(&name)
+    NUMBERS.iter().any(|(number, _)| *number == name)
+        || NAMED.contains(&name)
+        || intrinsics_for(name).is_some()
+}
+
+/// The word for the intrinsics that make `name`, if that is a vector such as `__m128i`.
+fn intrinsics_for(name: &str) -> Option<Symbol> {
+    let lanes = name
+        .strip_suffix("_t")
+        .and_then(|rest| rest.rsplit_once('x'));
+    match name.get(..6) {
+        Some("__m128") => Some("_mm_"),
+        Some("__m256") => Some("_mm256_"),
+        Some("__m512") => Some("_mm512_"),
+        _ => lanes
+            .and_then(|(_, count)| count.parse::<u8>().ok())
+            .map(|_| "neon"),
+    }
+}
+
+/// The word for the intrinsics that `word` may be one of.
+fn as_intrinsic(word: &str) -> Option<Symbol> {
+    let lane = word
+        .rsplit_once('_')
+        .and_then(|(_, lane)| lane.strip_prefix(['u', 's', 'f', 'p']));
+    let is_neon = word.starts_with('v') && matches!(lane, Some("8" | "16" | "32" | "64"));
+    let mut starts = ["_mm_", "_mm256_", "_mm512_"].into_iter();
+    starts
+        .find(|start| word.starts_with(start))
+        .or(is_neon.then_some("neon"))
 }
 
 /// The word for tuples of this length, unless they are as common as pairs.
@@ -63,6 +92,7 @@ pub fn tuple(length: usize) -> Option<Symbol> {
 pub fn is_used(name: &str, has: impl Fn(&str) -> bool) -> bool {
     let is_there = |name| has(name) || !waits(name);
     has(name)
+        || intrinsics_for(name).is_some_and(&has)
         || SIGNED_AND_UNSIGNED.iter().any(|&(signed, unsigned)| {
             (name == unsigned && has(TO_UNSIGNED) && is_there(signed))
                 || (name == signed && has(TO_SIGNED) && is_there(unsigned))
@@ -118,7 +148,8 @@ fn add_word(word: Symbol, uses: &mut Vec<Symbol>) {
         _ if word.ends_with("_unsigned") => Some(TO_UNSIGNED),
         _ if word.contains("_signed") => Some(TO_SIGNED),
         _ if word.starts_with("align_to") || word.starts_with("select_nth") => tuple(3),
-        _ => NAMED.contains(&word).then_some(word),
+        _ if NAMED.contains(&word) || intrinsics_for(word).is_some() => Some(word),
+        _ => as_intrinsic(word),
     });
 }
 

@@ -1,5 +1,6 @@
 //! Turns a run of tokens into items, and binds their names.
 
+mod blocks;
 mod calls;
 mod modules;
 mod procedural;
@@ -75,6 +76,9 @@ impl<'p, 'a> Collector<'p, 'a> {
 
     /// Adds the items in `tokens`. Macros that they define join `site`'s textual scope.
     fn collect(&mut self, site: &mut Site, tokens: &[Token]) {
+        let is_block = self.program[site.parent].is_block();
+        let items = is_block.then(|| self.as_items(site, tokens));
+        let tokens = items.as_deref().unwrap_or(tokens);
         let mut at = 0;
         while at < tokens.len() {
             if tokens.is(at, ";") {
@@ -119,10 +123,22 @@ impl<'p, 'a> Collector<'p, 'a> {
         item.name = outline.name;
         item.span = tokens[outline.keyword].span;
         item.tokens = tokens.to_vec();
+        let module = self.program[self.program[site.place.scope].module].module();
+        let place = Place {
+            scope: module.unwrap_or(site.place.scope),
+            ..site.place
+        };
         item.visible_in = self
             .program
-            .visible_in(site.place, &tokens[outline.visibility.clone()]);
+            .visible_in(place, &tokens[outline.visibility.clone()]);
         match outline.form {
+            Form::Const
+                if self.program.is_library(site.place.krate)
+                    && !item.pinned
+                    && let Some(body) = blocks::block_of(tokens) =>
+            {
+                self.collect_block(site, item, &body)
+            }
             Form::Mod => self.collect_module(site, item),
             Form::MacroCall => self.collect_call(site, item),
             Form::MacroRules => self.collect_macro(site, item),

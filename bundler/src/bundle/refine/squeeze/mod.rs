@@ -65,15 +65,12 @@ impl Squeezer<'_, '_> {
         {
             return Ok(Some(Cuts::default()));
         }
-        let scenarios = scenario::scenarios(self.stages, &whole, self.compiler)?;
+        let here = Scenario::here(self.stages, &whole, self.compiler)?;
         let mut bounds = Bounds::among(self.stages, &whole);
-        let baseline = match self.try_last_plan(&whole, &scenarios, &bounds)? {
+        let baseline = match self.try_last_plan(&whole, &here, &bounds)? {
             Recalled::Holds(cuts) => return Ok(Some(cuts)),
             Recalled::Covers(baseline) => baseline,
-            Recalled::Nothing => {
-                let [probes] = self.probe(&scenarios, [&whole])?;
-                baseline(&scenarios, &probes)
-            }
+            Recalled::Nothing => self.first_baseline(&whole, &here)?,
         };
         if baseline.is_empty() {
             return Ok(None);
@@ -98,8 +95,35 @@ impl Squeezer<'_, '_> {
             let unit = self.stages.emit(self.binary, selection)?;
             units.push(self.repairs.applied(&unit));
         }
-        let mut probes = probe(scenarios, units)?.into_iter();
+        let mut probes = probe(&self.stages.program, scenarios, units)?.into_iter();
         Ok(selections.map(|_| probes.by_ref().take(scenarios.len()).collect()))
+    }
+
+    /// The bundle in which the libraries have no bodies but those of `mentioned`.
+    fn hollow(&mut self, whole: &Selection, mentioned: &FxHashSet<ItemId>) -> Selection {
+        let mut bodies = cuts::bodies(self.stages, self.binary, whole, mentioned);
+        bodies.mentioned.extend(mentioned);
+        self.select(&bodies)
+    }
+
+    /// Compiling the whole bundle is slow, and many a variation only matters to dead code. So one
+    /// is compiled beside this machine, and the others if what these two mention needs them.
+    fn first_baseline(&mut self, whole: &Selection, here: &Scenario) -> Result<Vec<Baseline>> {
+        let mut tried = here.and_variations(self.stages, whole);
+        tried.truncate(2);
+        let [mut probes] = self.probe(&tried, [whole])?;
+        let mentioned = self.functions(probes.iter().flat_map(|probe| &probe.mentions).flatten());
+        let hollow = self.hollow(whole, &mentioned);
+        let wanted = here.and_variations(self.stages, &hollow);
+        let mut others = wanted.clone();
+        others.retain(|scenario| !tried.iter().any(|known| known.is(scenario)));
+        if !others.is_empty() && probes[0].mentions.is_some() {
+            probes.extend(self.probe(&others, [whole])?.into_iter().flatten());
+            tried.extend(others);
+        }
+        let mut baseline = baseline(&tried, &probes);
+        baseline.retain(|known| wanted.iter().any(|scenario| scenario.is(&known.scenario)));
+        Ok(baseline)
     }
 
     /// The cuts that take only bodies, and all cuts but for what the plan restores.
@@ -119,26 +143,31 @@ impl Squeezer<'_, '_> {
         (bodies, cuts)
     }
 
+    fn can_cut(&self, item: ItemId, forms: &[Form]) -> bool {
+        let item = &self.stages.program[item];
+        item.place.krate != self.binary && item.form().is_some_and(|form| forms.contains(&form))
+    }
+
+    /// The libraries' functions among `mentions`.
+    fn functions<'m>(&self, mentions: impl Iterator<Item = &'m Mention>) -> FxHashSet<ItemId> {
+        let items = mentions.map(|mention| mention.item);
+        items
+            .filter(|&item| self.can_cut(item, &[Form::Fn]))
+            .collect()
+    }
+
     /// The first plan for a bundle, which only its baseline goes into.
     fn plan(&mut self, whole: &Selection, baseline: &[Baseline], bounds: &Bounds) -> Plan {
-        let mut needed = unprobed::needed(self.stages, whole, baseline, bounds);
+        let mentioned = self.functions(baseline.iter().flat_map(|known| &known.mentions));
+        let hollow = self.hollow(whole, &mentioned);
+        let mut needed = unprobed::needed(self.stages, whole, &hollow, baseline, bounds);
         let daring = match cuts::has_impl_test(self.stages, whole) {
             true => Daring::NoImpls,
             false => Daring::AllImpls,
         };
-        let program = &self.stages.program;
-        let can_be_cut = |item: &ItemId, forms: &[Form]| {
-            program[*item].place.krate != self.binary
-                && whole.has(*item)
-                && program[*item]
-                    .form()
-                    .is_some_and(|form| forms.contains(&form))
-        };
-        needed.retain(|item| can_be_cut(item, &[Form::Fn, Form::Impl]));
-        let mentions = baseline.iter().flat_map(|known| &known.mentions);
-        let items = mentions.map(|mention| mention.item);
+        needed.retain(|&item| whole.has(item) && self.can_cut(item, &[Form::Fn, Form::Impl]));
         Plan {
-            mentioned: items.filter(|item| can_be_cut(item, &[Form::Fn])).collect(),
+            mentioned,
             needed,
             daring,
             restored: FxHashSet::default(),
@@ -150,12 +179,14 @@ impl Squeezer<'_, '_> {
     fn try_last_plan(
         &mut self,
         whole: &Selection,
-        scenarios: &[Scenario],
+        here: &Scenario,
         bounds: &Bounds,
     ) -> Result<Recalled> {
         let Some(last) = self.memory.recall(&self.stages.program, whole) else {
             return Ok(Recalled::Nothing);
         };
+        let hollow = self.hollow(whole, &last.mentioned);
+        let scenarios = &here.and_variations(self.stages, &hollow);
         let (bodies, mut cuts) = self.cuts_of(whole, &last);
         cuts.removed.retain(|item| !last.restored.contains(item));
         let hollow = self.select(&bodies);

@@ -15,7 +15,7 @@ use quote::quote;
 use super::scenario::Scenario;
 use super::shape::type_parameters;
 use crate::bundle::emit::{Located, Node, Unit};
-use crate::bundle::load::{ItemId, inner_attributes_end};
+use crate::bundle::load::{ItemId, Program, inner_attributes_end};
 use crate::bundle::needs::is_impl_item;
 use crate::bundle::rustc::Verdict;
 use crate::bundle::syntax::{Delimiter, Look, Symbol, Token, generated, lex, with_commas};
@@ -40,7 +40,11 @@ pub struct Probe {
 }
 
 /// Compiles each of `units` in each of `scenarios`, all at once.
-pub fn probe(scenarios: &[Scenario], units: Vec<Unit>) -> Result<Vec<Probe>> {
+pub fn probe(
+    program: &Program<'_>,
+    scenarios: &[Scenario],
+    units: Vec<Unit>,
+) -> Result<Vec<Probe>> {
     thread::scope(|threads| {
         let mut running = Vec::new();
         for mut unit in units {
@@ -51,7 +55,7 @@ pub fn probe(scenarios: &[Scenario], units: Vec<Unit>) -> Result<Vec<Probe>> {
             unit.solution.push(Node::leaf(None, marker()));
             for scenario in scenarios {
                 let mut unit = unit.clone();
-                unit.rewrite(|tokens| scenario.pretend(tokens));
+                scenario.pretend_in(program, &mut unit);
                 let located = Located::new(&unit);
                 let text = located.text.clone();
                 running.push((located, threads.spawn(move || scenario.compile(&text))));
@@ -145,9 +149,10 @@ fn without_places(types: &str) -> String {
 
 /// `around` is what a function here can be generic over, besides its own parameters.
 fn mark_node(node: &mut Node, around: &[Symbol]) {
+    let has_self = !node.is_module && !node.is_constant();
     match (&mut node.body, node.item) {
         (Some(members), _) => {
-            let around = if node.is_module {
+            let around = if !has_self {
                 Vec::new()
             } else {
                 types_of_members(&node.head)

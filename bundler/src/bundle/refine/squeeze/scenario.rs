@@ -3,13 +3,16 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
-use crate::bundle::load::{Cfg, ItemId, ItemKind};
+use crate::bundle::emit::Unit;
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Need, Part};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, Verdict};
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::{Look, Symbol, Token, string_value};
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{CrateId, Look, Symbol, Token, string_value};
 
 /// The minor version since which rustc reports the failing constants behind every branch.
 const FOLLOWS_DEAD_BRANCHES: u32 = 79;
@@ -22,17 +25,22 @@ pub struct Scenario {
     has_debug_assertions: bool,
     /// Stands for a 32-bit processor of no known kind, whose std need not be installed.
     is_foreign: bool,
+    /// The crates that declare foreign functions. They describe the real platform, so they are left
+    /// as they are here.
+    native: BTreeSet<CrateId>,
+    /// The cfgs that are the other way round than on the judge.
+    flipped: BTreeSet<Symbol>,
 }
 
 /// The open conditions that an item, or a part of it, is under.
-pub fn conditions(stages: &mut Stages<'_>, item: ItemId) -> Vec<Cfg> {
+pub fn conditions(stages: &mut Stages<'_>, item: ItemId, part: Part) -> Vec<Cfg> {
     let Stages {
         program, linker, ..
     } = stages;
     let own = program[item].condition.clone();
     let mut conditions = vec![own.clone()];
     if matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque) {
-        for need in &linker.link(program, item, Part::Whole).needs {
+        for need in &linker.link(program, item, part).needs {
             if let Need::Branch(branch) = need {
                 conditions.push(Cfg::all([own.clone(), branch.clone()]));
             }
@@ -42,48 +50,56 @@ pub fn conditions(stages: &mut Stages<'_>, item: ItemId) -> Vec<Cfg> {
     conditions
 }
 
-/// This machine, and each variation that turns on code which those before it leave off.
-pub fn scenarios(
-    stages: &mut Stages<'_>,
-    selection: &Selection,
-    compiler: &Compiler,
-) -> Result<Vec<Scenario>> {
-    let conditions: Vec<_> = selection
-        .items
-        .keys()
-        .flat_map(|&item| conditions(stages, item))
-        .collect();
-    let switches: BTreeSet<_> = conditions
-        .iter()
-        .flat_map(Cfg::options)
-        .filter(|&(name, value)| value.is_none() && !Cfg::is_builtin(name))
-        .map(|(name, _)| name)
-        .collect();
-    let here = Scenario {
-        compiler: compiler.at_least(FOLLOWS_DEAD_BRANCHES),
-        builtin: compiler.toolchain.cfgs(&compiler.toolchain.host)?,
-        has_debug_assertions: false,
-        is_foreign: false,
-    };
-    let variations = [
-        here.with_debug_assertions(),
-        here.flipped(&switches),
-        here.foreign(),
-        here.foreign().with_debug_assertions(),
-    ];
-    let mut scenarios = vec![here];
-    for variation in variations {
-        if conditions.iter().any(|condition| {
-            variation.satisfies(condition)
-                && !scenarios.iter().any(|known| known.satisfies(condition))
-        }) {
-            scenarios.push(variation);
-        }
-    }
-    Ok(scenarios)
-}
-
 impl Scenario {
+    /// This machine, with the judge's cfgs.
+    pub fn here(stages: &Stages<'_>, whole: &Selection, compiler: &Compiler) -> Result<Self> {
+        let items = whole.items.keys().map(|&item| &stages.program[item]);
+        let blocks = items.filter(|item| item.is(Form::Foreign));
+        Ok(Self {
+            compiler: compiler.at_least(FOLLOWS_DEAD_BRANCHES),
+            builtin: compiler.toolchain.cfgs(&compiler.toolchain.host)?,
+            has_debug_assertions: false,
+            is_foreign: false,
+            native: blocks.map(|block| block.place.krate).collect(),
+            flipped: BTreeSet::new(),
+        })
+    }
+
+    /// This one, and each variation that turns on code which those before it leave off.
+    pub fn and_variations(&self, stages: &mut Stages<'_>, selection: &Selection) -> Vec<Self> {
+        let mut open = FxHashSet::default();
+        for &item in selection.items.keys() {
+            let krate = stages.program[item].place.krate;
+            let conditions = conditions(stages, item, selection.part(item));
+            open.extend(conditions.into_iter().map(|condition| (krate, condition)));
+        }
+        let switches = (open.iter().flat_map(|(_, condition)| condition.options()))
+            .filter(|&(name, value)| value.is_none() && !Cfg::is_builtin(name))
+            .map(|(name, _)| name);
+        let variations = [
+            self.flipped(switches.collect()),
+            self.foreign(),
+            self.with_debug_assertions(),
+            self.foreign().with_debug_assertions(),
+        ];
+        let mut scenarios = vec![self.clone()];
+        for variation in variations {
+            if open.iter().any(|(krate, condition)| {
+                variation.satisfies(*krate, condition)
+                    && !(scenarios.iter()).any(|known| known.satisfies(*krate, condition))
+            }) {
+                scenarios.push(variation);
+            }
+        }
+        scenarios
+    }
+
+    /// Whether both are the same variation of one scenario.
+    pub fn is(&self, other: &Self) -> bool {
+        (self.is_foreign, self.has_debug_assertions, &self.flipped)
+            == (other.is_foreign, other.has_debug_assertions, &other.flipped)
+    }
+
     fn with_debug_assertions(&self) -> Self {
         Self {
             has_debug_assertions: true,
@@ -99,15 +115,16 @@ impl Scenario {
     }
 
     /// With each of `switches` the other way round.
-    fn flipped(&self, switches: &BTreeSet<Symbol>) -> Self {
+    fn flipped(&self, switches: BTreeSet<Symbol>) -> Self {
         let on = &self.compiler.cfgs;
         let staying = on.iter().filter(|cfg| !switches.contains(cfg.as_str()));
-        let switches = switches.iter().map(|name| name.to_string());
+        let names = switches.iter().map(|name| name.to_string());
         let cfgs = staying
             .cloned()
-            .chain(switches.filter(|name| !on.contains(name)));
+            .chain(names.filter(|name| !on.contains(name)));
         Self {
             compiler: self.compiler.with_cfgs(cfgs.collect()),
+            flipped: switches,
             ..self.clone()
         }
     }
@@ -120,23 +137,42 @@ impl Scenario {
         }
     }
 
-    pub fn satisfies(&self, condition: &Cfg) -> bool {
+    pub fn satisfies(&self, krate: CrateId, condition: &Cfg) -> bool {
         let reduced = condition.reduce(&mut |name, value| {
             let is_set = Cfg::is_listed(&self.builtin, name, value)
                 || Cfg::is_listed(&self.compiler.cfgs, name, value);
             Some(
                 self.pretended(name, value.unwrap_or_default())
+                    .filter(|_| !self.native.contains(&krate))
                     .unwrap_or(is_set || (name == "debug_assertions" && self.has_debug_assertions)),
             )
         });
         reduced == Cfg::TRUE
     }
 
-    /// `tokens` with the cfgs settled that no flag can change.
-    pub fn pretend(&self, tokens: &[Token]) -> Vec<Token> {
-        if !self.is_foreign {
-            return tokens.to_vec();
+    /// Settles the cfgs in `unit` that no flag can change.
+    pub fn pretend_in(&self, program: &Program<'_>, unit: &mut Unit) {
+        let libraries = unit.libraries.iter_mut().map(|(_, node)| node);
+        for node in unit
+            .solution
+            .iter_mut()
+            .chain(libraries)
+            .filter(|_| self.is_foreign)
+        {
+            let is_native = node
+                .item
+                .is_some_and(|item| self.native.contains(&program[item].place.krate));
+            // An exported macro's cfgs count for its callers.
+            let is_export =
+                |tokens: &[Token]| tokens.any_nested(&|token| token.text() == "macro_export");
+            node.rewrite(&mut |tokens| match !is_native || is_export(tokens) {
+                true => self.pretend(tokens),
+                false => tokens.to_vec(),
+            });
         }
+    }
+
+    fn pretend(&self, tokens: &[Token]) -> Vec<Token> {
         let mut output = Vec::with_capacity(tokens.len());
         let mut at = 0;
         while let Some(token) = tokens.get(at) {

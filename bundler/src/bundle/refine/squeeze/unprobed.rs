@@ -1,23 +1,25 @@
 //! Finds the code that a judge may run though no probe has mentioned it. It is kept by name, as
 //! shaking keeps it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cuts::is_const_fn;
 use super::scenario::conditions;
 use super::shape::{self, generics};
 use super::{Baseline, bounds::Bounds, varying};
 use crate::bundle::load::{Cfg, ItemId};
-use crate::bundle::needs::std_traits;
+use crate::bundle::needs::{Part, std_traits};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{Look, Symbol, Token};
 
-/// The functions that are mentioned, and all that unprobed code can reach.
+/// The functions that are mentioned, and all that unprobed code can reach. `hollow` is the bundle
+/// with no bodies but those that are mentioned.
 pub fn needed(
     stages: &mut Stages<'_>,
-    selection: &Selection,
+    whole: &Selection,
+    hollow: &Selection,
     baseline: &[Baseline],
     bounds: &Bounds,
 ) -> FxHashSet<ItemId> {
@@ -30,16 +32,15 @@ pub fn needed(
         .collect();
     let probes = || baseline.iter().map(|known| &known.scenario).zip(&mentioned);
     let (mut roots, mut live, mut never_on) = (Vec::new(), Vec::new(), Vec::new());
-    for &id in selection.items.keys() {
-        let conditions = conditions(stages, id);
+    for &id in hollow.items.keys() {
+        let conditions = conditions(stages, id, Part::Whole);
         let item = &stages.program[id];
         let is_marked = item.is(Form::Fn)
             && !is_const_fn(item)
             && std::iter::successors(item.origin, |&call| stages.program[call].origin)
-                .all(|call| !selection.calls.contains(&call));
-        if !probes().any(|(scenario, _)| scenario.satisfies(&item.condition)) {
+                .all(|call| !hollow.calls.contains(&call));
+        if !probes().any(|(scenario, _)| scenario.satisfies(item.place.krate, &item.condition)) {
             never_on.push(id);
-            roots.extend(item.form().map(|_| id));
             continue;
         }
         if is_marked && !mentioned.iter().any(|items| items.contains(&id)) {
@@ -58,7 +59,7 @@ pub fn needed(
                 .iter()
                 .all(|&(name, _)| name == "target_pointer_width");
             probes().any(|(scenario, items)| {
-                scenario.satisfies(condition)
+                scenario.satisfies(item.place.krate, condition)
                     && (!is_marked || is_about_width || items.contains(&id))
             })
         };
@@ -66,16 +67,68 @@ pub fn needed(
             roots.push(id);
         }
     }
-    roots.extend(varying::roots(stages, &live, &never_on, selection, bounds));
-    let mut needed = reach(stages, selection, roots);
+    let twins = idle_twins(stages, &live, &never_on, bounds);
+    never_on.retain(|&item| !twins.contains(&item) && !stages.program[item].is_block());
+    roots.extend(
+        never_on
+            .iter()
+            .filter(|&&item| stages.program[item].form().is_some()),
+    );
+    roots.extend(varying::roots(stages, &live, &never_on, hollow, bounds));
+    let mut needed = reach(stages, whole, hollow, roots);
     needed.extend(mentioned.into_iter().flatten());
     needed
+}
+
+/// The impls among `never_on`, with their members, that are for another platform what a probed
+/// impl without a mentioned function is for this one. They share its fate.
+fn idle_twins(
+    stages: &mut Stages<'_>,
+    live: &[ItemId],
+    never_on: &[ItemId],
+    bounds: &Bounds,
+) -> FxHashSet<ItemId> {
+    let Stages {
+        program, linker, ..
+    } = stages;
+    let functions = live.iter().filter(|&&item| program[item].is(Form::Fn));
+    let called: FxHashSet<_> = functions
+        .filter_map(|&item| Some((program[item].parent?, program[item].name)))
+        .collect();
+    let is_busy = |container| called.iter().any(|&(parent, _)| parent == container);
+    let mut idle = FxHashMap::default();
+    for &item in live {
+        if let Some(head) = bounds.head(item) {
+            *idle.entry(head).or_insert(true) &= !is_busy(item);
+        }
+    }
+    let mut twins = FxHashSet::default();
+    for &item in never_on {
+        if bounds
+            .head(item)
+            .is_some_and(|head| idle.get(head) == Some(&true))
+        {
+            let (members, header) = (linker.members(program, item), linker.header(program, item));
+            // The twin may leave to a default what this one has a function for.
+            let overrides = |name| {
+                header
+                    .traits
+                    .iter()
+                    .any(|&owner| called.contains(&(owner, name)))
+            };
+            if !members.iter().any(|member| overrides(member.name)) {
+                twins.extend(members.iter().map(|member| member.item).chain([item]));
+            }
+        }
+    }
+    twins
 }
 
 /// What `roots` can name, and the impls that their generic code can use without naming a type.
 fn reach(
     stages: &mut Stages<'_>,
-    selection: &Selection,
+    whole: &Selection,
+    hollow: &Selection,
     mut roots: Vec<ItemId>,
 ) -> FxHashSet<ItemId> {
     loop {
@@ -98,7 +151,20 @@ fn reach(
         let has_objects =
             (reached.items.keys()).any(|&item| program[item].tokens.any_nested(&is_dyn));
         let before = roots.len();
-        for &item in selection.items.keys().filter(|&&item| !reached.has(item)) {
+        for &item in whole.items.keys().filter(|&&item| !reached.has(item)) {
+            let container = [Some(item), program[item].parent]
+                .into_iter()
+                .flatten()
+                .find(|&item| program[item].is(Form::Impl));
+            let exists = |types: &Vec<ItemId>| {
+                types
+                    .iter()
+                    .any(|&item| hollow.has(item) || reached.has(item))
+            };
+            if container.is_some_and(|item| !linker.header(program, item).types.iter().all(exists))
+            {
+                continue;
+            }
             let is_bounded = program[item].is(Form::Impl)
                 && linker.header(program, item).traits.is_empty()
                 && outline::header_of(&program[item].tokens)

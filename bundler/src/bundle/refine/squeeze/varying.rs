@@ -28,7 +28,20 @@ pub fn roots(
     } = stages;
     let constants = varying_constants(program, selection);
     let mut roots = choosing_code(program, linker, live, &constants);
+    let mut named = FxHashSet::default();
+    for &item in live {
+        if program[item].form().is_some() {
+            named.extend(
+                linker
+                    .link(program, item, Part::Whole)
+                    .needs
+                    .iter()
+                    .cloned(),
+            );
+        }
+    }
     let mut types = never_on.to_vec();
+    types.retain(|&item| named.contains(&Need::Item(item)) || is_member(program, item));
     types.retain(|&item| changes_types(program, item, selection));
     if live
         .iter()
@@ -61,6 +74,11 @@ fn any_run(tokens: &[Token], test: &impl Fn(&[Token], usize) -> bool) -> bool {
                 .contents()
                 .is_some_and(|inner| any_run(inner, test))
     })
+}
+
+fn is_member(program: &Program<'_>, item: ItemId) -> bool {
+    let parent = program[item].parent;
+    parent.is_some_and(|parent| matches!(program[parent].form(), Some(Form::Impl | Form::Trait)))
 }
 
 /// What an item shows of itself: a function's signature, a constant's type, or all of a type.
@@ -338,10 +356,9 @@ fn using_types(
         let before = users.len();
         let mut names: FxHashSet<_> = PLATFORM_TYPES.iter().copied().collect();
         let mut members = FxHashSet::default();
-        for item in varying.iter().map(|&item| &program[item]) {
-            if item.parent.is_some_and(|parent| {
-                matches!(program[parent].form(), Some(Form::Impl | Form::Trait))
-            }) {
+        for &id in &varying {
+            let item = &program[id];
+            if is_member(program, id) {
                 members.insert((item.place.krate, item.name));
             }
             if !matches!(
