@@ -1,6 +1,7 @@
 //! `bench [ROW]...` runs the named rows, or all. `ROUNDS` sets how many times each program runs.
 
 mod bundling;
+mod fitting;
 mod io;
 mod library;
 mod measure;
@@ -24,6 +25,8 @@ const ROWS: &[Row] = &[
     ("write", || io::WRITE.compare()),
     ("edit", waiting::after_an_edit),
     ("unchanged", waiting::with_nothing_changed),
+    ("refit", fitting::after_an_edit),
+    ("fit", fitting::first_time),
     ("install", waiting::installation),
     ("equip", bundling::against_equip),
     ("library", bundling::large_library),

@@ -11,8 +11,10 @@ use crate::library::Project;
 use crate::measure::{Clock, Cost, race, run_quietly};
 use crate::{cargo, path, scratch};
 
-/// The commit whose installation the current one is compared with, unless `BASELINE` names another.
-const BASELINE: &str = "6784c7b";
+/// The commit that the current one is compared with, unless `BASELINE` names another.
+pub fn baseline() -> String {
+    std::env::var("BASELINE").unwrap_or_else(|_| "6784c7b".to_owned())
+}
 
 /// A file of `solutions/`, the crate that it uses, and a case.
 const SOLUTIONS: [[&str; 4]; 3] = [
@@ -99,7 +101,7 @@ pub fn with_nothing_changed() -> Result<()> {
 
 /// One run each, since each takes minutes.
 pub fn installation() -> Result<()> {
-    let baseline = std::env::var("BASELINE").unwrap_or_else(|_| BASELINE.to_owned());
+    let baseline = baseline();
     let repository = format!("file://{}", path("").display());
     let install = |source: &[&str]| {
         let root = scratch("install")?;

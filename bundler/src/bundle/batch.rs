@@ -32,7 +32,9 @@ pub fn bundle_all(workspace: &Workspace, requests: &[Request]) -> Vec<Result<Bun
 
 fn can_share(one: &Request, other: &Request) -> bool {
     let key = |request: &Request| {
-        let Request { binary, options } = request.clone();
+        let Request {
+            binary, options, ..
+        } = request.clone();
         (
             binary.manifest_path,
             binary.is_example,
@@ -46,7 +48,11 @@ fn can_share(one: &Request, other: &Request) -> bool {
 }
 
 /// The package's edition if the judge offers it, else the judge's nearest; 2018 at the least.
-fn edition(Request { binary, options }: &Request) -> Edition {
+fn edition(
+    Request {
+        binary, options, ..
+    }: &Request,
+) -> Edition {
     let offered = options
         .judge
         .iter()

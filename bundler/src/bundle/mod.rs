@@ -14,6 +14,6 @@ mod syntax;
 
 pub use batch::bundle_all;
 pub use emit::{BANNER, Origins};
-pub use refine::{Bundle, KeptItem, Options, Request};
+pub use refine::{Bundle, KeptItem, Options, Progress, Request, Step};
 #[cfg(fuzzing)]
 pub use syntax::{SourceMap, flatten, lex, macros::Rules};

@@ -119,6 +119,18 @@ pub fn request(problem: &Problem, will_run: bool) -> Request {
                 .unwrap_or_default(),
             full_licenses: settings.licenses == Some(Licenses::Full),
         },
+        progress: bundle::Progress(show_progress),
+    }
+}
+
+fn show_progress(binary: &Binary, step: bundle::Step) {
+    let name = &binary.name;
+    match step {
+        bundle::Step::Survey => ui::status("Squeezing", format!("{name}: finding what can run")),
+        bundle::Step::Trial(number) => ui::status(
+            "Squeezing",
+            format!("{name}: proving the cuts, try {number}"),
+        ),
     }
 }
 

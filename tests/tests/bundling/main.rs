@@ -9,6 +9,7 @@ mod limits;
 #[cfg(unix)]
 mod memory;
 mod repeatable;
+mod squeezing;
 mod written;
 
 use tests::{Project, compile_and_run};

@@ -47,7 +47,7 @@ pub struct Member {
     pub item: ItemId,
     pub name: Symbol,
     pub takes_self: bool,
-    /// A function or a constant, which can go when nothing names it.
+    /// A function, a constant or a type, which can go when nothing names it.
     pub is_optional: bool,
 }
 
@@ -57,8 +57,10 @@ impl Linker {
             item,
             name: program[item].name,
             takes_self: outline::takes_self(&program[item].tokens) && program[item].is(Form::Fn),
-            is_optional: matches!(program[item].form(), Some(Form::Fn | Form::Const))
-                && !program[item].pinned,
+            is_optional: matches!(
+                program[item].form(),
+                Some(Form::Fn | Form::Const | Form::TypeAlias)
+            ) && !program[item].pinned,
         };
         let list = || {
             program

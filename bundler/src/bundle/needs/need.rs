@@ -12,6 +12,8 @@ pub enum Need {
     Member(ItemId, Symbol),
     /// `T::name`, which only a trait can supply.
     TraitMember(Symbol),
+    /// `Trait<name = ..>`, for all that is known.
+    AssociatedType(Symbol),
     /// `<..>::name`, which any type or trait may supply.
     AnyMember(Symbol),
     /// A word or an operator that can reach impls of a std trait.

@@ -259,6 +259,7 @@ impl<'a> Scanner<'_, 'a> {
             }
             Kind::Ident(name)
                 if tokens.is(before, "fn")
+                    || (tokens.is(before, "type") && self.reading == Reading::Code)
                     || (tokens.is(before, "const") && tokens.is(at + 1, ":")) =>
             {
                 // Beyond an item's own name, this may define a member of a trait from outside.
@@ -268,7 +269,6 @@ impl<'a> Scanner<'_, 'a> {
                     self.findings.need(Need::TraitMember(name));
                 }
             }
-            Kind::Ident(_) if tokens.is(before, "type") && self.reading == Reading::Code => {}
             Kind::Punct("::") if !starts_path(tokens, at) => {
                 return self.qualified_path(tokens, at, output);
             }
@@ -342,6 +342,7 @@ impl<'a> Scanner<'_, 'a> {
             [name] if name.ident().is_none() => {}
             // A field, a parameter or a generic parameter; or a type in a `where` clause.
             [name] if tokens.is(end, ":") && self.reading < Reading::Unknown => {
+                self.need_associated_type(tokens, at);
                 self.references().need_name(name, &[Namespace::Type])
             }
             // The `Item` of `Iterator<Item = u8>`.
@@ -350,11 +351,16 @@ impl<'a> Scanner<'_, 'a> {
                     && tokens.is_any(at.wrapping_sub(1), &["<", ","])
                     && self.reading == Reading::Code =>
             {
+                self.need_associated_type(tokens, at);
                 self.references().need_name(name, &[Namespace::Value])
             }
-            [name] => self
-                .references()
-                .need_name(name, &[Namespace::Type, Namespace::Value]),
+            [name] => {
+                if tokens.is_any(end, &["=", "<"]) {
+                    self.need_associated_type(tokens, at);
+                }
+                self.references()
+                    .need_name(name, &[Namespace::Type, Namespace::Value])
+            }
             _ => self.references().need_path(&path),
         }
         if self.reading == Reading::Unknown {
@@ -365,6 +371,20 @@ impl<'a> Scanner<'_, 'a> {
         }
         self.copy_path(&tokens[at..end], output);
         end
+    }
+
+    /// A name in a trait's arguments may be that of one of its types.
+    fn need_associated_type(&mut self, tokens: &[Token], at: usize) {
+        const LONGEST_LIST: usize = 64;
+        let mut depth = 0;
+        let mut before = tokens[..at].iter().rev().take(LONGEST_LIST);
+        let is_open = |token: &Token| {
+            depth += token.angles();
+            depth > 0
+        };
+        if tokens.is_any(at.wrapping_sub(1), &["<", ","]) && before.any(is_open) {
+            self.findings.need(Need::AssociatedType(tokens[at].text()));
+        }
     }
 
     /// Copies a path, reading the generic arguments in the middle of it.

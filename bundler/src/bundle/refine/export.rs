@@ -63,8 +63,8 @@ impl Job<'_, '_> {
 
     fn variant(&mut self, options: Options, compiler: &Compiler) -> Result<Bundle> {
         let request = Request {
-            binary: self.request.binary.clone(),
             options,
+            ..self.request.clone()
         };
         Job {
             request: &request,

@@ -2,12 +2,19 @@
 
 use anyhow::Result;
 
-use super::Job;
 use super::repair::Repairs;
 use super::squeeze::{Memory, Squeezer};
+use super::{Job, Request};
 use crate::bundle::emit::{Rendered, Style, Unit, render, without_inline_hints};
-use crate::bundle::shake::{Keep, Selection};
+use crate::bundle::shake::{Cuts, Keep, Selection};
+use crate::bundle::syntax::Look;
 use crate::project::Comments;
+
+/// From about this much minified code on, squeezing takes long enough to be worth a word.
+const SLOW_BYTES: usize = 30_000;
+
+const UNPROVED: &str =
+    "falling back to the shaken bundle, since no squeezed one could be shown to do the same";
 
 /// A bundle that has been fitted, and not yet verified.
 pub struct Draft {
@@ -49,56 +56,7 @@ impl Job<'_, '_> {
         let is_over =
             |draft: &Draft| limit.is_some_and(|limit| draft.rendered.text.len() as u64 > limit);
         let mut style = self.style();
-        let rendered = self.render(&unit, repairs, style);
-        let mut draft = Draft {
-            selection,
-            unit,
-            rendered,
-            fitting: Vec::new(),
-            is_squeezed: false,
-            warnings: Vec::new(),
-        };
-
-        if let Some(keep) = squeezable
-            && options
-                .squeeze
-                .unwrap_or(is_over(&draft) && !draft.unit.libraries.is_empty())
-        {
-            let (binary, judge) = (
-                &self.request.binary,
-                options.judge.as_ref().map(|judge| &judge.id),
-            );
-            let mut squeezer = Squeezer {
-                stages: self.stages,
-                binary: self.binary,
-                keep,
-                compiler: self.compiler,
-                repairs,
-                memory: Memory {
-                    cache: &self.workspace.memory.cache,
-                    slot: format!("{:?}", (&binary.manifest_path, &binary.name, judge, keep)),
-                },
-            };
-            if let Some(cuts) = squeezer.squeeze()? {
-                let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
-                let unit = self.stages.emit(self.binary, &selection)?;
-                let rendered = self.render(&unit, repairs, style);
-                if rendered.text.len() < draft.rendered.text.len() {
-                    draft = Draft {
-                        selection,
-                        unit,
-                        rendered,
-                        is_squeezed: true,
-                        ..draft
-                    };
-                    draft
-                        .fitting
-                        .extend(options.squeeze.is_none().then_some("squeezed"));
-                }
-            } else {
-                draft.warnings.push("falling back to the shaken bundle, since no squeezed one could be shown to do the same".to_owned());
-            }
-        }
+        let mut draft = self.smallest_code(selection, unit, repairs, style, squeezable)?;
         if is_over(&draft) && style.comments == Comments::All {
             style.comments = Comments::Solution;
             self.restyle(
@@ -127,6 +85,81 @@ impl Job<'_, '_> {
             self.restyle(&mut draft, repairs, style, "reformatted the solution");
         }
         Ok(draft)
+    }
+
+    /// The draft as it is or squeezed, if that is asked for or needed and makes it smaller.
+    fn smallest_code(
+        &mut self,
+        selection: Selection,
+        unit: Unit,
+        repairs: &Repairs,
+        style: Style,
+        squeezable: Option<Keep>,
+    ) -> Result<Draft> {
+        let (asked, limit) = (self.request.options.squeeze, self.limit());
+        let mut weight = 0;
+        unit.visit(|node| weight += node.head.weight());
+        let exceeds = |bytes: usize| limit.is_some_and(|limit| bytes as u64 > limit);
+        // Formatting is slow, and wasted on what is far over the limit.
+        let plain = (!exceeds(weight / 2)).then(|| self.render(&unit, repairs, style));
+        let plain_bytes = plain.as_ref().map(|plain| plain.text.len());
+        let is_needed = plain_bytes.is_none_or(exceeds) && !unit.libraries.is_empty();
+        let mut warnings = Vec::new();
+        if let Some(keep) = squeezable.filter(|_| asked.unwrap_or(is_needed)) {
+            match self.squeeze(keep, repairs, weight >= SLOW_BYTES)? {
+                Some(cuts) => {
+                    let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
+                    let unit = self.stages.emit(self.binary, &selection)?;
+                    let rendered = self.render(&unit, repairs, style);
+                    let is_smaller = plain_bytes.is_none_or(|bytes| rendered.text.len() < bytes);
+                    if is_smaller && !(cuts.unused.is_empty() && cuts.removed.is_empty()) {
+                        return Ok(Draft {
+                            selection,
+                            unit,
+                            rendered,
+                            fitting: Vec::from_iter(asked.is_none().then_some("squeezed")),
+                            is_squeezed: true,
+                            warnings,
+                        });
+                    }
+                }
+                None => warnings.push(UNPROVED.to_owned()),
+            }
+        }
+        Ok(Draft {
+            rendered: plain.unwrap_or_else(|| self.render(&unit, repairs, style)),
+            selection,
+            unit,
+            fitting: Vec::new(),
+            is_squeezed: false,
+            warnings,
+        })
+    }
+
+    fn squeeze(&mut self, keep: Keep, repairs: &Repairs, is_slow: bool) -> Result<Option<Cuts>> {
+        let Request {
+            binary,
+            options,
+            progress,
+        } = self.request;
+        let judge = options.judge.as_ref().map(|judge| &judge.id);
+        Squeezer {
+            stages: self.stages,
+            binary: self.binary,
+            keep,
+            compiler: self.compiler,
+            repairs,
+            memory: Memory {
+                cache: &self.workspace.memory.cache,
+                slot: format!("{:?}", (&binary.manifest_path, &binary.name, judge, keep)),
+            },
+            report: &|step| {
+                if is_slow {
+                    (progress.0)(binary, step)
+                }
+            },
+        }
+        .squeeze()
     }
 
     /// Prints the draft in another style, and takes that if it is shorter.

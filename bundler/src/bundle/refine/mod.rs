@@ -15,5 +15,5 @@ mod trial;
 mod warnings;
 
 pub use job::Job;
-pub use outcome::{Bundle, KeptItem, Options, Request};
+pub use outcome::{Bundle, KeptItem, Options, Progress, Request, Step};
 pub use stages::Stages;

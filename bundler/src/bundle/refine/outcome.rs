@@ -1,5 +1,6 @@
 //! What is asked of the bundler, and what it gives back.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,26 @@ pub struct Options {
 pub struct Request {
     pub binary: Binary,
     pub options: Options,
+    pub progress: Progress,
+}
+
+/// Is told of each slow step in fitting a binary, before it starts.
+#[derive(Clone, Copy)]
+pub struct Progress(pub fn(&Binary, Step));
+
+/// A request's text is a key to its bundle, so it must not hold an address.
+impl fmt::Debug for Progress {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("Progress")
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    /// The compiler is asked what can run.
+    Survey,
+    /// It is given the bundle without the rest, for the first time or again.
+    Trial(usize),
 }
 
 /// A finished submission. It may exceed `limit`: the caller decides what that means.

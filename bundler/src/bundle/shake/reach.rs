@@ -343,7 +343,8 @@ impl<'c> Reach<'c> {
 
     fn member_cause(&self, shaker: &mut Shaker<'_, '_>, member: Member) -> Option<Cause> {
         let container = shaker.program[member.item].parent?;
-        if !member.is_optional {
+        let is_type = shaker.program[member.item].is(Form::TypeAlias);
+        if !member.is_optional || (is_type && !self.knows_uses) {
             return Some(Some(container));
         }
         let is_removed = self.cuts.removed.contains(&member.item);
@@ -364,6 +365,7 @@ impl<'c> Reach<'c> {
         if shaker.program[container].is(Form::Trait) {
             return named_on(&[container])
                 .or_else(|| named_loosely(true))
+                .or_else(|| need(Need::AssociatedType(member.name)).filter(|_| is_type))
                 .map(Some);
         }
         let header = shaker.header(container);

@@ -19,8 +19,8 @@ use probe::{Mention, Probe, probe};
 use rustc_hash::FxHashSet;
 use scenario::Scenario;
 
-use super::Stages;
 use super::repair::Repairs;
+use super::{Stages, Step};
 use crate::bundle::load::ItemId;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::{Cuts, Keep, Selection};
@@ -51,6 +51,7 @@ pub struct Squeezer<'s, 'a> {
     pub compiler: &'s Compiler,
     pub repairs: &'s Repairs,
     pub memory: Memory<'s>,
+    pub report: &'s dyn Fn(Step),
 }
 
 impl Squeezer<'_, '_> {
@@ -109,6 +110,7 @@ impl Squeezer<'_, '_> {
     /// Compiling the whole bundle is slow, and many a variation only matters to dead code. So one
     /// is compiled beside this machine, and the others if what these two mention needs them.
     fn first_baseline(&mut self, whole: &Selection, here: &Scenario) -> Result<Vec<Baseline>> {
+        (self.report)(Step::Survey);
         let mut tried = here.and_variations(self.stages, whole);
         tried.truncate(2);
         let [mut probes] = self.probe(&tried, [whole])?;
@@ -253,7 +255,8 @@ impl Squeezer<'_, '_> {
             .iter()
             .map(|known| known.scenario.clone())
             .collect();
-        for _ in 0..ROUND_LIMIT {
+        for round in 1..=ROUND_LIMIT {
+            (self.report)(Step::Trial(round));
             let selection = self.with_bounds_met(cuts, bounds);
             let [mut probes] = self.probe(&scenarios, [&selection])?;
             let differs = |(probe, known): (&Probe, &Baseline)| {

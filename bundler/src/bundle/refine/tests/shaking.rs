@@ -167,3 +167,16 @@ fn the_only_impl_for_a_number_stays_since_it_gives_a_literal_its_type() {
     );
     assert!(bundle.contains("impl Show for u16"), "{bundle}");
 }
+
+#[test]
+fn an_associated_type_stays_if_a_path_or_a_bound_names_it() {
+    let bundle = check(
+        "fn main() { algo::run(algo::Cpu); }\n//- /algo/lib.rs\n\
+         pub trait Machine { type ByPath; type ByBound; type Spare: Wide; }\n\
+         pub trait Wide {}\npub struct Cpu;\nimpl Wide for Cpu {}\n\
+         impl Machine for Cpu { type ByPath = u8; type ByBound = u8; type Spare = Cpu; }\n\
+         pub fn run<M: Machine<ByBound = u8>>(_: M) -> Option<M::ByPath> { None }",
+    );
+    let kept = ["type ByPath =", "type ByBound =", "Spare", "Wide"].map(|it| bundle.contains(it));
+    assert_eq!(kept, [true, true, false, false], "{bundle}");
+}
