@@ -343,7 +343,12 @@ impl<'a> Scanner<'_, 'a> {
             // A field, a parameter or a generic parameter; or a type in a `where` clause.
             [name] if tokens.is(end, ":") && self.reading < Reading::Unknown => {
                 self.need_associated_type(tokens, at);
-                self.references().need_name(name, &[Namespace::Type])
+                let (program, scope) = (&mut *self.program, self.place.scope);
+                let found = program.by_path(scope, name.text(), Namespace::Type, false);
+                let is_trait = found.items().any(|item| program[item].is(Form::Trait));
+                if !is_trait || tokens.is_any(at.wrapping_sub(1), &["dyn", "+"]) {
+                    self.references().need_name(name, &[Namespace::Type])
+                }
             }
             // The `Item` of `Iterator<Item = u8>`.
             [name]

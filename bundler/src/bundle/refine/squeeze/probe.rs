@@ -205,10 +205,22 @@ fn marked(tokens: &[Token], item: ItemId, around: &[Symbol]) -> Vec<Token> {
                 body.splice(first..first, mark(item, &tokens[start], &types));
                 body
             }
+            // Code after an endless loop is checked, but mentions nothing.
+            _ if is_dead_arm(tokens, at) => {
+                [generated(quote!(loop {})), marked(inner, item, &[])].concat()
+            }
             _ => marked(inner, item, &[]),
         }));
     }
     output
+}
+
+/// Whether the block at `at` follows `if false` or `if true { .. } else`, as a settled `cfg!` leaves it.
+fn is_dead_arm(tokens: &[Token], at: usize) -> bool {
+    let is = |back: usize, word| tokens.is(at.wrapping_sub(back), word);
+    let is_dead =
+        (is(2, "if") && is(1, "false")) || (is(4, "if") && is(3, "true") && is(1, "else"));
+    is_dead && tokens.inside(at, Delimiter::Brace).is_some()
 }
 
 fn starts_function(tokens: &[Token], at: usize) -> bool {
