@@ -6,10 +6,11 @@ use anyhow::{Result, bail};
 use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 
+use super::prune::pruned;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part, without_hints};
 use super::{Node, Unit, crate_attributes, edition, names};
 use crate::bundle::load::{
-    Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name, use_tree,
+    Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name,
     with_attributes,
 };
 use crate::bundle::needs::{Alias, Linker, Need, Part, Target, imports};
@@ -344,7 +345,9 @@ impl Emitter<'_, '_> {
         let (visibility, written) = item.tokens.split_at(visibility_end(&item.tokens, 0));
         let declaration = match written {
             _ if imports.is_empty() => return None,
-            [_, tree @ .., _] if use_tree(tree) == imports => written.to_vec(),
+            [keyword, tree @ .., end] if let Some(tree) = pruned(tree, &imports) => {
+                [vec![keyword.clone()], tree, vec![end.clone()]].concat()
+            }
             _ => imports::declaration(&imports),
         };
         Some(with_attributes(

@@ -9,6 +9,7 @@ mod names;
 mod notices;
 mod origins;
 mod pretty;
+mod prune;
 mod render;
 mod section;
 mod tidy;

@@ -230,8 +230,16 @@ impl<'p> Printer<'p, '_> {
         let replaced = after
             .map(Spot::next)
             .filter(|spot| !is_separator && !originals[spot.file].is_kept[spot.index]);
+        let opening = after
+            .filter(|_| matches!(previous.class, Class::Open { .. }))
+            .and_then(|spot| {
+                let trivia = originals[spot.file].trivia_before(spot.index + 1);
+                trivia.spaces().rfind(|space| space.contains('\n'))
+            });
         let space = match (&piece.start, formatted) {
             (Some(start), _) => format!("\n{}", INDENT.repeat(start.depth)),
+            // The first entry of a list is gone, and the next takes its line.
+            (None, _) if let Some(space) = opening.filter(|_| own.is_some()) => space.to_owned(),
             (None, Some(space)) => space,
             (None, None) => if atom.gap == Gap::None { "" } else { " " }.to_owned(),
         };

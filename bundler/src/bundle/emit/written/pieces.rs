@@ -79,7 +79,12 @@ impl<'n, 'a> Row<'n, 'a> {
     pub fn add_node(&mut self, node: &'n Node, depth: usize) {
         let (head, inner) = self.without_inner_attributes(node);
         let written = node.item.and_then(|item| {
-            let spot = self.find(self.program[self.program.tree.outermost_call(item)].span)?;
+            let call_of = |item| self.program.tree.outermost_call(item);
+            // The members of an item that a macro made are not where the call is.
+            let is_member = self.program[item].parent.map(call_of) == Some(call_of(item));
+            let spot = self
+                .find(self.program[call_of(item)].span)
+                .filter(|_| !is_member)?;
             Some(spot.at(self.originals[spot.file].item_start(spot.index)))
         });
         let first = self.pieces.len();
@@ -236,10 +241,11 @@ impl<'n, 'a> Row<'n, 'a> {
     /// neighbours. A mistake here can misplace a comment, and nothing else.
     pub fn align(&mut self) {
         for at in 0..self.pieces.len() {
-            self.pieces[at]
-                .spot
-                .into_iter()
-                .for_each(|spot| self.place(at, spot));
+            // A macro may use a token twice, and its comments go with the first.
+            let spot = self.pieces[at].spot.take();
+            if let Some(spot) = spot.filter(|spot| !self.originals[spot.file].is_kept[spot.index]) {
+                self.place(at, spot);
+            }
         }
         for at in (1..self.pieces.len()).rev() {
             if let Piece {

@@ -82,6 +82,10 @@ fn removed_code_takes_its_comments() {
 // The title stays.
 use std::rc::Rc; // goes
 use std::cmp::{max, min}; // stays
+use std::{
+    fmt, io::{Read, stdin}, // stays
+    mem::swap, // goes
+};
 
 // --- A heading stays. ---
 
@@ -114,6 +118,7 @@ fn main() { // stays
     // Goes.
     #[cfg(feature = "local")]
     eprintln!("debug"); // goes
+    stdin();
     // Stays.
     #[cfg(not(feature = "local"))]
     println!("{}", max(Point::new().x, 0));
@@ -130,6 +135,9 @@ mod tests {
 "#), @r#"
     // The title stays.
     use std::cmp::max; // stays
+    use std::{
+        io::stdin, // stays
+    };
 
     // --- A heading stays. ---
 
@@ -146,6 +154,7 @@ mod tests {
     /// Stays.
     // stays
     fn main() { // stays
+        stdin();
         // Stays.
         println!("{}", max(Point::new().x, 0));
         // Stays.
