@@ -192,7 +192,10 @@ fn verifying_after_several_edits_still_finds_what_only_code_generation_does() {
             (run, _) => run.exits(0),
         };
     }
-    assert!(project.exists("target/solo/incremental"));
+    // Only rustc's own folder and the lock stay, however many edits there were.
+    let mut folders = fs::read_dir(project.path("target/solo/incremental")).unwrap();
+    let folder = folders.next().unwrap().unwrap().path();
+    assert_eq!(fs::read_dir(folder).unwrap().count(), 2);
 }
 
 #[test]

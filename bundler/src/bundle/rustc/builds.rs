@@ -105,9 +105,13 @@ impl<'a> Builds<'a> {
         let padding = "\n".repeat(PAGE_LINES - solution.matches('\n').count() % PAGE_LINES);
         let flags = [flags, &["-Cincremental=work", "-Ccodegen-units=16"]].concat();
         let padded = [solution, &padding, libraries].concat();
-        Ok(self
-            .compiler
-            .examine_in(&folder, &padded, &flags)?
-            .is_accepted)
+        let verdict = self.compiler.examine_in(&folder, &padded, &flags);
+        // rustc gives its object files new names each time.
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with("main") {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+        Ok(verdict?.is_accepted)
     }
 }

@@ -56,7 +56,11 @@ impl Cache {
     /// A failure to store only costs time later, so it is not reported.
     pub fn put(&self, kind: &str, slot: &str, key: &str, value: &[u8]) {
         let entry = [checksum_of(key, value).as_bytes(), key.as_bytes(), value].concat();
-        let _ = files::write_atomically(&self.path(kind, slot), &entry);
+        let path = self.path(kind, slot);
+        // Replacing a file takes far longer than reading it.
+        if !std::fs::read(&path).is_ok_and(|old| old == entry) {
+            let _ = files::write_atomically(&path, &entry);
+        }
     }
 }
 

@@ -71,6 +71,7 @@ pub struct Evidence {
     /// Each variable of the environment that was read, with the digest of its value.
     variables: Vec<(String, String)>,
     /// When the work began, since 1970.
+    #[serde(skip)]
     start: Duration,
     /// Whether the states are known to be all that the work saw.
     is_complete: bool,
