@@ -44,8 +44,7 @@ macro_rules! input {
         compile_error!(concat!("expected `name: kind`, found `", stringify!($($name)*), "`"));
     };
     (from $source:expr $(, $($rest:tt)*)?) => {
-        #[allow(unused_mut)]
-        let mut source = $source;
+        let source = &mut { $source };
         let source = {
             #[allow(unused_imports)]
             use $crate::source::Source as _;

@@ -12,7 +12,7 @@ use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice::*};
 pub use crate::{__buffered_print as print, __buffered_println as println};
 
 /// `BYTES[SENT..USED]` is waiting. Only one thread, the owner, writes from `USED` on, and it takes
-/// no lock for that. Any thread may send, and the owner may start again, under standard output's.
+/// no lock for that. Sending, which any thread may do, and emptying need standard output's lock.
 static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
 static SENT: AtomicUsize = AtomicUsize::new(0);
 static USED: AtomicUsize = AtomicUsize::new(0);
@@ -20,18 +20,6 @@ static IS_OWNED: AtomicBool = AtomicBool::new(false);
 
 // How far this thread may fill `BYTES`, so that one test finds both the owner and the room.
 thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
-thread_local!(static OWNER: Owner = Owner);
-
-/// Hands the buffer back as its thread ends. On Windows, this is also all that `exit` runs.
-struct Owner;
-
-impl Drop for Owner {
-    fn drop(&mut self) {
-        flush();
-        LIMIT.with(Cell::take);
-        IS_OWNED.store(false, Release);
-    }
-}
 
 extern "C" {
     fn atexit(callback: extern "C" fn()) -> i32;
@@ -54,19 +42,36 @@ fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
 #[cold]
 #[inline(never)]
 fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
-    extern "C" fn flush_at_exit() {
-        flush()
-    }
-    if !IS_OWNED.swap(true, Acquire) {
-        // SAFETY: the C runtime has this function on every system.
-        unsafe { atexit(flush_at_exit) };
+    if !IS_OWNED.swap(true, Relaxed) {
+        flush_at_exit();
         *FLUSH.lock().unwrap() = flush;
-        let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
+        LIMIT.with(|limit| limit.set(CAPACITY));
         return append(most, write);
     }
     let mut bytes = vec![0; most];
     let length = write(&mut bytes);
     send(&bytes[..length]);
+}
+
+fn flush_at_exit() {
+    extern "C" fn at_exit() {
+        flush()
+    }
+    // SAFETY: the C runtime has this function on every system.
+    unsafe { atexit(at_exit) };
+    // There `process::exit` skips the C runtime, but frees the thread's fiber-local storage.
+    #[cfg(windows)]
+    // SAFETY: these are the system's signatures.
+    unsafe {
+        extern "system" {
+            fn FlsAlloc(at_free: extern "system" fn(usize)) -> u32;
+            fn FlsSetValue(slot: u32, value: usize) -> i32;
+        }
+        extern "system" fn at_free(_: usize) {
+            flush()
+        }
+        FlsSetValue(FlsAlloc(at_free), 1);
+    }
 }
 
 /// Sends all that has been printed.
@@ -173,6 +178,7 @@ printable!(print_display for f32 f64 bool Arguments<'_>);
 printable!(print_text for str String);
 printable!(impl [] char => "", print_char);
 printable!(impl [T: Printable + ?Sized] &T => T::SEPARATOR, T::print);
+printable!(impl [T: Printable + ?Sized] &mut T => T::SEPARATOR, T::print);
 printable!(impl [T: Printable] [T] => "\n", print_slice);
 printable!(impl [T: Printable] Vec<T> => "\n", print_slice);
 printable!(impl [T: Printable, const N: usize] [T; N] => "\n", print_slice);

@@ -227,18 +227,6 @@ static IS_OWNED: AtomicBool = AtomicBool::new(false);
 
 thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
 
-thread_local!(static OWNER: Owner = Owner);
-
-struct Owner;
-
-impl Drop for Owner {
-    fn drop(&mut self) {
-        flush();
-        LIMIT.with(Cell::take);
-        IS_OWNED.store(false, Release);
-    }
-}
-
 unsafe extern "C" {
     fn atexit(callback: extern "C" fn()) -> i32;
     fn _exit(status: i32) -> !;
@@ -259,18 +247,33 @@ fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
 #[cold]
 #[inline(never)]
 fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
-    extern "C" fn flush_at_exit() {
-        flush()
-    }
-    if !IS_OWNED.swap(true, Acquire) {
-        unsafe { atexit(flush_at_exit) };
+    if !IS_OWNED.swap(true, Relaxed) {
+        flush_at_exit();
         *FLUSH.lock().unwrap() = flush;
-        let _ = OWNER.try_with(|_| LIMIT.with(|limit| limit.set(CAPACITY)));
+        LIMIT.with(|limit| limit.set(CAPACITY));
         return append(most, write);
     }
     let mut bytes = vec![0; most];
     let length = write(&mut bytes);
     send(&bytes[..length]);
+}
+
+fn flush_at_exit() {
+    extern "C" fn at_exit() {
+        flush()
+    }
+    unsafe { atexit(at_exit) };
+    #[cfg(windows)]
+    unsafe {
+        unsafe extern "system" {
+            fn FlsAlloc(at_free: extern "system" fn(usize)) -> u32;
+            fn FlsSetValue(slot: u32, value: usize) -> i32;
+        }
+        extern "system" fn at_free(_: usize) {
+            flush()
+        }
+        FlsSetValue(FlsAlloc(at_free), 1);
+    }
 }
 
 pub fn flush() {

@@ -134,6 +134,8 @@ impl<R: Read> Buffer<R> {
             self.bytes.resize(self.bytes.len() + CAPACITY, 0);
         }
         let limit = self.bytes.len() - BLOCK;
+        // The source may be waiting for an answer that `output!` still holds.
+        crate::stdin::FLUSH.lock().unwrap()();
         let outcome = self.source.read(&mut self.bytes[self.filled..limit]);
         self.filled += outcome.as_ref().unwrap_or(&0);
         self.ended = matches!(outcome, Ok(0));

@@ -101,7 +101,9 @@ pub unsafe fn parse_decimal(start: *const u8, length: usize) -> Option<f64> {
     let text = std::slice::from_raw_parts(start.add(minus), length - minus);
     let decimals = text.iter().rev().position(|&byte| byte == b'.')?;
     let whole = text.len() - 1 - decimals;
-    if whole + decimals > EXACT_DIGITS {
+    // The x87 unit would round twice.
+    let is_x87 = cfg!(all(target_arch = "x86", not(target_feature = "sse2")));
+    if whole + decimals > EXACT_DIGITS || is_x87 {
         return None;
     }
     let scale = 10_u64.pow(decimals as u32);

@@ -194,7 +194,12 @@ fn bad_input_is_one_line_after_the_answers_so_far() {
 
 #[test]
 fn each_answer_arrives_before_the_next_question_is_needed() {
-    let mut command = probe("repeat lsf");
+    converse(probe("repeat lsf"));
+    converse(probe("reader"));
+}
+
+/// Sends integers, words and floats in turn, each only once the last has been echoed.
+fn converse(mut command: Command) {
     let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = piped.spawn().unwrap();
     let mut questions = child.stdin.take().unwrap();

@@ -1,5 +1,8 @@
 //! Uses standard input and output in the way that its first argument names.
 
+// A bundle drops the `allow` on the import that `read_value!` makes.
+#![allow(unused_imports)]
+
 use engine::marker::{Bytes, Chars, Isize1, Usize1};
 use engine::stdout::{flush, Fixed, Joined};
 use engine::{input, is_stdin_empty, output, read_value};
@@ -33,7 +36,7 @@ fn echo(letter: char) {
 
 fn shapes() {
     let (word, row) = (String::from("é"), vec![3_u64, 1, 2]);
-    output!(-7);
+    output!(&mut -7);
     output!("YES", word, 'x', true, 0.25, Fixed(-2.0 / 3.0, 4),);
     output!((1, "a", 2.5_f32), row[1..], &row, [[0_u8; 0]; 0]);
     output!();
@@ -97,6 +100,15 @@ fn main() {
             engine::use_files("milk.in", "milk.out");
             println!("first");
             letters.for_each(echo);
+        }
+        "reader" => {
+            let mut reader = engine::io::Reader::new(std::io::stdin());
+            while !reader.at_end().unwrap() {
+                input! { from &mut reader, integer: i64 }
+                output!(integer);
+                output!(read_value!(from &mut reader, String));
+                output!(read_value!(from &mut reader, f64).to_bits());
+            }
         }
         "shapes" => shapes(),
         "mixed" => mixed(),
