@@ -221,7 +221,11 @@ impl<'a> Group<'a> {
         let cargo = &self.workspace.cargo;
         let features = cargo.feature_flags();
         let key = format!("{:?}", (&request, features, cargo.locked, &self.toolchain));
-        (format!("{:?}", request.binary), key)
+        // `test --changed` makes a bundle both ways, and one must not push out the other.
+        (
+            format!("{:?} {}", request.binary, request.options.verify),
+            key,
+        )
     }
 
     fn recall(&self, request: &Request) -> Option<Bundle> {

@@ -131,21 +131,22 @@ fn test_all<'p>(
         false => Tools::default(),
     };
     let (mut judged, mut pending) = (Vec::new(), Vec::new());
-    let mut drafts = drafts(
-        workspace,
-        if args.changed { problems } else { &[] },
-        preparation.watched,
-    )
-    .into_iter();
+    let mut drafts = drafts(workspace, if args.changed { problems } else { &[] }).into_iter();
     for (problem, cases) in problems.iter().zip(suites) {
-        let draft = drafts.next().flatten();
-        let mut inputs =
-            draft.and_then(|draft| Inputs::of(workspace, problem, &draft, cases, &tools));
-        match inputs.as_mut().and_then(Inputs::passed_before).zip(inputs) {
-            Some((details, inputs)) => {
+        let row = drafts.next().flatten().and_then(|draft| {
+            let mut inputs = Inputs::of(workspace, problem, &draft, cases, &tools)?;
+            let details = inputs.passed_before()?;
+            if args.flags.watch {
                 inputs.watch(preparation.watched);
-                judged.push(Row::new(problem, Fate::Unchanged, details));
+                draft
+                    .inputs
+                    .iter()
+                    .for_each(|input| preparation.watched.add(input));
             }
+            Some(Row::new(problem, Fate::Unchanged, details))
+        });
+        match row {
+            Some(row) => judged.push(row),
             None => pending.push((problem, cases)),
         }
     }
@@ -196,28 +197,15 @@ fn test<'p>(
 
 /// Each problem's bundle before any compiler has seen it. That is quick to make, and one that is
 /// the very text which has passed needs no verifying.
-fn drafts(
-    workspace: &Workspace,
-    problems: &[Problem],
-    watched: &mut Watched,
-) -> Vec<Option<Bundle>> {
-    let mut requests: Vec<_> = problems
-        .iter()
-        .map(|problem| problems::request(problem, false))
-        .collect();
-    requests
-        .iter_mut()
-        .for_each(|request| request.options.verify = false);
-    let drafts: Vec<_> = bundle::bundle_all(workspace, &requests)
-        .into_iter()
-        .map(Result::ok)
-        .collect();
-    drafts
-        .iter()
-        .flatten()
-        .flat_map(|draft| &draft.inputs)
-        .for_each(|input| watched.add(input));
-    drafts
+fn drafts(workspace: &Workspace, problems: &[Problem]) -> Vec<Option<Bundle>> {
+    let unverified = |problem| {
+        let mut request = problems::request(problem, false);
+        request.options.verify = false;
+        request
+    };
+    let requests: Vec<_> = problems.iter().map(unverified).collect();
+    let drafts = bundle::bundle_all(workspace, &requests).into_iter();
+    drafts.map(Result::ok).collect()
 }
 
 /// Reports why `problem` could not be judged.
