@@ -3,6 +3,7 @@
 mod bounds;
 mod cuts;
 mod memory;
+mod pointers;
 mod probe;
 mod restore;
 mod scenario;
