@@ -45,7 +45,7 @@ pub fn needed(
         }
         if is_marked && !mentioned.iter().any(|items| items.contains(&id)) {
             // Where two cfgs differ at once, a call that was seen may get this one instead.
-            if item.condition != Cfg::TRUE && called.contains(&(item.parent, item.name)) {
+            if !is_about_width(&item.condition) && called.contains(&(item.parent, item.name)) {
                 roots.push(id);
             }
             continue;
@@ -54,13 +54,9 @@ pub fn needed(
         // A branch of a function counts as probed where the function was mentioned with it on. A
         // pointer width needs no such luck, since it is probed with all else the same.
         let is_probed = |condition: &Cfg| {
-            let options = condition.options();
-            let is_about_width = options
-                .iter()
-                .all(|&(name, _)| name == "target_pointer_width");
             probes().any(|(scenario, items)| {
                 scenario.satisfies(item.place.krate, condition)
-                    && (!is_marked || is_about_width || items.contains(&id))
+                    && (!is_marked || is_about_width(condition) || items.contains(&id))
             })
         };
         if !conditions.iter().all(is_probed) {
@@ -78,6 +74,14 @@ pub fn needed(
     let mut needed = reach(stages, whole, hollow, roots);
     needed.extend(mentioned.into_iter().flatten());
     needed
+}
+
+/// Whether a condition depends on nothing but the width of a pointer.
+fn is_about_width(condition: &Cfg) -> bool {
+    let options = condition.options();
+    options
+        .iter()
+        .all(|&(name, _)| name == "target_pointer_width")
 }
 
 /// The impls among `never_on`, with their members, that are for another platform what a probed
