@@ -175,8 +175,11 @@ fn reach(
                     .trait_name()
                     .is_some_and(|name| traits.contains(name));
             let declarations = linker.declarations(program, item);
-            let is_called =
-                program[item].is(Form::Fn) && declarations.iter().any(|&item| reached.has(item));
+            let is_called = program[item].is(Form::Fn)
+                && declarations.iter().any(|&item| {
+                    let owner = program[item].parent.map(|owner| program[owner].name);
+                    reached.has(item) && owner.is_some_and(|name| traits.contains(name))
+                });
             let is_in_object = has_objects
                 && program[item].parent.is_some_and(|parent| {
                     reached.has(parent)
@@ -203,12 +206,19 @@ fn names_in_bounds(stages: &Stages<'_>, item: ItemId) -> Vec<Symbol> {
                 .inspect(|inner| search(inner, is_in_bound, names));
         }
     }
-    let Some(form) = stages.program[item].form() else {
-        return Vec::new();
+    let own = &stages.program[item];
+    let Some(form) = own.form() else {
+        // A bound may know its trait by another name.
+        let renamed = own.import().and_then(|import| import.path.segments.last());
+        return Vec::from_iter(renamed.map(Token::text).filter(|&name| name != own.name));
     };
     let header = shape::header(&stages.program, item);
     let (end, parameters) = generics(&header);
-    let mut names = Vec::new();
+    // A default method has its trait for a bound on `Self`.
+    let is_default = form == Form::Fn && own.tokens.last().is_some_and(|last| !last.is(";"));
+    let owner = own.parent.map(|parent| &stages.program[parent]);
+    let owner = owner.filter(|owner| is_default && owner.is(Form::Trait));
+    let mut names = Vec::from_iter(owner.map(|owner| owner.name));
     search(&parameters.concat(), true, &mut names);
     let is_all_bounds = form == Form::Trait
         || (form == Form::TypeAlias && header.get(end).is_some_and(|next| next.is(":")));
