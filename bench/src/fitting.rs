@@ -11,11 +11,11 @@ use crate::measure::{Clock, race, succeed};
 use crate::waiting::baseline;
 use crate::{cargo, path};
 
-/// A file of `solutions/`, the crate that it uses, and a limit that it fits.
+/// A file of `solutions/`, the crate that it uses, and a limit that it has to be squeezed to fit.
 const SOLUTIONS: [[&str; 3]; 4] = [
     ["bitvec-sieve", r#"bitvec = "=1.0.1""#, "65535"],
     ["ndarray-grid", r#"ndarray = "=0.16.1""#, "65535"],
-    ["rand-small", r#"rand = "=0.9.2""#, "65535"],
+    ["rand-small", r#"rand = "=0.9.2""#, "30000"],
     ["rand-thread", r#"rand = "=0.9.2""#, "250000"],
 ];
 
