@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Base;
 use crate::bundle::syntax::expressions::is_binary;
 use crate::bundle::syntax::outline::body_of;
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, starts_statement};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, bound_names, starts_statement};
 
 /// A variable's name and hygiene context.
 pub type Variable = (Symbol, u32);
@@ -107,36 +107,6 @@ fn next(tokens: &[Token], from: usize, texts: &[&str]) -> Option<usize> {
 
 /// The variables in a list of patterns, each of which may have a type.
 pub fn variables_in(patterns: &[Token]) -> Vec<Variable> {
-    let mut variables = Vec::new();
-    for pattern in patterns
-        .comma_separated()
-        .filter(|pattern| pattern.attribute(0).is_none())
-    {
-        for (at, token) in pattern
-            .iter()
-            .enumerate()
-            .take_while(|(_, token)| !token.is_any(&[":", "!", ">", ">>"]))
-        {
-            let is_alone = !pattern.is(at.wrapping_sub(1), "::")
-                && pattern
-                    .get(at + 1)
-                    .is_none_or(|next| next.is_any(&[":", "@"]));
-            match token.contents() {
-                Some(inner) => {
-                    for element in inner.comma_separated() {
-                        // `field: pattern` binds no `field`.
-                        let start = if element.is(1, ":") { 2 } else { 0 };
-                        variables.extend(variables_in(&element[start..]));
-                    }
-                }
-                None => variables.extend(
-                    token
-                        .ident()
-                        .filter(|_| is_alone)
-                        .map(|name| (name, token.span.context)),
-                ),
-            }
-        }
-    }
-    variables
+    let names = bound_names(patterns).into_iter();
+    names.map(|name| (name.text(), name.span.context)).collect()
 }

@@ -79,7 +79,7 @@ fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
 
 /// Appends a stand-in with the token's grammatical role, and returns how many trees that took.
 /// Names and the contents of brackets have no bearing on where syntax ends.
-fn append_skeleton(stream: &mut TokenStream, token: &Token) -> usize {
+pub(super) fn append_skeleton(stream: &mut TokenStream, token: &Token) -> usize {
     let span = proc_macro2::Span::call_site();
     match token.kind {
         Kind::Punct(text) => {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Delimiter, Fragment, Kind, Look, Symbol, Token};
+use super::{Delimiter, Fragment, Kind, Look, Symbol, Syntax, Token, extent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -194,9 +194,17 @@ pub fn impl_header(tokens: &[Token]) -> ImplHeader<'_> {
         .find_outside_angles(start, |token| token.is("where"))
         .unwrap_or(tokens.len());
     let (generics, rest) = tokens[..end].split_at(start);
-    let split = rest
-        .find_outside_angles(1, |token| token.is("for"))
-        .filter(|&at| !rest.is(at - 1, "dyn"));
+    // `for<` may belong to a type, as in `impl dyn A + for<'a> B<'a>`.
+    let split = match rest.find_outside_angles(1, |token| token.is("for")) {
+        Some(at) if rest.is(at + 1, "<") => {
+            let start = usize::from(rest.is(0, "!"));
+            let first = extent(Syntax::Type, &rest[start..]);
+            first.map_or(Some(at), |length| {
+                Some(start + length).filter(|&end| rest.is(end, "for"))
+            })
+        }
+        plain => plain,
+    };
     ImplHeader {
         generics,
         trait_path: split.map(|at| &rest[..at]),
@@ -318,5 +326,26 @@ impl ImplHeader<'_> {
             .iter()
             .take_while(|token| token.is_segment() || token.is("::"));
         path.filter_map(Token::ident).last()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::impl_header;
+    use crate::bundle::syntax::{lex, plain_text};
+    use crate::project::Edition;
+
+    #[test]
+    fn only_the_for_after_a_trait_parts_an_impl_header() {
+        for (header, self_type) in [
+            ("<T> A<T> for B where T: for<'a> C<'a>", "B"),
+            ("A for <B as C>::D", "<B as C>::D"),
+            ("A for for<'a> fn(&'a B)", "for<'a> fn(&'a B)"),
+            ("dyn for<'a> A<'a>", "dyn for<'a> A<'a>"),
+            ("dyn A + for<'a> B<'a>", "dyn A + for<'a> B<'a>"),
+        ] {
+            let tokens = lex(header, 0, Edition::E2021).unwrap();
+            assert_eq!(plain_text(impl_header(&tokens).self_type), self_type);
+        }
     }
 }
