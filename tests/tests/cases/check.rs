@@ -20,8 +20,12 @@ pub fn check(case: &Case) -> Result<(), Failed> {
     let project = Project::of_packages(case.files);
     let mut judge = Judge::new(case, &project)?;
     for mode in &case.modes {
-        let flags = case.flags.join(" ");
-        let arguments = format!("bundle app --stdout {flags} {}", mode.arguments);
+        let more = mode
+            .arguments
+            .split_whitespace()
+            .filter(|word| !case.flags.contains(word));
+        let flags: Vec<_> = case.flags.iter().copied().chain(more).collect();
+        let arguments = format!("bundle app --stdout {}", flags.join(" "));
         let run = project.solo(&arguments);
         let verdict = match &case.error {
             Some(error) => check_refusal(error, &run),

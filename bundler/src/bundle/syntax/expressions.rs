@@ -54,7 +54,25 @@ pub fn braces(tokens: &[Token]) -> Vec<Braces> {
             kinds[index] = kind;
         }
     }
+    // A `where` clause or a type may end in anything, so the token before these tells nothing.
+    for body in (0..tokens.len()).filter_map(|at| body_of_members(tokens, at)) {
+        kinds[body] = Braces::Other;
+    }
     kinds
+}
+
+/// The end of the type, trait or impl whose keyword is at `at`.
+fn body_of_members(tokens: &[Token], at: usize) -> Option<usize> {
+    let is_keyword = match tokens[at].text() {
+        "struct" | "enum" | "union" | "trait" => true,
+        "impl" => {
+            let start = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
+            starts_statement(tokens, start) || tokens.attribute(start.wrapping_sub(2)).is_some()
+        }
+        _ => false,
+    };
+    let item = is_keyword.then(|| outline::item(tokens, at))??;
+    Some(item.end - 1)
 }
 
 /// Whether braces at `at` would be a block, by the token before them.
@@ -287,6 +305,16 @@ mod tests {
         let kinds = kinds.filter(|(_, token)| token.inside(Delimiter::Brace).is_some());
         let kinds: Vec<_> = kinds.map(|(kind, _)| kind).collect();
         assert_eq!(kinds, [Body, Body, Body, Arms, Other, Block, Other]);
+    }
+
+    #[test]
+    fn the_body_of_a_type_or_an_impl_is_no_block() {
+        let code = tokens(
+            "struct A<T> where T: B, {} enum C<T> where T: Fn() {} impl D for (A, C) {} trait E: 'static {}",
+        );
+        assert!(braces(&code).iter().all(|&kind| kind == Braces::Other));
+        let function = tokens("fn f() -> impl Fn() {}");
+        assert_eq!(braces(&function).last(), Some(&Braces::Body));
     }
 
     #[test]
