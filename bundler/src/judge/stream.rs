@@ -73,11 +73,14 @@ impl Stream {
     /// Replaces each line of the last 64 KiB that is text by what `rewrite` makes of it.
     pub(super) fn rewrite_end(&self, rewrite: impl Fn(&str) -> String) -> io::Result<()> {
         let start = self.length().saturating_sub(BLOCK);
-        let mut rewritten = Vec::new();
-        for line in self.block(start)?.split_inclusive(|&byte| byte == b'\n') {
+        let (end, mut rewritten) = (self.block(start)?, Vec::new());
+        for line in end.split_inclusive(|&byte| byte == b'\n') {
             rewritten.extend(
                 str::from_utf8(line).map_or_else(|_| line.to_vec(), |text| rewrite(text).into()),
             );
+        }
+        if rewritten == end {
+            return Ok(());
         }
         let mut file = File::options().write(true).open(self.path())?;
         file.set_len(start)?;
