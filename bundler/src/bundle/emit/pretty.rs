@@ -61,12 +61,7 @@ impl Pretty {
             was_import = Some(is_import);
             match &node.body {
                 Some(body) if node.is_module && !body.is_empty() => {
-                    let emptied = Node {
-                        body: Some(Vec::new()),
-                        head: node.head.clone(),
-                        ..*node
-                    };
-                    let empty = self.item(&emptied.tokens(), "");
+                    let empty = self.item(&node.emptied().tokens(), "");
                     let opening = empty.trim_end().strip_suffix('}').unwrap_or(&empty);
                     let name = node.head.last().map_or("", Token::text);
                     text.push_str(&format!(

@@ -44,6 +44,15 @@ impl Node {
             .collect()
     }
 
+    /// The node with nothing in its body.
+    pub fn emptied(&self) -> Self {
+        Self {
+            head: self.head.clone(),
+            body: self.body.as_ref().map(|_| Vec::new()),
+            ..*self
+        }
+    }
+
     pub fn rewrite(&mut self, rewrite: &mut impl FnMut(&[Token]) -> Vec<Token>) {
         self.head = rewrite(&self.head);
         self.body

@@ -182,7 +182,7 @@ impl Scanner<'_, '_> {
                 output.extend_from_slice(&tokens[at..at + 4]);
                 Some(at + 4)
             }
-            Kind::Keyword("impl") if is_impl_item(tokens, at) => {
+            Kind::Keyword("impl") if outline::is_impl_item(tokens, at) => {
                 let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
                 let header = &tokens[at + 1..end];
                 if !header.any_nested(&|token| self.locals.types.contains(&(token.text(), false))) {
@@ -275,13 +275,4 @@ impl Scanner<'_, '_> {
         output.extend_from_slice(&tokens[at..end]);
         end
     }
-}
-
-/// Whether the `impl` at `at` starts an item, and is no `impl Trait` type.
-pub fn is_impl_item(tokens: &[Token], at: usize) -> bool {
-    let at = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
-    let has_body = tokens[at..]
-        .iter()
-        .any(|token| token.inside(Delimiter::Brace).is_some());
-    has_body && (starts_statement(tokens, at) || tokens.attribute(at.wrapping_sub(2)).is_some())
 }

@@ -20,7 +20,6 @@ mod variables;
 
 use std::rc::Rc;
 
-pub use blocks::is_impl_item;
 pub use headers::{Base, Header, Member};
 pub use kept::KeptCalls;
 pub use need::{Alias, Need, Target};

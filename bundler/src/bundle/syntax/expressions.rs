@@ -65,10 +65,7 @@ pub fn braces(tokens: &[Token]) -> Vec<Braces> {
 fn body_of_members(tokens: &[Token], at: usize) -> Option<usize> {
     let is_keyword = match tokens[at].text() {
         "struct" | "enum" | "union" | "trait" => true,
-        "impl" => {
-            let start = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
-            starts_statement(tokens, start) || tokens.attribute(start.wrapping_sub(2)).is_some()
-        }
+        "impl" => outline::is_impl_item(tokens, at),
         _ => false,
     };
     let item = is_keyword.then(|| outline::item(tokens, at))??;

@@ -2,7 +2,7 @@
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::trivia::comment_length;
+use super::trivia::{Comment, comment_length};
 use super::{Delimiter, Gap, Kind, Look, Span, Token, attribute, intern};
 use crate::project::Edition;
 
@@ -125,8 +125,7 @@ impl Lexer<'_> {
         match (self.byte(self.at), self.byte(self.at + 1)) {
             (b' ' | b'\t' | b'\r' | 0x0b | 0x0c, _) => self.skip(self.at + 1, Gap::Space),
             (b'\n', _) => self.skip(self.at + 1, Gap::Line),
-            (b'/', b'/') => self.line_comment(),
-            (b'/', b'*') => self.block_comment()?,
+            (b'/', b'/' | b'*') => self.comment()?,
             (b'(', _) => self.open(Delimiter::Paren)?,
             (b'[', _) => self.open(Delimiter::Bracket)?,
             (b'{', _) => self.open(Delimiter::Brace)?,
@@ -173,36 +172,30 @@ impl Lexer<'_> {
         self.gap = Gap::None;
     }
 
-    fn line_comment(&mut self) {
+    fn comment(&mut self) -> Result<(), LexError> {
         let rest = &self.text[self.at..];
-        let comment = &rest[..rest.find('\n').unwrap_or(rest.len())];
-        self.comment(&comment[2..], b'/', self.at + comment.len());
-    }
-
-    fn block_comment(&mut self) -> Result<(), LexError> {
-        let length = comment_length(&self.text[self.at..]);
-        let end = self.at + length.ok_or_else(|| error(self.at, "this comment is never closed"))?;
-        self.comment(&self.text[self.at + 2..end - 2], b'*', end);
-        Ok(())
-    }
-
-    fn comment(&mut self, body: &str, doc_marker: u8, end: usize) {
-        let is_inner = body.starts_with('!');
-        let is_outer = matches!(body.as_bytes(), [first, second, ..] if *first == doc_marker && *second != doc_marker)
-            || (doc_marker == b'/' && body == "/");
+        let length =
+            comment_length(rest).ok_or_else(|| error(self.at, "this comment is never closed"))?;
+        let comment = Comment {
+            space: "",
+            text: &rest[..length],
+        };
+        let is_inner = comment.is_inner_doc();
         let is_kept = self.keeps_docs || self.open.last().is_some_and(|open| open.in_macro);
-        if (is_inner || is_outer) && is_kept {
+        if is_kept && (is_inner || comment.is_outer_doc()) {
+            let words = &rest[3..length - if comment.is_line() { 0 } else { 2 }];
             let meta = [
                 Token::ident_named("doc"),
                 Token::punct("="),
-                Token::string(&body[1..]),
+                Token::string(words),
             ];
             let [hash, brackets] = attribute(meta);
             self.tokens.push(hash);
             self.tokens.extend(is_inner.then(|| Token::punct("!")));
             self.tokens.push(brackets);
         }
-        self.skip(end, Gap::Space);
+        self.skip(self.at + length, Gap::Space);
+        Ok(())
     }
 
     fn open(&mut self, delimiter: Delimiter) -> Result<(), LexError> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Delimiter, Fragment, Kind, Look, Symbol, Syntax, Token, extent};
+use super::{Delimiter, Fragment, Kind, Look, Symbol, Syntax, Token, extent, starts_statement};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -173,6 +173,15 @@ fn body_end(tokens: &[Token], mut from: usize) -> Option<usize> {
             return Some(from);
         }
     }
+}
+
+/// Whether the `impl` at `at` starts an item, and is no `impl Trait` type.
+pub fn is_impl_item(tokens: &[Token], at: usize) -> bool {
+    let at = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
+    let has_body = tokens[at..]
+        .iter()
+        .any(|token| token.inside(Delimiter::Brace).is_some());
+    has_body && (starts_statement(tokens, at) || tokens.attribute(at.wrapping_sub(2)).is_some())
 }
 
 /// The parts of `impl<GENERICS> TRAIT for TYPE where ...`.

@@ -107,15 +107,10 @@ impl<'p> Printer<'p, '_> {
         let Some(node) = start.node.filter(|_| is_changed) else {
             return Vec::new();
         };
-        let head = Node {
-            head: node.head.clone(),
-            body: node.body.as_ref().map(|_| Vec::new()),
-            ..*node
-        };
         let text = self
             .style
             .pretty
-            .item(&head.tokens(), &INDENT.repeat(start.depth));
+            .item(&node.emptied().tokens(), &INDENT.repeat(start.depth));
         let formatted = lexemes(&text, self.style.program.edition).unwrap_or_default();
         let mut next = 0;
         let mut layout = Vec::new();

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::bounds::Bounds;
 use super::shape::Shape;
 use crate::bundle::load::{Item, ItemId};
-use crate::bundle::needs::{Base, Part, is_impl_item, std_traits};
+use crate::bundle::needs::{Base, Part, std_traits};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::{Cuts, Selection};
-use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::outline::{self, Form, is_impl_item};
 use crate::bundle::syntax::{CrateId, Delimiter, Look, PRIMITIVES, Symbol, Token};
 
 /// Traits whose impls change how values are moved, dropped or shared, without being called.

@@ -16,8 +16,8 @@ use super::scenario::Scenario;
 use super::shape::type_parameters;
 use crate::bundle::emit::{Located, Node, Unit};
 use crate::bundle::load::{ItemId, Program, inner_attributes_end};
-use crate::bundle::needs::is_impl_item;
 use crate::bundle::rustc::Verdict;
+use crate::bundle::syntax::outline::is_impl_item;
 use crate::bundle::syntax::{Delimiter, Look, Symbol, Token, generated, lex, with_commas};
 use crate::project::Edition;
 
