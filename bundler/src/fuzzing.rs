@@ -1,7 +1,7 @@
 //! The way in for `fuzz/`. It exists only under cargo-fuzz's `--cfg fuzzing`.
 
 use crate::bundle::{Rules, SourceMap, flatten, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// Expands one call of a macro with these rules, and counts the tokens that result.
 pub fn expand(rules: &str, arguments: &str) -> Option<usize> {

@@ -10,7 +10,19 @@ type Module = Vec<String>;
 
 /// The modules of a folder, each of which may use only those before it.
 const ORDERS: &[(&str, &[&str])] = &[
-    ("", &["pool", "project", "bundle", "judge", "cli"]),
+    (
+        "",
+        &[
+            "support",
+            "workspace",
+            "problem",
+            "bundle",
+            "judge",
+            "contest",
+            "session",
+            "cli",
+        ],
+    ),
     (
         "bundle",
         &[
@@ -20,7 +32,7 @@ const ORDERS: &[(&str, &[&str])] = &[
 ];
 
 /// What the lowest layer does without: it has no files and no processes.
-const NOT_IN_SYNTAX: &[&str] = &["std::fs", "std::process", "crate::project::files"];
+const NOT_IN_SYNTAX: &[&str] = &["std::fs", "std::process", "crate::support::files"];
 
 /// Every path that a file imports or writes out, with `self` and `super` resolved.
 #[derive(Default)]

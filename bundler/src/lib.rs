@@ -3,12 +3,14 @@
 
 mod bundle;
 mod cli;
+mod contest;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod judge;
 #[cfg(test)]
 mod layers;
-mod pool;
-mod project;
+mod problem;
+mod support;
+mod workspace;
 
 pub use cli::run;

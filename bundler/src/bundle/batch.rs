@@ -4,7 +4,8 @@ use anyhow::{Result, anyhow};
 
 use super::group::Group;
 use super::refine::{Bundle, Request};
-use crate::project::{Edition, Workspace};
+use crate::support::Edition;
+use crate::workspace::Workspace;
 
 /// Bundles each request, sharing work between them. One failure does not stop the others.
 pub fn bundle_all(workspace: &Workspace, requests: &[Request]) -> Vec<Result<Bundle>> {

@@ -1,7 +1,7 @@
 //! Bundles binaries of one package, with as little waiting for Cargo as is safe.
 //!
 //! A bundle none of whose inputs has changed is recalled, and no program is started. Otherwise Cargo
-//! checks the binaries. While it does, a single binary is bundled on the [`Bet`] that the check
+//! checks the binaries. While it does, a single binary is bundled on the [`Speculation`] that the check
 //! finds the same crates as last time.
 
 use std::num::NonZero;
@@ -15,10 +15,11 @@ use serde::{Deserialize, Serialize};
 use super::graph::{Graph, Report, Resolution, Survey, left_to};
 use super::load::{Machine, Program};
 use super::refine::{Bundle, Job, Request, Stages};
-use super::rustc::{Bet, Compiler, Toolchain, Wanted, Wish};
-use crate::pool;
-use crate::project::store::Evidence;
-use crate::project::{Edition, Workspace};
+use super::rustc::{Compiler, Speculation, Toolchain, Wanted, Wish};
+use crate::support::Edition;
+use crate::support::pool;
+use crate::support::store::Fingerprint;
+use crate::workspace::Workspace;
 
 const BUNDLES: &str = "bundles";
 
@@ -29,14 +30,14 @@ pub struct Group<'a> {
     edition: Edition,
     toolchain: Toolchain,
     /// Empty, and begun before anything was read.
-    evidence: Evidence,
+    fingerprint: Fingerprint,
 }
 
 /// The bundles from one graph, and what they rest on besides.
 struct Made {
     bundles: Vec<Result<Bundle>>,
     left_to_judge: Vec<Wanted>,
-    read: Evidence,
+    read: Fingerprint,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,7 +56,7 @@ enum Lint {
 }
 
 /// Loses a bet that is still open, so that no failure leaves another thread waiting.
-struct Forfeit<'a>(&'a Bet);
+struct Forfeit<'a>(&'a Speculation);
 
 impl Drop for Forfeit<'_> {
     fn drop(&mut self) {
@@ -70,7 +71,7 @@ impl<'a> Group<'a> {
         edition: Edition,
     ) -> Result<Self> {
         Ok(Self {
-            evidence: Evidence::begin(),
+            fingerprint: Fingerprint::begin(),
             toolchain: Toolchain::of_project(workspace)?,
             requests: requests.to_vec(),
             workspace,
@@ -101,15 +102,15 @@ impl<'a> Group<'a> {
         };
         let known = survey.last_resolution();
         let guess = survey.guess();
-        let bet = Bet::open();
+        let speculation = Speculation::open();
         let (report, resolved, early) = thread::scope(|threads| {
-            let _forfeit = Forfeit(&bet);
+            let _forfeit = Forfeit(&speculation);
             let early = (known.as_ref().zip(guess.as_ref())).map(|(known, guess)| {
-                threads.spawn(|| self.make(survey, known, guess, &bet, Lint::Beside))
+                threads.spawn(|| self.make(survey, known, guess, &speculation, Lint::Beside))
             });
             let (report, resolved) = survey.run(known.as_ref())?;
             let is_expected = guess.as_ref().is_some_and(|guess| report.confirms(guess));
-            bet.settle(is_expected && resolved.is_none());
+            speculation.settle(is_expected && resolved.is_none());
             survey.remember(&report);
             anyhow::Ok((report, resolved, early.and_then(|it| it.join().ok()?.ok())))
         })?;
@@ -117,10 +118,11 @@ impl<'a> Group<'a> {
             .or(known)
             .expect("a survey resolves what is not known");
         // A build script may have rewritten its files after they were read.
-        let made = match early.filter(|early| bet.is_won() && early.read.is_unchanged()) {
+        let made = match early.filter(|early| speculation.is_won() && early.read.is_unchanged()) {
             Some(early) => early,
             None => {
-                let make = |lint| self.make(survey, &resolution, &report, &Bet::default(), lint);
+                let make =
+                    |lint| self.make(survey, &resolution, &report, &Speculation::default(), lint);
                 match binaries.len() {
                     1 => make(Lint::Beside).or_else(|_| make(Lint::First))?,
                     _ => make(Lint::First)?,
@@ -129,14 +131,14 @@ impl<'a> Group<'a> {
         };
         for (request, bundle) in self.requests.iter().zip(&made.bundles) {
             let Ok(bundle) = bundle else { continue };
-            let mut evidence = made.read.clone();
+            let mut fingerprint = made.read.clone();
             // An edit of one solution is no reason to bundle its neighbours again.
             let neighbours = binaries
                 .iter()
                 .filter(|it| !bundle.inputs.contains(&it.source));
-            neighbours.for_each(|neighbour| evidence.remove(&neighbour.source));
-            resolution.add_evidence(&report, &request.binary, &mut evidence);
-            self.remember(request, bundle, &made.left_to_judge, &evidence);
+            neighbours.for_each(|neighbour| fingerprint.remove(&neighbour.source));
+            resolution.add_evidence(&report, &request.binary, &mut fingerprint);
+            self.remember(request, bundle, &made.left_to_judge, &fingerprint);
         }
         Ok(made.bundles)
     }
@@ -146,21 +148,26 @@ impl<'a> Group<'a> {
         survey: &Survey<'_>,
         resolution: &Resolution,
         report: &Report,
-        bet: &Bet,
+        speculation: &Speculation,
         lint: Lint,
     ) -> Result<Made> {
         let workspace = self.workspace;
         let graph = Graph::new(survey, resolution, report)?;
         let left_to_judge = (survey.judge).map_or_else(Vec::new, |judge| left_to(&graph, judge));
         let mut compiler = self.compiler(self.requests[0], left_to_judge.clone())?;
-        compiler.bet = bet.clone();
-        let cache = workspace.memory.cache.clone();
-        let machine = Machine::new(&self.toolchain, cache, self.evidence.clone(), bet.clone());
+        compiler.speculation = speculation.clone();
+        let cache = workspace.results.cache.clone();
+        let machine = Machine::new(
+            &self.toolchain,
+            cache,
+            self.fingerprint.clone(),
+            speculation.clone(),
+        );
         let work = || {
             each_by_itself(
                 &self.requests,
                 || {
-                    bet.follow();
+                    speculation.follow();
                     Stages::new(Program::new(&graph, &machine, self.edition))
                 },
                 |stages, request| {
@@ -184,7 +191,7 @@ impl<'a> Group<'a> {
             None => work()?,
             Some(binary) => thread::scope(|threads| {
                 let confirmation = threads.spawn(|| {
-                    bet.is_won()
+                    speculation.is_won()
                         && migrator.needs_no_fixes(&graph, binary, edition, &self.toolchain)
                 });
                 let bundles = work();
@@ -195,7 +202,7 @@ impl<'a> Group<'a> {
                 bundles
             })?,
         };
-        let read = machine.evidence().clone();
+        let read = machine.fingerprint().clone();
         Ok(Made {
             bundles,
             left_to_judge,
@@ -230,7 +237,7 @@ impl<'a> Group<'a> {
 
     fn recall(&self, request: &Request) -> Option<Bundle> {
         let (slot, key) = self.entry(request);
-        let known: Remembered<Bundle> = self.workspace.memory.recall(BUNDLES, &slot, &key)?;
+        let known: Remembered<Bundle> = self.workspace.results.recall(BUNDLES, &slot, &key)?;
         let compiler = self.compiler(request, known.left_to_judge).ok()?;
         (verifier(request, &compiler) == known.verifier).then_some(Bundle {
             compiler,
@@ -238,14 +245,20 @@ impl<'a> Group<'a> {
         })
     }
 
-    fn remember(&self, request: &Request, bundle: &Bundle, left: &[Wanted], evidence: &Evidence) {
+    fn remember(
+        &self,
+        request: &Request,
+        bundle: &Bundle,
+        left: &[Wanted],
+        fingerprint: &Fingerprint,
+    ) {
         let (slot, key) = self.entry(request);
         let remembered = Remembered {
             bundle,
             left_to_judge: left.to_vec(),
             verifier: verifier(request, &bundle.compiler),
         };
-        (self.workspace.memory).remember(BUNDLES, &slot, &key, evidence, &remembered);
+        (self.workspace.results).remember(BUNDLES, &slot, &key, fingerprint, &remembered);
     }
 }
 

@@ -1,8 +1,10 @@
 //! Telling what `new` or `listen` has added, and what it has left as it was.
 
 use super::{notes, ui};
-use crate::project::files::shown;
-use crate::project::{Added, Mismatch, Page, Settings, Workspace, one_line};
+use crate::contest::Added;
+use crate::problem::{Mismatch, Page, Settings, one_line};
+use crate::support::files::shown;
+use crate::workspace::Workspace;
 
 /// A sample can be long; its difference is cut after this many lines.
 const MOST_DIFF_LINES: usize = 16;

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, ensure};
 use super::flags::BundleFlags;
 use super::problems::{self, Selection};
 use super::watch::{self, Watched};
-use super::{Outcome, clipboard, notes, submission, ui};
+use super::{Exit, clipboard, notes, submission, ui};
 use crate::bundle::Bundle;
-use crate::project::{CargoOptions, Problem, Settings, Workspace, files};
+use crate::problem::{Problem, Settings};
+use crate::support::files;
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +52,7 @@ pub struct Args {
     flags: BundleFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     ensure!(
         args.output != Some("-".into()),
         "`-o` takes a file; to print the bundle, use `--stdout`"
@@ -60,7 +62,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
     })
 }
 
-fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
+fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Exit> {
     let elsewhere = [
         (args.stdout, "--stdout"),
         (args.output.is_some(), "-o"),
@@ -87,14 +89,9 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
     Ok(outcome)
 }
 
-fn deliver(
-    args: &Args,
-    workspace: &Workspace,
-    problem: &Problem,
-    bundle: &Bundle,
-) -> Result<Outcome> {
+fn deliver(args: &Args, workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<Exit> {
     if !problems::fits(problem, bundle) {
-        return Ok(Outcome::No);
+        return Ok(Exit::No);
     }
     if !args.check && (args.last || !args.names.is_empty()) {
         notes::unknown_host(problem);
@@ -103,7 +100,7 @@ fn deliver(
     if args.stdout {
         ui::verbatim(bundle.source.as_bytes())?;
         ui::status("Bundled", format_args!("{} ({summary})", problem.label));
-        return Ok(Outcome::Yes);
+        return Ok(Exit::Yes);
     }
     if args.copy {
         clipboard::copy(&bundle.source)
@@ -112,7 +109,7 @@ fn deliver(
             "Copied",
             format_args!("{} to the clipboard ({summary})", problem.label),
         );
-        return Ok(Outcome::Yes);
+        return Ok(Exit::Yes);
     }
     let path = (args.output.clone()).map_or_else(|| workspace.submission(&problem.binary), Ok)?;
     if args.check {
@@ -123,7 +120,7 @@ fn deliver(
         "Bundled",
         format_args!("{} ({summary})", files::shown(&path)),
     );
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
 /// This command line, but for one problem and without the flags that keep it from writing once.

@@ -8,10 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::problems::Selection;
 use super::watch::Watched;
-use super::{Outcome, ui};
+use super::{Exit, ui};
 use crate::judge::fixtures::{self, Added};
 use crate::judge::read_clean;
-use crate::project::{CargoOptions, Workspace, files};
+use crate::support::files;
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +34,7 @@ pub struct Args {
     answer: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     let workspace = &Workspace::load(cargo)?;
     let selection = Selection {
         names: args.name.as_slice(),
@@ -72,7 +73,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
             }
         }
     }
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Outcome, ui};
+use super::{Cli, Exit, ui};
 
 /// Bash completes by the first word alone, so `cargo solo` has to be split off from `cargo`.
 const BASH_THROUGH_CARGO: &str = r#"
@@ -39,7 +39,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args) -> Result<Exit> {
     let (name, ending) = match args.shell {
         Shell::Bash => ("solo", BASH_THROUGH_CARGO),
         _ => ("cargo-solo", ""),
@@ -53,5 +53,5 @@ pub fn run(args: &Args) -> Result<Outcome> {
     );
     script.extend(ending.as_bytes());
     ui::verbatim(&script)?;
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }

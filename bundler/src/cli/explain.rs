@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 use anyhow::Result;
 
-use super::Outcome;
+use super::Exit;
 use super::flags::BundleFlags;
 use super::problems::{self, Selection, path_of};
 use super::ui::{self, BOLD, NOTE};
 use super::watch::Watched;
 use crate::bundle::{Bundle, KeptItem};
-use crate::project::{CargoOptions, Workspace, files, nearest};
+use crate::support::{files, nearest};
+use crate::workspace::{CargoOptions, Workspace};
 
 const BAR_WIDTH: u64 = 24;
 /// How many chains are shown when several items have the name.
@@ -36,7 +37,7 @@ pub struct Args {
     flags: BundleFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     let workspace = Workspace::load(cargo)?;
     let selection = Selection {
         names: std::slice::from_ref(&args.name),
@@ -60,7 +61,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         problems::summary(&problems[0], &bundle)
     ))?;
     show_modules(&bundle)?;
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
 /// One row for each crate and, below it, for each of its modules; the largest first.
@@ -109,7 +110,7 @@ fn row(bundle: &Bundle, bytes: u64, label: &str, style: Style) -> Result<()> {
     ))
 }
 
-fn explain_item(bundle: &Bundle, query: &str) -> Result<Outcome> {
+fn explain_item(bundle: &Bundle, query: &str) -> Result<Exit> {
     let items = &bundle.items;
     let named: Vec<_> = items.iter().filter(|item| is_called(item, query)).collect();
     let inside: Vec<_> = problems::largest_first(items)
@@ -122,7 +123,7 @@ fn explain_item(bundle: &Bundle, query: &str) -> Result<Outcome> {
             "`{query}` is not in the bundle{}",
             hint.unwrap_or_default()
         ))?;
-        return Ok(Outcome::No);
+        return Ok(Exit::No);
     }
     for item in named.iter().take(MOST_CHAINS) {
         show_chain(items, item)?;
@@ -136,7 +137,7 @@ fn explain_item(bundle: &Bundle, query: &str) -> Result<Outcome> {
     for item in inside {
         row(bundle, item.bytes, &path_of(item), Style::new())?;
     }
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
 fn show_chain(items: &[KeptItem], item: &KeptItem) -> Result<()> {

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, ColorChoice, ValueEnum};
 
 use super::ui::{self, Verbosity};
-use crate::project::{ByteSize, CargoOptions, Edition, Exports, Settings};
+use crate::problem::{Exports, Settings};
+use crate::support::{ByteSize, Edition};
+use crate::workspace::CargoOptions;
 
 /// Cargo's own flags.
 #[derive(Debug, Args)]

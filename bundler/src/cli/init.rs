@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Outcome, ui};
-use crate::project::starter;
+use super::{Exit, ui};
+use crate::contest::starter;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Outcome> {
+pub fn run(args: &Args) -> Result<Exit> {
     let folder = args
         .folder
         .as_deref()
@@ -46,5 +46,5 @@ pub fn run(args: &Args) -> Result<Outcome> {
         ui::result(format_args!("    cd {}", shlex::try_quote(&name)?))?;
     }
     ui::result("    cargo solo listen")?;
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::Outcome;
+use super::Exit;
 use super::ui::{self, BOLD};
-use crate::project::{CargoOptions, Judge, Judges, Workspace};
+use crate::problem::{JudgeProfile, Judges};
+use crate::workspace::{CargoOptions, Workspace};
 
 const UNKNOWN: &str = "-";
 
@@ -21,7 +22,7 @@ pub struct Args {
     id: Option<String>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     let judges = match cargo.nearest_manifest() {
         Some(_) => Workspace::load(cargo)?.judges().clone(),
         None => Judges::built_in()?,
@@ -30,10 +31,10 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         Some(id) => describe(judges.get(id)?)?,
         None => list(judges.all())?,
     }
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
-fn list(judges: &[Judge]) -> Result<()> {
+fn list(judges: &[JudgeProfile]) -> Result<()> {
     let headings = [
         "ID",
         "RUSTC",
@@ -81,7 +82,7 @@ fn list(judges: &[Judge]) -> Result<()> {
     Ok(())
 }
 
-fn describe(judge: &Judge) -> Result<()> {
+fn describe(judge: &JudgeProfile) -> Result<()> {
     let facts = [
         ("hosts", cell(&judge.hosts)),
         (

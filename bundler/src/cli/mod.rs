@@ -70,7 +70,7 @@ enum Command {
 
 /// How a command ended, which is also its exit code. Of several outcomes the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Outcome {
+enum Exit {
     /// All is well.
     Yes = 0,
     /// The answer is no: a failed case, a stale or oversized submission, a counterexample.
@@ -93,13 +93,13 @@ pub fn run() -> ExitCode {
     // What is left of an error after `settle` is a reader that has seen enough. Judging that
     // is cut short must not pass for judging that found nothing.
     let outcome = ui::settle(dispatch(&cli)).unwrap_or(match cli.command {
-        Command::Test(_) | Command::Submit(_) | Command::Stress(_) => Outcome::Failed,
-        _ => Outcome::Yes,
+        Command::Test(_) | Command::Submit(_) | Command::Stress(_) => Exit::Failed,
+        _ => Exit::Yes,
     });
     ExitCode::from(outcome as u8)
 }
 
-fn dispatch(cli: &Cli) -> Result<Outcome> {
+fn dispatch(cli: &Cli) -> Result<Exit> {
     let cargo = &cli.cargo.apply();
     match &cli.command {
         Command::Init(args) => init::run(args),

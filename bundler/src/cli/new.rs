@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Outcome, added, ui};
-use crate::project::{CargoOptions, Page, Workspace};
+use super::{Exit, added, ui};
+use crate::problem::Page;
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ pub struct Args {
     url: Option<String>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     ensure!(
         args.url.is_none() || args.names.len() == 1,
         "`--url` is the page of one problem, so it takes one NAME"
@@ -32,7 +33,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         url: args.url.clone(),
         ..Page::default()
     };
-    let (mut outcome, mut package) = (Outcome::Yes, "");
+    let (mut outcome, mut package) = (Exit::Yes, "");
     for name in &args.names {
         let bare = name.rsplit('/').next().unwrap_or(name);
         if bare != name {
@@ -43,7 +44,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
             .add_problem(&format!("{package}{bare}"), &page)
             .map(|added| {
                 added::report(&workspace, &added, &page);
-                added.fault.map_or(Ok(Outcome::Yes), Err)
+                added.fault.map_or(Ok(Exit::Yes), Err)
             });
         outcome = outcome.max(ui::settle(reported.flatten())?);
     }

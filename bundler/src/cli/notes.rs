@@ -2,7 +2,9 @@
 
 use super::ui::{self, Verbosity};
 use crate::bundle::Bundle;
-use crate::project::{Address, Problem, Workspace, files, one_line};
+use crate::problem::{Address, Problem, one_line};
+use crate::support::files;
+use crate::workspace::Workspace;
 
 /// Says so if the problem's URL is on a site that no profile covers.
 pub fn unknown_host(problem: &Problem) {

@@ -7,9 +7,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow, ensure};
 
 use super::watch::Watched;
-use super::{Outcome, notes, ui};
+use super::{Exit, notes, ui};
 use crate::bundle::{self, Bundle, KeptItem, Options, Request};
-use crate::project::{Binary, Licenses, Problem, Settings, Workspace};
+use crate::problem::{Licenses, Problem, Settings};
+use crate::workspace::{Binary, Workspace};
 
 /// How many items the report of an oversized bundle lists.
 const LARGEST_LISTED: usize = 10;
@@ -33,7 +34,7 @@ impl Selection<'_> {
         &self,
         workspace: &Workspace,
         watched: &mut Watched,
-    ) -> Result<(Vec<Problem>, Outcome)> {
+    ) -> Result<(Vec<Problem>, Exit)> {
         let binaries = self.binaries(workspace, watched)?;
         if let Some(flag) = self.only_one_for.or(self.fixtures.map(|_| "--fixtures")) {
             ensure!(
@@ -48,7 +49,7 @@ impl Selection<'_> {
             workspace.judges_for(binaries[0]).get(id)?;
         }
         let mut problems = Vec::new();
-        let mut outcome = Outcome::Yes;
+        let mut outcome = Exit::Yes;
         for binary in binaries {
             watched.add(workspace.settings_file(binary));
             watched.add(&binary.manifest_path);
@@ -56,7 +57,7 @@ impl Selection<'_> {
                 Ok(problem) => problems.push(problem),
                 Err(error) => {
                     ui::error(&error);
-                    outcome = Outcome::Failed;
+                    outcome = Exit::Failed;
                 }
             }
         }

@@ -10,12 +10,12 @@ use super::flags::BundleFlags;
 use super::judging::{bare_bench, report};
 use super::problems::{self, Selection};
 use super::watch::Watched;
-use super::{Outcome, ui};
+use super::{Exit, ui};
 use crate::bundle::Bundle;
 use crate::judge::{Report, Rules, by_hand};
-use crate::project::{
-    ByteSize, CargoOptions, MemorySize, Problem, Settings, Stack, TimeLimit, Workspace, files,
-};
+use crate::problem::{Problem, Settings};
+use crate::support::{ByteSize, MemorySize, Stack, TimeLimit, files};
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +59,7 @@ pub struct Args {
     bundling: BundleFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     ensure_sound_files(args)?;
     let workspace = &Workspace::load(cargo)?;
     let selection = Selection {
@@ -87,16 +87,16 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         .then(|| bundle(workspace, problem))
         .transpose()?;
     let rules = rules.only_as_asked(&selection.flags);
-    let bench = bare_bench(workspace, problem, bundle.as_ref(), rules)?;
+    let harness = bare_bench(workspace, problem, bundle.as_ref(), rules)?;
 
     ui::status("Running", &problem.label);
     if args.input.is_none() && problem.settings.input_file.is_some() && io::stdin().is_terminal() {
         ui::prompt_for_input();
     }
     let holds_output = args.output.is_some() || args.output_limit.is_some();
-    let report = by_hand::run(&bench, args.input.as_deref(), holds_output)?;
+    let report = by_hand::run(&harness, args.input.as_deref(), holds_output)?;
     deliver(&report, args.output.as_deref())?;
-    Ok(conclude(problem, &report, &bench.rules, args))
+    Ok(conclude(problem, &report, &harness.rules, args))
 }
 
 /// A slip in a name should not come to light only after a long run.
@@ -158,11 +158,11 @@ fn deliver(report: &Report, file: Option<&Path>) -> Result<()> {
     }
 }
 
-fn conclude(problem: &Problem, report: &Report, rules: &Rules, args: &Args) -> Outcome {
+fn conclude(problem: &Problem, report: &Report, rules: &Rules, args: &Args) -> Exit {
     let ((time, memory), label) = (report::usage(report.usage), &problem.label);
     if !report.is_failure() {
         ui::status("Finished", format_args!("{label} ({time}, {memory})"));
-        return Outcome::Yes;
+        return Exit::Yes;
     }
     let untouched = args.output.as_deref().map(files::shown);
     let untouched = untouched.map_or_else(String::new, |file| format!("; {file} was not written"));
@@ -190,5 +190,5 @@ fn conclude(problem: &Problem, report: &Report, rules: &Rules, args: &Args) -> O
             "its stack was {stack} (see `--stack`){unknown}"
         ));
     }
-    Outcome::No
+    Exit::No
 }

@@ -3,14 +3,16 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::Outcome;
+use super::Exit;
 use super::judging::scoring::{self, number, percent, rounded, title};
 use super::judging::screen::{self, columns, escaped, head};
 use super::problems::Selection;
 use super::ui::{self, BOLD, GOOD};
 use super::watch::Watched;
 use crate::judge::scores::{Best, History, KeptRun};
-use crate::project::{CargoOptions, Goal, Workspace, files};
+use crate::problem::Goal;
+use crate::support::files;
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +41,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     let workspace = &Workspace::load(cargo)?;
     let selection = Selection {
         names: args.name.as_slice(),
@@ -57,7 +59,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
             "`{0}` has no scored run yet; `cargo solo test {0}` keeps one, given `--scorer` or `--score`",
             problem.label
         ));
-        return Ok(Outcome::Yes);
+        return Ok(Exit::Yes);
     };
     if args.label.is_some() || args.against.is_some() {
         let own = history.find(args.label.as_deref().unwrap_or("last"), goal)?;
@@ -80,7 +82,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
             ));
         }
     }
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }
 
 fn print_json(history: &History, goal: Goal) -> Result<()> {

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::judging::report;
-use super::judging::{Details, JudgeFlags, Overflow, Preparation, Progress};
+use super::judging::{Details, FullOutputDir, JudgeFlags, Preparation, Progress};
 use super::problems::Selection;
 use super::watch::{self, Watched};
-use super::{Outcome, ui};
+use super::{Exit, ui};
 use crate::judge::stress::{Broken, Finding, Plan, Reference, Search, Trial};
-use crate::judge::{Bench, Program, Verdict};
-use crate::project::{CargoOptions, Problem, Settings, TimeSpan, Tool, Workspace, files};
+use crate::judge::{Harness, Program, Verdict};
+use crate::problem::{Problem, Settings, Tool};
+use crate::support::{TimeSpan, files};
+use crate::workspace::{CargoOptions, Workspace};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,13 +52,13 @@ pub struct Args {
     flags: JudgeFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     watch::run(cargo, args.flags.watch, |workspace, watched| {
         round(args, workspace, watched)
     })
 }
 
-fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
+fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Exit> {
     let selection = Selection {
         flags: Settings {
             generator: args.generator.clone(),
@@ -100,21 +102,21 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         watched,
     };
     let bundle = preparation.bundles(&problems).remove(0)?;
-    let Some(bench) = preparation.bench(problem, bundle.as_ref())? else {
-        return Ok(Outcome::No);
+    let Some(harness) = preparation.harness(problem, bundle.as_ref())? else {
+        return Ok(Exit::No);
     };
     let search = Search {
-        generator: preparation.tool("generator", &generator, problem, &bench)?,
-        reference: reference(&mut preparation, problem, &bench)?,
-        bench,
+        generator: preparation.tool("generator", &generator, problem, &harness)?,
+        reference: reference(&mut preparation, problem, &harness)?,
+        harness,
         plan,
     };
     match hunt(&search, problem, &args.flags)? {
         Some((trial, finding)) => {
-            let overflow = Overflow::of(workspace, problem);
+            let overflow = FullOutputDir::of(workspace, problem);
             present(problem, trial, finding, &overflow, args.flags.json)
         }
-        None => Ok(Outcome::Yes),
+        None => Ok(Exit::Yes),
     }
 }
 
@@ -149,15 +151,15 @@ fn companion(workspace: &Workspace, problem: &Problem, role: &str) -> Option<Too
 fn reference(
     preparation: &mut Preparation<'_>,
     problem: &Problem,
-    bench: &Bench,
+    harness: &Harness,
 ) -> Result<Reference> {
     let named = problem.settings.reference.clone();
     if let Some(tool) = &named.or_else(|| companion(preparation.workspace, problem, "reference")) {
         return preparation
-            .tool("reference", tool, problem, bench)
+            .tool("reference", tool, problem, harness)
             .map(Reference::Program);
     }
-    if bench.has_a_judge() {
+    if harness.has_a_judge() {
         return Ok(Reference::None);
     }
     ui::note(
@@ -165,7 +167,7 @@ fn reference(
     );
     let executable = preparation.build(&problem.binary, problem)?;
     Ok(Reference::CargoBuild(Program {
-        path: bench.install("reference", &executable)?,
+        path: harness.install("reference", &executable)?,
         arguments: Vec::new(),
         flags: Vec::new(),
         folder: preparation.workspace.root.clone(),
@@ -223,9 +225,9 @@ fn present(
     problem: &Problem,
     trial: Trial,
     finding: Finding,
-    overflow: &Overflow,
+    overflow: &FullOutputDir,
     json: bool,
-) -> Result<Outcome> {
+) -> Result<Exit> {
     let (Trial { seed, size }, label) = (trial, &problem.label);
     let counterexample = match finding {
         Finding::Counterexample(counterexample) => counterexample,

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Outcome, ui};
+use super::{Exit, ui};
 use crate::bundle::{BANNER, Bundle};
-use crate::project::files::{self, shown};
-use crate::project::{Problem, Workspace};
+use crate::problem::Problem;
+use crate::support::files::{self, shown};
+use crate::workspace::Workspace;
 
 /// Writes `bundle` to `path`, unless that would destroy the user's own work.
 pub fn write(path: &Path, bundle: &Bundle) -> Result<()> {
@@ -38,7 +39,7 @@ pub fn write(path: &Path, bundle: &Bundle) -> Result<()> {
 
 /// Holds the file at `path` against `bundle`, and prints a diff if they differ. `remedy` is the
 /// command that would write it.
-pub fn check(path: &Path, bundle: &Bundle, remedy: &str) -> Result<Outcome> {
+pub fn check(path: &Path, bundle: &Bundle, remedy: &str) -> Result<Exit> {
     let name = shown(path);
     let state = match files::read_text(path)? {
         None => "missing",
@@ -46,7 +47,7 @@ pub fn check(path: &Path, bundle: &Bundle, remedy: &str) -> Result<Outcome> {
             let (old, new) = (with_line_feeds(&old), with_line_feeds(&bundle.source));
             if old == new {
                 ui::status("Fresh", name);
-                return Ok(Outcome::Yes);
+                return Ok(Exit::Yes);
             }
             // The verdict stands even if nobody reads the diff to its end.
             let _ = ui::result(ui::diff([&name, &format!("{name} (fresh)")], &old, &new));
@@ -54,7 +55,7 @@ pub fn check(path: &Path, bundle: &Bundle, remedy: &str) -> Result<Outcome> {
         }
     };
     ui::error(&anyhow!("{name} is {state}; run `{remedy}`"));
-    Ok(Outcome::No)
+    Ok(Exit::No)
 }
 
 /// Warns if the problem has a submission on disk that is not `bundle`.

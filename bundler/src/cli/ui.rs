@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result};
 use clap::builder::Styles;
 use similar::TextDiff;
 
-use super::Outcome;
+use super::Exit;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -109,11 +109,11 @@ pub fn error(error: &Error) {
 
 /// Prints the error, if any, so that work on other problems can go on. Only a closed standard
 /// output stays an error.
-pub fn settle(result: Result<Outcome>) -> Result<Outcome> {
+pub fn settle(result: Result<Exit>) -> Result<Exit> {
     match result {
         Err(failure) if !failure.is::<ClosedPipe>() => {
             error(&failure);
-            Ok(Outcome::Failed)
+            Ok(Exit::Failed)
         }
         result => result,
     }

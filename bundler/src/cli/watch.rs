@@ -10,9 +10,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 
-use super::{Outcome, ui};
+use super::{Exit, ui};
 use crate::judge::fixtures;
-use crate::project::{CargoOptions, Workspace, files};
+use crate::support::files;
+use crate::workspace::{CargoOptions, Workspace};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// In a large project, the pause is at least this many times as long as a look at the files.
@@ -49,8 +50,8 @@ impl Watched {
 pub fn run(
     cargo: &CargoOptions,
     watch: bool,
-    mut work: impl FnMut(&Workspace, &mut Watched) -> Result<Outcome>,
-) -> Result<Outcome> {
+    mut work: impl FnMut(&Workspace, &mut Watched) -> Result<Exit>,
+) -> Result<Exit> {
     let manifest = match cargo.nearest_manifest() {
         Some(manifest) if watch && manifest.is_file() => std::path::absolute(manifest)?,
         _ => return work(&Workspace::load(cargo)?, &mut Watched::default()),
@@ -67,7 +68,7 @@ pub fn run(
             scope.learn(&workspace);
             work(&workspace, &mut watched)
         });
-        scope.follow(watched, ui::settle(result)? == Outcome::Failed);
+        scope.follow(watched, ui::settle(result)? == Exit::Failed);
 
         let after = scope.snapshot();
         let meanwhile = changed_during_work(&before, &after, started);

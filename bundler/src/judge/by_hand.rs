@@ -7,37 +7,37 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result};
 
-use super::bench::Bench;
+use super::captured::CapturedFile;
+use super::harness::Harness;
 use super::rules::UNLIMITED_TIME;
 use super::run::{self, platform};
-use super::seat::Seat;
-use super::stream::Stream;
 use super::verdict::{Report, Verdict};
-use crate::project::files;
+use super::worker::Worker;
+use crate::support::files;
 
 /// Runs the solution on the file `input`, or on our standard input. It writes to our standard
 /// output, unless it must `hold_output` or write a named file: then the report has the output.
-pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Report> {
+pub fn run(harness: &Harness, input: Option<&Path>, hold_output: bool) -> Result<Report> {
     // Its supervisor only removes the scratch folder, after the Ctrl-C that ends many a run.
-    let seat = Seat::new(bench.scratch(), 0)?;
-    let (rules, mut task) = (&bench.rules, bench.solution_task(&seat));
+    let worker = Worker::new(harness.scratch(), 0)?;
+    let (rules, mut task) = (&harness.rules, harness.solution_task(&worker));
     let input = match input {
-        Some(path) if path.is_file() => Some(seat.fixture(path)?),
+        Some(path) if path.is_file() => Some(worker.fixture(path)?),
         Some(path) => {
             let failed = || format!("cannot read {}", files::shown(path));
             let read = File::open(path)
                 .map_err(Into::into)
-                .and_then(|pipe| spool(pipe, &seat));
+                .and_then(|pipe| spool(pipe, &worker));
             Some(read.with_context(failed)?)
         }
         None if rules.input_file.is_some() || platform::is_stdin_a_file() => {
-            Some(spool(io::stdin(), &seat)?)
+            Some(spool(io::stdin(), &worker)?)
         }
         None => None,
     };
     if rules.names_a_file() {
-        let input = input.as_ref().map_or(Path::new(""), Stream::path);
-        seat.lay_out(&mut task, rules, input)?;
+        let input = input.as_ref().map_or(Path::new(""), CapturedFile::path);
+        worker.lay_out(&mut task, rules, input)?;
     } else {
         task.folder = std::env::current_dir()?.into();
     }
@@ -51,7 +51,7 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
         task.limits.wall = UNLIMITED_TIME;
     }
     let named = task.output_file.clone();
-    let held = (hold_output && named.is_none()).then(|| seat.file("output"));
+    let held = (hold_output && named.is_none()).then(|| worker.file("output"));
     // Beside a named file, what it prints is no part of its output.
     let mut stdout = named
         .as_ref()
@@ -62,9 +62,9 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
     }
 
     let limits = task.limits;
-    let outcome = run::attached(task, stdin, stdout, seat.file("account").path())?;
-    let mut report = Report::of(&outcome, seat.file("stderr"), &limits);
-    report.output = held.or_else(|| seat.collect(named?.as_ref()));
+    let outcome = run::attached(task, stdin, stdout, worker.file("account").path())?;
+    let mut report = Report::of(&outcome, worker.file("stderr"), &limits);
+    report.output = held.or_else(|| worker.collect(named?.as_ref()));
     if let (Some(name), None, None) = (&rules.output_file, &report.output, report.verdict) {
         report.conclude(Verdict::WrongAnswer, format!("wrote no file `{name}`"));
     }
@@ -72,8 +72,8 @@ pub fn run(bench: &Bench, input: Option<&Path>, hold_output: bool) -> Result<Rep
 }
 
 /// All that `source` has to give, as a judge would have it.
-fn spool(mut source: impl io::Read, seat: &Seat) -> Result<Stream> {
-    let spooled = seat.file("input");
+fn spool(mut source: impl io::Read, worker: &Worker) -> Result<CapturedFile> {
+    let spooled = worker.file("input");
     io::copy(&mut source, &mut File::create(spooled.path())?)?;
-    seat.cleaned(spooled)
+    worker.cleaned(spooled)
 }

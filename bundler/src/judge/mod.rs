@@ -1,29 +1,29 @@
 //! Runs a bundle as an online judge would.
 
-mod bench;
 pub mod by_hand;
+mod captured;
 mod compare;
 pub mod fixtures;
+mod harness;
 mod program;
 mod protocol;
 mod referee;
 mod rules;
 mod run;
 pub mod scores;
-mod seat;
-mod stream;
 pub mod stress;
 mod suite;
 mod text;
 pub mod tools;
 mod verdict;
+mod worker;
 
-pub use bench::Bench;
+pub use captured::CapturedFile;
 pub use compare::{Difference, Excerpt, Mismatch};
+pub use harness::Harness;
 pub use program::{Executable, Profile, Program};
 pub use rules::Rules;
 pub use run::{Usage, serve_if_asked};
-pub use stream::Stream;
 pub use suite::test;
 pub use text::read_clean;
 pub use verdict::{Report, Verdict};

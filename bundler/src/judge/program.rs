@@ -9,8 +9,8 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, CompilerMessage};
 
 use super::run::{Limits, Task};
-use crate::project::cargo::messages;
-use crate::project::{Binary, Workspace};
+use crate::workspace::cargo::messages;
+use crate::workspace::{Binary, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::run::{Exit, Limits, Outcome, platform};
+use super::captured::CapturedFile;
+use super::run::{Exit, Finished, Limits, platform};
 use super::scores::Score;
-use super::seat::Seat;
-use super::stream::Stream;
 use super::verdict::{self, Verdict};
-use crate::project::Protocol;
+use super::worker::Worker;
+use crate::problem::Protocol;
 
 /// What interpreters say when a script itself is at fault. They then exit with 1 or 2, which are
 /// testlib's codes of a rejection.
@@ -58,15 +58,15 @@ pub struct Ruling {
     /// An error completes the phrase "it gave".
     pub score: Option<Result<Score>>,
     /// The input on which it wants the solution to run again.
-    pub next_pass: Option<Stream>,
+    pub next_pass: Option<CapturedFile>,
     /// All that it said: in its feedback folder, on standard error and on standard output.
-    pub feedback: Option<Stream>,
+    pub feedback: Option<CapturedFile>,
 }
 
 impl Call {
     /// `output` is the solution's for a checker, and a file to write for an interactor.
-    pub fn new(protocol: Protocol, [input, output, answer]: [&Path; 3], seat: &Seat) -> Self {
-        let feedback = (protocol == Protocol::Kattis).then(|| seat.feedback_folder());
+    pub fn new(protocol: Protocol, [input, output, answer]: [&Path; 3], worker: &Worker) -> Self {
+        let feedback = (protocol == Protocol::Kattis).then(|| worker.feedback_folder());
         let arguments = match (&feedback, protocol) {
             // Validators append a file name to the folder's, so it must end in a separator.
             (Some(folder), _) => vec![input.into(), answer.into(), folder.join("")],
@@ -93,17 +93,17 @@ impl Call {
     /// `printed` is what the tool wrote to its standard streams.
     pub fn ruling(
         &self,
-        tool: &Outcome,
+        tool: &Finished,
         limits: &Limits,
-        printed: &[&Stream],
-        seat: &Seat,
+        printed: &[&CapturedFile],
+        worker: &Worker,
     ) -> io::Result<Ruling> {
         let partial = self.partial_credit(tool);
         let (mut verdict, mut phrase) = match &partial {
             Some(_) => (Verdict::Accepted, "gave it partial points".into()),
             None => self.verdict(tool, limits),
         };
-        let next_pass = (self.in_folder("nextpass.in")).and_then(|path| seat.collect(&path));
+        let next_pass = (self.in_folder("nextpass.in")).and_then(|path| worker.collect(&path));
         if next_pass.is_some() && verdict == Verdict::WrongAnswer {
             (verdict, phrase) = (
                 Verdict::Fail,
@@ -122,13 +122,13 @@ impl Call {
             is_partial: partial.is_some(),
             score: partial.flatten().or_else(written).or_else(said),
             next_pass,
-            feedback: self.feedback(printed, seat)?,
+            feedback: self.feedback(printed, worker)?,
         })
     }
 
     /// Whether testlib has given partial credit, and how much if it says. Its `_pc(n)` exits
     /// with `n` or `50 + n`, so only the message tells that from any other end.
-    fn partial_credit(&self, tool: &Outcome) -> Option<Option<Result<Score>>> {
+    fn partial_credit(&self, tool: &Finished) -> Option<Option<Result<Score>>> {
         let (Protocol::Testlib, None, Exit::Code(code)) = (self.protocol, tool.stop, tool.exit)
         else {
             return None;
@@ -140,7 +140,7 @@ impl Call {
         (credit.is_some() || code == TESTLIB_POINTS).then(|| amount.map(str::parse))
     }
 
-    fn verdict(&self, tool: &Outcome, limits: &Limits) -> (Verdict, String) {
+    fn verdict(&self, tool: &Finished, limits: &Limits) -> (Verdict, String) {
         use {Exit::Code, Protocol::*};
 
         if let Some((_, phrase)) = tool.stop.and_then(|_| verdict::fault(tool, limits)) {
@@ -182,15 +182,19 @@ impl Call {
         Some(self.feedback.as_ref()?.join(name))
     }
 
-    fn feedback(&self, printed: &[&Stream], seat: &Seat) -> io::Result<Option<Stream>> {
+    fn feedback(
+        &self,
+        printed: &[&CapturedFile],
+        worker: &Worker,
+    ) -> io::Result<Option<CapturedFile>> {
         let messages = ["judgemessage.txt", "teammessage.txt"].map(|name| self.in_folder(name));
-        let messages = messages.map(|path| Some(Stream::new(path.clone()?, path)));
+        let messages = messages.map(|path| Some(CapturedFile::new(path.clone()?, path)));
         let parts = messages.iter().flatten().chain(printed.iter().copied());
         let mut parts = parts.filter(|part| part.length() > 0).peekable();
         if parts.peek().is_none() {
             return Ok(None);
         }
-        let all = seat.file("feedback");
+        let all = worker.file("feedback");
         let mut file = File::create(all.path())?;
         for part in parts {
             io::copy(&mut File::open(part.path())?, &mut file)?;

@@ -5,53 +5,53 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::bench::Bench;
+use super::captured::CapturedFile;
+use super::harness::Harness;
 use super::program::Program;
 use super::protocol::{Call, Ruling};
 use super::rules::Rules;
 use super::run::Stop;
 use super::scores::Score;
-use super::seat::{self, Seat};
-use super::stream::Stream;
 use super::verdict::{Report, Verdict};
-use crate::project::Protocol;
+use super::worker::{self, Worker};
+use crate::problem::Protocol;
 
 /// Stops a validator that would ask for ever, where the problem does not say how many there are.
 const MOST_PASSES: usize = 100;
 
 /// The clean files of one case.
 pub struct Material<'a> {
-    pub input: &'a Stream,
-    pub answer: Option<&'a Stream>,
+    pub input: &'a CapturedFile,
+    pub answer: Option<&'a CapturedFile>,
     /// A folder of files that the solution finds in its own.
     pub extras: Option<&'a Path>,
 }
 
 /// One run of the solution, and what follows from it.
 struct Pass<'a> {
-    bench: &'a Bench,
-    seat: &'a mut Seat,
-    input: &'a Stream,
+    harness: &'a Harness,
+    worker: &'a mut Worker,
+    input: &'a CapturedFile,
     /// Empty if the case has none.
-    answer: &'a Stream,
+    answer: &'a CapturedFile,
     report: Report,
-    next_input: Option<Stream>,
+    next_input: Option<CapturedFile>,
 }
 
-pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Report> {
-    let rules = &bench.rules;
-    let answer = (case.answer.cloned()).map_or_else(|| seat.empty_file("no-answer"), Ok)?;
+pub fn judge(harness: &Harness, worker: &mut Worker, case: &Material<'_>) -> Result<Report> {
+    let rules = &harness.rules;
+    let answer = (case.answer.cloned()).map_or_else(|| worker.empty_file("no-answer"), Ok)?;
     if rules.protocol == Protocol::Kattis {
         // A validator keeps its notes there from one pass to the next.
-        seat::renew_folder(&seat.feedback_folder())?;
+        worker::renew_folder(&worker.feedback_folder())?;
     }
     let (mut input, mut report, mut passes) = (case.input.clone(), Report::default(), 0);
     loop {
-        seat.clear_working_folder(case.extras)?;
+        worker.clear_working_folder(case.extras)?;
         passes += 1;
         let mut pass = Pass {
-            bench,
-            seat,
+            harness,
+            worker,
             input: &input,
             answer: &answer,
             report: Report::default(),
@@ -80,7 +80,7 @@ pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Repo
         note_likely_causes(&mut report, rules, [case.input, &answer]);
     }
     if let Some(stderr) = &report.stderr {
-        stderr.rewrite_end(|line| bench.origins.translate(line))?;
+        stderr.rewrite_end(|line| harness.origins.translate(line))?;
     }
     report.input = Some(case.input.clone());
     report.later_input = (passes > 1).then_some(input);
@@ -88,7 +88,7 @@ pub fn judge(bench: &Bench, seat: &mut Seat, case: &Material<'_>) -> Result<Repo
 }
 
 /// `given` are the input and the answer of a failed case.
-fn note_likely_causes(report: &mut Report, rules: &Rules, given: [&Stream; 2]) {
+fn note_likely_causes(report: &mut Report, rules: &Rules, given: [&CapturedFile; 2]) {
     if !given.iter().all(|file| file.is_utf8()) {
         report.note("the input or the answer is not UTF-8; if it is text, save it as UTF-8");
     }
@@ -105,8 +105,8 @@ fn note_likely_causes(report: &mut Report, rules: &Rules, given: [&Stream; 2]) {
 
 impl Pass<'_> {
     fn run(&mut self, case: &Material<'_>, number: usize) -> Result<()> {
-        let (bench, rules) = (self.bench, &self.bench.rules);
-        let output = match (&bench.interactor, rules.protocol) {
+        let (harness, rules) = (self.harness, &self.harness.rules);
+        let output = match (&harness.interactor, rules.protocol) {
             (None, _) => self.solve()?,
             (Some(tester), Protocol::Atcoder) => self.host(tester)?,
             (Some(interactor), _) => self.converse(interactor)?,
@@ -120,14 +120,14 @@ impl Pass<'_> {
         if self.report.is_failure() || self.next_input.is_some() {
             return Ok(());
         }
-        if let Some(checker) = &bench.checker {
+        if let Some(checker) = &harness.checker {
             let input = if is_kattis { self.input } else { case.input };
             self.check("checker", checker, rules.protocol, [input, &output])?;
             if case.answer.is_none() && self.report.is_failure() && rules.goal.is_none() {
                 let note = "the case has no answer, so the checker was given an empty one";
                 self.report.note(note);
             }
-        } else if let (None, None, Some(answer)) = (&bench.interactor, rules.goal, case.answer) {
+        } else if let (None, None, Some(answer)) = (&harness.interactor, rules.goal, case.answer) {
             self.compare(answer, &output)?;
         }
         if self.report.is_failure() || self.next_input.is_some() || rules.goal.is_none() {
@@ -137,12 +137,12 @@ impl Pass<'_> {
     }
 
     /// Runs the solution alone, and returns its output.
-    fn solve(&mut self) -> Result<Stream> {
-        let (rules, mut task) = (&self.bench.rules, self.bench.solution_task(self.seat));
-        self.seat.lay_out(&mut task, rules, self.input.path())?;
+    fn solve(&mut self) -> Result<CapturedFile> {
+        let (rules, mut task) = (&self.harness.rules, self.harness.solution_task(self.worker));
+        self.worker.lay_out(&mut task, rules, self.input.path())?;
         // A judge that hands over a file gives nothing on standard input.
         let stdin = rules.input_file.is_none().then(|| self.input.path());
-        let ran = self.seat.run(task, stdin)?;
+        let ran = self.worker.run(task, stdin)?;
         self.report = Report::of(&ran.outcome, ran.stderr, &rules.solution());
         Ok(match (&rules.output_file, ran.output_file) {
             (None, _) => ran.stdout,
@@ -158,26 +158,26 @@ impl Pass<'_> {
     }
 
     /// Runs the solution against an interactor, and returns the file that this may write.
-    fn converse(&mut self, interactor: &Program) -> Result<Stream> {
-        let (rules, seat) = (&self.bench.rules, &mut *self.seat);
+    fn converse(&mut self, interactor: &Program) -> Result<CapturedFile> {
+        let (rules, worker) = (&self.harness.rules, &mut *self.worker);
         // A checker reads this file even if the interactor writes nothing to it.
-        let output = seat.empty_file("output")?;
+        let output = worker.empty_file("output")?;
         // Kattis's protocol has the answer where testlib's has a file to write. An interactor
         // that is run under the wrong one must not empty the user's own file.
-        let answer = seat.file("answer");
-        seat::copy_text(self.answer.path(), answer.path())?;
+        let answer = worker.file("answer");
+        worker::copy_text(self.answer.path(), answer.path())?;
         let files = [self.input.path(), output.path(), answer.path()];
-        let (call, limits) = (Call::new(rules.protocol, files, seat), rules.tool());
+        let (call, limits) = (Call::new(rules.protocol, files, worker), rules.tool());
         let mut tasks = [
-            self.bench.solution_task(seat),
+            self.harness.solution_task(worker),
             interactor.task(&call.arguments, limits),
         ];
-        let [stderr, said] = tasks.each_mut().map(|task| seat.log(task));
-        let ([solution, task], transcript) = (tasks, seat.file("dialogue"));
+        let [stderr, said] = tasks.each_mut().map(|task| worker.log(task));
+        let ([solution, task], transcript) = (tasks, worker.file("dialogue"));
         let dialogue =
-            (seat.runner).dialogue(solution, task, call.accepting(), transcript.path())?;
+            (worker.runner).dialogue(solution, task, call.accepting(), transcript.path())?;
 
-        let ruling = call.ruling(&dialogue.interactor, &limits, &[&said], seat)?;
+        let ruling = call.ruling(&dialogue.interactor, &limits, &[&said], worker)?;
         self.report = Report::of(&dialogue.solution, stderr, &rules.solution());
         self.report.transcript = Some(transcript);
         let was_cancelled = dialogue.interactor.stop == Some(Stop::Cancelled);
@@ -187,20 +187,20 @@ impl Pass<'_> {
     }
 
     /// Lets a tester start the solution, and returns the tester's output.
-    fn host(&mut self, tester: &Program) -> Result<Stream> {
-        let (rules, seat) = (&self.bench.rules, &mut *self.seat);
-        let [output, account] = ["output", "account"].map(|kind| seat.file(kind));
+    fn host(&mut self, tester: &Program) -> Result<CapturedFile> {
+        let (rules, worker) = (&self.harness.rules, &mut *self.worker);
+        let [output, account] = ["output", "account"].map(|kind| worker.file(kind));
         let limits = rules.tool();
         let mut tasks = [
-            self.bench.solution_task(seat),
+            self.harness.solution_task(worker),
             tester.task(&[] as &[&Path], limits),
         ];
-        let [stderr, said] = tasks.each_mut().map(|task| seat.log(task));
+        let [stderr, said] = tasks.each_mut().map(|task| worker.log(task));
         let ([solution, task], files) = (tasks, [self.input.path(), output.path(), account.path()]);
-        let hosted = seat.runner.hosted(solution, task, files)?;
+        let hosted = worker.runner.hosted(solution, task, files)?;
 
-        let call = Call::new(Protocol::Atcoder, files, seat);
-        let mut ruling = call.ruling(&hosted.tester, &limits, &[&said], seat)?;
+        let call = Call::new(Protocol::Atcoder, files, worker);
+        let mut ruling = call.ruling(&hosted.tester, &limits, &[&said], worker)?;
         ruling.score = ruling.score.or_else(|| Score::printed_in(output.path()));
         match &hosted.solution {
             Some(solution) => self.report = Report::of(solution, stderr, &rules.solution()),
@@ -218,7 +218,8 @@ impl Pass<'_> {
 
     fn explain_a_wait(&mut self) {
         let report = &mut self.report;
-        if report.verdict == Some(Verdict::TimeLimit) && report.usage.cpu < self.bench.rules.time {
+        if report.verdict == Some(Verdict::TimeLimit) && report.usage.cpu < self.harness.rules.time
+        {
             report.note("both sides may be waiting: end each line of output and flush it");
         }
     }
@@ -228,14 +229,14 @@ impl Pass<'_> {
         role: &str,
         tool: &Program,
         protocol: Protocol,
-        [input, output]: [&Stream; 2],
+        [input, output]: [&CapturedFile; 2],
     ) -> Result<()> {
         let files = [input.path(), output.path(), self.answer.path()];
-        let call = Call::new(protocol, files, self.seat);
-        let limits = self.bench.rules.tool();
-        let ran = (self.seat).run(tool.task(&call.arguments, limits), call.stdin.as_deref())?;
+        let call = Call::new(protocol, files, self.worker);
+        let limits = self.harness.rules.tool();
+        let ran = (self.worker).run(tool.task(&call.arguments, limits), call.stdin.as_deref())?;
         let printed = [&ran.stderr, &ran.stdout];
-        let ruling = call.ruling(&ran.outcome, &limits, &printed, self.seat)?;
+        let ruling = call.ruling(&ran.outcome, &limits, &printed, self.worker)?;
         self.obey(role, ruling, true);
         Ok(())
     }
@@ -243,7 +244,7 @@ impl Pass<'_> {
     /// Takes over what a tool has said and, if that `counts`, decided. An acceptance never undoes
     /// the solution's own failure.
     fn obey(&mut self, role: &str, ruling: Ruling, counts: bool) {
-        let (report, rules) = (&mut self.report, &self.bench.rules);
+        let (report, rules) = (&mut self.report, &self.harness.rules);
         let Ruling {
             mut verdict,
             mut phrase,
@@ -278,8 +279,8 @@ impl Pass<'_> {
         report.score = report.score.filter(|_| !report.is_failure());
     }
 
-    fn compare(&mut self, answer: &Stream, output: &Stream) -> io::Result<()> {
-        let (comparison, report) = (self.bench.rules.comparison, &mut self.report);
+    fn compare(&mut self, answer: &CapturedFile, output: &CapturedFile) -> io::Result<()> {
+        let (comparison, report) = (self.harness.rules.comparison, &mut self.report);
         let finding = comparison.compare(answer.path(), output.path())?;
         report.verdict = Some(match finding.mismatch {
             Some(_) => Verdict::WrongAnswer,
@@ -293,11 +294,11 @@ impl Pass<'_> {
     }
 
     /// Asks the scorer; or else takes what another tool has given; or else the solution's word.
-    fn score(&mut self, files: [&Stream; 2]) -> Result<()> {
-        let (bench, rules) = (self.bench, &self.bench.rules);
-        let has_tool = bench.checker.is_some() || bench.interactor.is_some();
+    fn score(&mut self, files: [&CapturedFile; 2]) -> Result<()> {
+        let (harness, rules) = (self.harness, &self.harness.rules);
+        let has_tool = harness.checker.is_some() || harness.interactor.is_some();
         let mut missing = "the solution printed no line `Score = N` on standard error";
-        if let Some(scorer) = &bench.scorer {
+        if let Some(scorer) = &harness.scorer {
             self.report.score = None;
             self.check("scorer", scorer, Protocol::Atcoder, files)?;
             missing = "the scorer printed no line `Score = N`";
@@ -316,7 +317,7 @@ impl Pass<'_> {
         }
         match self.report.score {
             _ if self.report.is_failure() => {}
-            Some(score) if score.is_zero() && bench.scorer.is_some() => self.report.note(
+            Some(score) if score.is_zero() && harness.scorer.is_some() => self.report.note(
                 "AtCoder's tools give 0 to an invalid output; `--protocol atcoder` makes that a WA",
             ),
             Some(_) => self.report.verdict = Some(Verdict::Accepted),

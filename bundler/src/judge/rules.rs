@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::compare::Comparison;
 use super::run::{Limits, platform};
-use crate::project::{FileName, Goal, Judge, Protocol, Settings, Stack};
+use crate::problem::{FileName, Goal, JudgeProfile, Protocol, Settings};
+use crate::support::Stack;
 
 const MIB: u64 = 1 << 20;
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -49,7 +50,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(settings: &Settings, judge: Option<&Judge>) -> Self {
+    pub fn new(settings: &Settings, judge: Option<&JudgeProfile>) -> Self {
         let protocol = settings.protocol.unwrap_or_default();
         let is_scored = settings.scorer.is_some() || protocol == Protocol::Atcoder;
         let stack_note = settings.stack.is_none().then(|| match judge {

@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::bench::Bench;
+use super::captured::CapturedFile;
 use super::fixtures;
+use super::harness::Harness;
 use super::program::Program;
 use super::referee::{self, Material};
-use super::seat::{Ran, Seat};
-use super::stream::Stream;
 use super::verdict::{self, Report};
-use crate::pool;
-use crate::project::Settings;
+use super::worker::{Ran, Worker};
+use crate::problem::Settings;
+use crate::support::pool;
 
 /// The count when nothing else says when to stop; and the most cases over which the size grows.
 const RAMP: u64 = 1000;
@@ -86,15 +86,15 @@ pub enum Finding {
 /// A failure of the generator or the reference.
 pub struct Broken {
     pub what: String,
-    pub stderr: Stream,
+    pub stderr: CapturedFile,
     /// What the reference was given.
-    pub input: Option<Stream>,
+    pub input: Option<CapturedFile>,
 }
 
 pub struct Counterexample {
     pub report: Report,
-    input: Stream,
-    answer: Option<Stream>,
+    input: CapturedFile,
+    answer: Option<CapturedFile>,
 }
 
 /// How one trial ended.
@@ -106,7 +106,7 @@ enum Attempt {
 
 /// A whole search.
 pub struct Search {
-    pub bench: Bench,
+    pub harness: Harness,
     pub generator: Program,
     pub reference: Reference,
     pub plan: Plan,
@@ -118,9 +118,9 @@ impl Search {
     pub fn run(&self, mut passed: impl FnMut(Trial, u64)) -> Result<Option<(Trial, Finding)>> {
         let started = Instant::now();
         let mut first = None;
-        let work = |seat: &mut Seat, number| {
+        let work = |worker: &mut Worker, number| {
             let trial = self.plan.trial(number, started.elapsed());
-            (trial, self.attempt(seat, trial))
+            (trial, self.attempt(worker, trial))
         };
         let consume = |(trial, attempt): (Trial, Result<Attempt>)| {
             match attempt? {
@@ -137,54 +137,56 @@ impl Search {
             })
         };
         let count = self.plan.count.unwrap_or(u64::MAX);
-        pool::in_order(&mut self.bench.seats(count)?, count, work, consume)?;
+        pool::in_order(&mut self.harness.workers(count)?, count, work, consume)?;
         Ok(first)
     }
 
-    fn attempt(&self, seat: &mut Seat, trial: Trial) -> Result<Attempt> {
+    fn attempt(&self, worker: &mut Worker, trial: Trial) -> Result<Attempt> {
         let arguments = [trial.seed.to_string(), trial.size.to_string()];
-        let task = self.generator.task(&arguments, self.bench.rules.tool());
-        let ran = seat.run(task, None)?;
-        let input = match self.product(seat, "generator", ran, None)? {
+        let task = self.generator.task(&arguments, self.harness.rules.tool());
+        let ran = worker.run(task, None)?;
+        let input = match self.product(worker, "generator", ran, None)? {
             Ok(input) => input,
             Err(broken) => return Ok(Attempt::Found(broken)),
         };
-        Ok(match self.try_input(seat, &input)? {
+        Ok(match self.try_input(worker, &input)? {
             Some(finding) => Attempt::Found(finding),
             None => Attempt::Passed(input.digest()?),
         })
     }
 
-    fn try_input(&self, seat: &mut Seat, input: &Stream) -> Result<Option<Finding>> {
+    fn try_input(&self, worker: &mut Worker, input: &CapturedFile) -> Result<Option<Finding>> {
         let answer = match &self.reference {
             Reference::None => None,
-            Reference::Program(program) => match self.answer(seat, "reference", program, input)? {
-                Ok(answer) => Some(answer),
-                Err(broken) => return Ok(Some(broken)),
-            },
+            Reference::Program(program) => {
+                match self.answer(worker, "reference", program, input)? {
+                    Ok(answer) => Some(answer),
+                    Err(broken) => return Ok(Some(broken)),
+                }
+            }
             Reference::CargoBuild(program) => {
-                match self.answer(seat, "Cargo build", program, input)? {
+                match self.answer(worker, "Cargo build", program, input)? {
                     Ok(answer) => Some(answer),
                     // If the bundle fails too, the two agree that this input is a counterexample.
-                    Err(broken) => return Ok(self.judge(seat, input, None)?.or(Some(broken))),
+                    Err(broken) => return Ok(self.judge(worker, input, None)?.or(Some(broken))),
                 }
             }
         };
-        self.judge(seat, input, answer)
+        self.judge(worker, input, answer)
     }
 
     fn judge(
         &self,
-        seat: &mut Seat,
-        input: &Stream,
-        answer: Option<Stream>,
+        worker: &mut Worker,
+        input: &CapturedFile,
+        answer: Option<CapturedFile>,
     ) -> Result<Option<Finding>> {
         let material = Material {
             input,
             answer: answer.as_ref(),
             extras: None,
         };
-        let report = referee::judge(&self.bench, seat, &material)?;
+        let report = referee::judge(&self.harness, worker, &material)?;
         Ok(report.is_failure().then(|| {
             let input = input.clone();
             Finding::Counterexample(Box::new(Counterexample {
@@ -198,12 +200,12 @@ impl Search {
     /// Where the problem names its files, a reference may use those or its standard streams.
     fn answer(
         &self,
-        seat: &mut Seat,
+        worker: &mut Worker,
         role: &str,
         program: &Program,
-        input: &Stream,
-    ) -> Result<Result<Stream, Finding>> {
-        let rules = &self.bench.rules;
+        input: &CapturedFile,
+    ) -> Result<Result<CapturedFile, Finding>> {
+        let rules = &self.harness.rules;
         let mut task = program.task(&[] as &[&Path], rules.tool());
         if rules.names_a_file() {
             for word in &mut task.args {
@@ -211,24 +213,24 @@ impl Search {
                     *word = program.folder.join(&word).into();
                 }
             }
-            seat.clear_working_folder(None)?;
-            seat.lay_out(&mut task, rules, input.path())?;
+            worker.clear_working_folder(None)?;
+            worker.lay_out(&mut task, rules, input.path())?;
         }
-        let ran = seat.run(task, Some(input.path()))?;
-        self.product(seat, role, ran, Some(input))
+        let ran = worker.run(task, Some(input.path()))?;
+        self.product(worker, role, ran, Some(input))
     }
 
     /// The clean output of a tool, unless that has failed.
     fn product(
         &self,
-        seat: &Seat,
+        worker: &Worker,
         role: &str,
         ran: Ran,
-        input: Option<&Stream>,
-    ) -> Result<Result<Stream, Finding>> {
+        input: Option<&CapturedFile>,
+    ) -> Result<Result<CapturedFile, Finding>> {
         Ok(
-            match verdict::fault(&ran.outcome, &self.bench.rules.tool()) {
-                None => Ok(seat.cleaned(ran.output_file.unwrap_or(ran.stdout))?),
+            match verdict::fault(&ran.outcome, &self.harness.rules.tool()) {
+                None => Ok(worker.cleaned(ran.output_file.unwrap_or(ran.stdout))?),
                 Some((_, phrase)) => Err(Finding::Broken(Broken {
                     what: format!("the {role} {phrase}"),
                     stderr: ran.stderr,
@@ -244,7 +246,7 @@ impl Counterexample {
     pub fn save(&self, folder: &Path, trial: Trial) -> Result<PathBuf> {
         let stem = format!("stress-{}", trial.seed);
         let further = (2..).map(|number| format!("{stem}-{number}"));
-        let read = |stream: &Stream| fs::read(stream.path());
+        let read = |stream: &CapturedFile| fs::read(stream.path());
         let (input, answer) = (
             read(&self.input)?,
             self.answer.as_ref().map(read).transpose()?,

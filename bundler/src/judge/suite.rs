@@ -5,31 +5,31 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::bench::Bench;
 use super::fixtures::Case;
+use super::harness::Harness;
 use super::referee::{self, Material};
-use super::seat::Seat;
 use super::verdict::{Report, Verdict};
-use crate::pool;
+use super::worker::Worker;
+use crate::support::pool;
 
 /// Judges `cases`, and hands each result to `judged` in their order. A case that cannot be read
 /// is an error of its own; any other error ends the run.
 pub fn test(
-    bench: &Bench,
+    harness: &Harness,
     cases: &[Case],
     mut judged: impl FnMut(&Case, Result<Report>) -> Result<()>,
 ) -> Result<()> {
-    let work = |seat: &mut Seat, number| {
+    let work = |worker: &mut Worker, number| {
         let case: &Case = &cases[number as usize];
-        (case, judge_fixture(bench, seat, case))
+        (case, judge_fixture(harness, worker, case))
     };
     let consume = |(case, report): (_, Result<_>)| judged(case, report?).map(ControlFlow::Continue);
     let count = cases.len() as u64;
-    pool::in_order(&mut bench.seats(count)?, count, work, consume)
+    pool::in_order(&mut harness.workers(count)?, count, work, consume)
 }
 
-fn judge_fixture(bench: &Bench, seat: &mut Seat, case: &Case) -> Result<Result<Report>> {
-    let clean = |path: &PathBuf| seat.fixture(path);
+fn judge_fixture(harness: &Harness, worker: &mut Worker, case: &Case) -> Result<Result<Report>> {
+    let clean = |path: &PathBuf| worker.fixture(path);
     let (input, answer) = match (
         clean(&case.input),
         case.answer.as_ref().map(clean).transpose(),
@@ -43,8 +43,8 @@ fn judge_fixture(bench: &Bench, seat: &mut Seat, case: &Case) -> Result<Result<R
         answer: answer.as_ref(),
         extras: extras.as_deref(),
     };
-    let mut report = referee::judge(bench, seat, &material)?;
-    let needs_no_answer = bench.interactor.is_some() || bench.rules.goal.is_some();
+    let mut report = referee::judge(harness, worker, &material)?;
+    let needs_no_answer = harness.interactor.is_some() || harness.rules.goal.is_some();
     if answer.is_none() && report.verdict == Some(Verdict::Fail) && !needs_no_answer {
         report.verdict = None;
         report.reason = format!("no answer, and without one {}", report.reason);

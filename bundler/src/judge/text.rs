@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE};
 
-use crate::project::files;
+use crate::support::files;
 
 const BOM: char = '\u{feff}';
 const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();

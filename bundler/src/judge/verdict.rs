@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::captured::CapturedFile;
 use super::compare::Mismatch;
-use super::run::{Exit, Limits, Outcome, Stop, Usage, platform};
+use super::run::{Exit, Finished, Limits, Stop, Usage, platform};
 use super::scores::Score;
-use super::stream::Stream;
-use crate::project::ByteSize;
+use crate::support::ByteSize;
 
 const OVERFLOWED: &str = "overflowed its stack";
 
@@ -47,21 +47,21 @@ pub struct Report {
     pub mismatch: Option<Mismatch>,
     /// Only an accepted case has one.
     pub score: Option<Score>,
-    pub input: Option<Stream>,
+    pub input: Option<CapturedFile>,
     /// The input of the last pass, if there were several. All else is of that pass too.
-    pub later_input: Option<Stream>,
-    pub output: Option<Stream>,
-    pub transcript: Option<Stream>,
+    pub later_input: Option<CapturedFile>,
+    pub output: Option<CapturedFile>,
+    pub transcript: Option<CapturedFile>,
     /// These two are absent if empty. The second is what the tools said.
-    pub stderr: Option<Stream>,
-    pub feedback: Option<Stream>,
+    pub stderr: Option<CapturedFile>,
+    pub feedback: Option<CapturedFile>,
     /// Likely causes that lie outside the solution.
     pub notes: Vec<String>,
 }
 
 impl Report {
     /// Has a verdict only if the solution did not end cleanly.
-    pub(super) fn of(solution: &Outcome, stderr: Stream, limits: &Limits) -> Self {
+    pub(super) fn of(solution: &Finished, stderr: CapturedFile, limits: &Limits) -> Self {
         let (verdict, reason) = fault(solution, limits).unzip();
         Self {
             verdict,
@@ -92,7 +92,7 @@ impl Report {
 
 /// What went wrong with a process, if anything, as a phrase with the process as its subject.
 /// A broken limit counts before the crash or the kill that it led to.
-pub(super) fn fault(outcome: &Outcome, limits: &Limits) -> Option<(Verdict, String)> {
+pub(super) fn fault(outcome: &Finished, limits: &Limits) -> Option<(Verdict, String)> {
     let Limits { cpu, wall, .. } = limits;
     let said = |words| outcome.stderr.contains(words);
     Some(match (outcome.stop, outcome.exit) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tests::{Project, workspace_root};
 
-const COPY: &str = "bundler/src/project/starter/engine.txt";
+const COPY: &str = "bundler/src/contest/starter/engine.txt";
 
 const LIBRARY_HEAD: &str = "\
 //! Fast input and output, and your own library. Declare your modules here, as in `pub mod graph;`.

@@ -14,7 +14,7 @@ use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Symbol, Token, indented, intern, lex, plain_text,
 };
-use crate::project::Edition;
+use crate::support::Edition;
 
 const MASK: &str = "_mask";
 

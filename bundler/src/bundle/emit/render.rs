@@ -11,7 +11,7 @@ use super::{Node, Unit};
 use crate::bundle::graph::Origin;
 use crate::bundle::load::Program;
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, Span, Token, minified};
-use crate::project::Comments;
+use crate::problem::Comments;
 
 /// How every bundle starts, by which later runs know that they may replace the file.
 pub const BANNER: &str = "// Bundled by cargo-solo";

@@ -13,7 +13,7 @@ use super::report::{Report, is_program};
 use super::{Crate, CrateId, Flags, Graph, Origin, Role, ScriptOutput};
 use crate::bundle::rustc::Toolchain;
 use crate::bundle::syntax::intern;
-use crate::project::Binary;
+use crate::workspace::Binary;
 
 pub fn assemble(
     metadata: &Metadata,

@@ -1,8 +1,8 @@
 //! What Cargo's configuration adds to each compile, and what that does to a program.
 
 use super::Survey;
-use crate::project::Workspace;
-use crate::project::cargo::Configured;
+use crate::workspace::Workspace;
+use crate::workspace::cargo::Configured;
 
 #[derive(Debug, Default)]
 pub struct Flags {

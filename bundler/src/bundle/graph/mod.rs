@@ -20,7 +20,7 @@ pub use report::Report;
 pub use survey::{Resolution, Survey};
 
 use crate::bundle::syntax::{CrateId, Symbol};
-use crate::project::Edition;
+use crate::support::Edition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

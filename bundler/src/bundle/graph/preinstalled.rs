@@ -6,10 +6,10 @@ use cargo_metadata::{Dependency, DependencyKind, Package};
 
 use super::{Crate, CrateId, Graph, Origin, Role};
 use crate::bundle::rustc::Wanted;
-use crate::project::{Judge, Preinstalled};
+use crate::problem::{JudgeProfile, Preinstalled};
 
 /// The judge's copy of a crate, whatever its version.
-fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinstalled> {
+fn judge_version<'a>(judge: &'a JudgeProfile, krate: &Crate) -> Option<&'a Preinstalled> {
     let is_public = krate
         .package
         .source
@@ -22,7 +22,7 @@ fn judge_version<'a>(judge: &'a Judge, krate: &Crate) -> Option<&'a Preinstalled
 }
 
 /// The crates that the judge's copies stand in for.
-pub fn left_to(graph: &Graph, judge: &Judge) -> Vec<Wanted> {
+pub fn left_to(graph: &Graph, judge: &JudgeProfile) -> Vec<Wanted> {
     let preinstalled = graph
         .crates
         .iter()
@@ -42,7 +42,7 @@ pub fn left_to(graph: &Graph, judge: &Judge) -> Vec<Wanted> {
 pub fn passed_over(
     graph: &Graph,
     binary: CrateId,
-    judge: &Judge,
+    judge: &JudgeProfile,
     is_kept: impl Fn(&Crate) -> bool,
 ) -> Vec<String> {
     let crates = graph.closure(binary);
@@ -78,7 +78,7 @@ pub fn passed_over(
         .collect()
 }
 
-pub fn mark(graph: &mut Graph, judge: &Judge) {
+pub fn mark(graph: &mut Graph, judge: &JudgeProfile) {
     // A crate is numbered after its dependencies, so going down settles its dependents first.
     let mut bundled: Vec<CrateId> = Vec::new();
     for id in graph.ids().collect::<Vec<_>>().into_iter().rev() {

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::DepInfo;
 use crate::bundle::syntax::lex;
-use crate::project::cargo::messages;
-use crate::project::store::Stamp;
-use crate::project::{Binary, Edition, files};
+use crate::support::store::Stamp;
+use crate::support::{Edition, files};
+use crate::workspace::Binary;
+use crate::workspace::cargo::messages;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Report {

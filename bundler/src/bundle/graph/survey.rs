@@ -12,8 +12,9 @@ use cargo_metadata::{Artifact, Metadata, Package, PackageId};
 
 use super::report::{Report, is_program};
 use crate::bundle::rustc::Toolchain;
-use crate::project::store::Evidence;
-use crate::project::{Binary, Judge, Workspace};
+use crate::problem::JudgeProfile;
+use crate::support::store::Fingerprint;
+use crate::workspace::{Binary, Workspace};
 
 const METADATA: &str = "metadata";
 const REPORTS: &str = "reports";
@@ -23,33 +24,39 @@ const REPORTS: &str = "reports";
 pub struct Survey<'a> {
     pub workspace: &'a Workspace,
     pub binaries: &'a [&'a Binary],
-    pub judge: Option<&'a Judge>,
+    pub judge: Option<&'a JudgeProfile>,
     pub toolchain: &'a Toolchain,
 }
 
 /// What `cargo metadata` said, and the manifests that it depends on.
 pub struct Resolution {
     pub(super) metadata: Metadata,
-    evidence: Evidence,
+    fingerprint: Fingerprint,
 }
 
 impl Survey<'_> {
     /// What Cargo said last, unless a manifest has changed since.
     pub fn last_resolution(&self) -> Option<Resolution> {
-        let memory = &self.workspace.memory;
-        let (json, evidence): (String, _) =
-            memory.recall_with_evidence(METADATA, &format!("{:?}", self.metadata_command()), "")?;
+        let results = &self.workspace.results;
+        let (json, fingerprint): (String, _) = results.recall_with_evidence(
+            METADATA,
+            &format!("{:?}", self.metadata_command()),
+            "",
+        )?;
         let metadata = serde_json::from_slice(json.as_bytes()).ok()?;
-        Some(Resolution { metadata, evidence })
+        Some(Resolution {
+            metadata,
+            fingerprint,
+        })
     }
 
     /// What the check will probably find, going by the package's last one that passed. Several
     /// binaries get no guess, since they keep the processors busy without one.
     pub fn guess(&self) -> Option<Report> {
-        let ([binary], Workspace { memory, root, .. }) = (self.binaries, self.workspace) else {
+        let ([binary], Workspace { results, root, .. }) = (self.binaries, self.workspace) else {
             return None;
         };
-        let last: Report = memory.recall(REPORTS, &self.slot(), &self.toolchain.version)?;
+        let last: Report = results.recall(REPORTS, &self.slot(), &self.toolchain.version)?;
         last.into_guess(binary, root)
     }
 
@@ -76,8 +83,8 @@ impl Survey<'_> {
 
     pub fn remember(&self, report: &Report) {
         if report.has_passed() && self.binaries.len() == 1 {
-            let (memory, key) = (&self.workspace.memory, &self.toolchain.version);
-            memory.remember(REPORTS, &self.slot(), key, &Evidence::begin(), report);
+            let (results, key) = (&self.workspace.results, &self.toolchain.version);
+            results.remember(REPORTS, &self.slot(), key, &Fingerprint::begin(), report);
         }
     }
 
@@ -145,10 +152,10 @@ impl Survey<'_> {
     }
 
     fn resolve(&self) -> Result<Resolution> {
-        let (command, mut evidence) = (self.metadata_command(), Evidence::begin());
+        let (command, mut fingerprint) = (self.metadata_command(), Fingerprint::begin());
         let slot = format!("{command:?}");
         let output = output_of(command)?;
-        evidence.product(&self.workspace.root.join("Cargo.lock"));
+        fingerprint.product(&self.workspace.root.join("Cargo.lock"));
         if !output.status.success() {
             self.workspace.cargo.ensure_recent()?;
             let complaint = String::from_utf8_lossy(&output.stderr);
@@ -160,34 +167,37 @@ impl Survey<'_> {
         let json = String::from_utf8_lossy(&output.stdout);
         let metadata: Metadata = serde_json::from_slice(json.as_bytes())
             .context("cannot read the output of `cargo metadata`")?;
-        evidence.file(&self.workspace.root.join("Cargo.toml"));
+        fingerprint.file(&self.workspace.root.join("Cargo.toml"));
         for package in local_closure(&metadata, self.binaries[0]) {
             let manifest = package.manifest_path.as_std_path();
             // A package outside this workspace may inherit from the manifest of its own.
             for folder in manifest.ancestors().skip(1) {
-                evidence.file(&folder.join("Cargo.toml"));
+                fingerprint.file(&folder.join("Cargo.toml"));
             }
             // Cargo finds these unasked.
             for found in ["build.rs", "src/lib.rs"] {
-                evidence.presence(&manifest.with_file_name(found));
+                fingerprint.presence(&manifest.with_file_name(found));
             }
         }
-        (self.workspace.memory).remember(METADATA, &slot, "", &evidence, &json);
-        Ok(Resolution { metadata, evidence })
+        (self.workspace.results).remember(METADATA, &slot, "", &fingerprint, &json);
+        Ok(Resolution {
+            metadata,
+            fingerprint,
+        })
     }
 }
 
 impl Resolution {
     fn fits(&self, report: &Report) -> bool {
         let is_known = |id: &PackageId| self.metadata.packages.iter().any(|known| known.id == *id);
-        self.evidence.is_unchanged()
+        self.fingerprint.is_unchanged()
             && (report.artifacts.iter()).all(|artifact| is_known(&artifact.package_id))
     }
 
     /// Adds what the check of `binary` depended on. Like Cargo, this takes it that nobody edits a
     /// downloaded package.
-    pub fn add_evidence(&self, report: &Report, binary: &Binary, evidence: &mut Evidence) {
-        evidence.extend(&self.evidence);
+    pub fn add_evidence(&self, report: &Report, binary: &Binary, fingerprint: &mut Fingerprint) {
+        fingerprint.extend(&self.fingerprint);
         let is_local = |id: &PackageId| self.metadata[id].source.is_none();
         for artifact in &report.artifacts {
             let Artifact {
@@ -197,23 +207,23 @@ impl Resolution {
                 continue;
             }
             let Some(info) = report.dep_info(artifact) else {
-                return evidence.leave_incomplete();
+                return fingerprint.leave_incomplete();
             };
-            (info.env.keys().chain(&info.unset)).for_each(|name| evidence.variable(name));
+            (info.env.keys().chain(&info.unset)).for_each(|name| fingerprint.variable(name));
             for file in info.files.iter().filter(|_| is_local(package_id)) {
-                evidence.file(&self.metadata.workspace_root.join_os(file));
+                fingerprint.file(&self.metadata.workspace_root.join_os(file));
             }
         }
         for script in &report.scripts {
             // One of the user's own may depend on any file of its package.
             let Some(log) = report.log(script).filter(|_| !is_local(&script.package_id)) else {
-                return evidence.leave_incomplete();
+                return fingerprint.leave_incomplete();
             };
             log.variables
                 .iter()
-                .for_each(|name| evidence.variable(name));
+                .for_each(|name| fingerprint.variable(name));
             if log.files.iter().any(|file| Path::new(file).is_absolute()) {
-                evidence.leave_incomplete();
+                fingerprint.leave_incomplete();
             }
         }
     }

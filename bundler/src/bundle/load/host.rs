@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::migrate::{Migration, Migrator};
 use crate::bundle::graph::{Crate, DepInfo, Graph};
-use crate::bundle::rustc::{Bet, ProcMacroServer, Toolchain};
+use crate::bundle::rustc::{ProcMacroServer, Speculation, Toolchain};
 use crate::bundle::syntax::CrateId;
-use crate::project::Edition;
-use crate::project::store::{Cache, Evidence};
+use crate::support::Edition;
+use crate::support::store::{Cache, Fingerprint};
 
 /// No judge takes a file near this size, and it keeps a wrong path from exhausting memory.
 const FILE_LIMIT_MIB: u64 = 64;
@@ -40,29 +40,36 @@ pub trait Host {
 pub struct Machine<'a> {
     toolchain: &'a Toolchain,
     pub migrator: Migrator,
-    evidence: Mutex<Evidence>,
-    bet: Bet,
+    fingerprint: Mutex<Fingerprint>,
+    speculation: Speculation,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(toolchain: &'a Toolchain, cache: Cache, evidence: Evidence, bet: Bet) -> Self {
+    pub fn new(
+        toolchain: &'a Toolchain,
+        cache: Cache,
+        fingerprint: Fingerprint,
+        speculation: Speculation,
+    ) -> Self {
         Self {
             toolchain,
             migrator: Migrator::new(cache),
-            evidence: Mutex::new(evidence),
-            bet,
+            fingerprint: Mutex::new(fingerprint),
+            speculation,
         }
     }
 
     /// Every file that has been read or looked for.
-    pub fn evidence(&self) -> MutexGuard<'_, Evidence> {
-        self.evidence.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn fingerprint(&self) -> MutexGuard<'_, Fingerprint> {
+        self.fingerprint
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Host for Machine<'_> {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        self.evidence().file(path);
+        self.fingerprint().file(path);
         let read = || {
             let file = std::fs::File::open(path)?;
             let limit = FILE_LIMIT_MIB << 20;
@@ -78,17 +85,17 @@ impl Host for Machine<'_> {
     }
 
     fn real_file(&self, path: &Path) -> Option<PathBuf> {
-        self.evidence().file(path);
+        self.fingerprint().file(path);
         path.canonicalize().ok().filter(|real| real.is_file())
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.evidence().file(path);
+        self.fingerprint().file(path);
         path.is_file()
     }
 
     fn is_abandoned(&self) -> bool {
-        self.bet.is_lost()
+        self.speculation.is_lost()
     }
 
     fn dep_info(&self, krate: &Crate) -> DepInfo {
@@ -102,7 +109,7 @@ impl Host for Machine<'_> {
 
     fn macro_server(&self) -> Result<ProcMacroServer> {
         // A procedural macro may read anything.
-        self.evidence().leave_incomplete();
+        self.fingerprint().leave_incomplete();
         ProcMacroServer::start(&self.toolchain.sysroot)
     }
 }

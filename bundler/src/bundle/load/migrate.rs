@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 use crate::bundle::graph::{Crate, DepInfo, Graph, Role};
 use crate::bundle::rustc::{LINTS, Lint, Toolchain, code, diagnostics};
 use crate::bundle::syntax::CrateId;
-use crate::project::Edition;
-use crate::project::store::{Cache, Stamp, digest};
+use crate::support::Edition;
+use crate::support::store::{Cache, Stamp, digest};
 
 const FIXES: &str = "editions";
 const HAD_FIXES: &str = "had-fixes";

@@ -9,7 +9,7 @@ use super::{Extern, Host, ItemId, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Role};
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// Resolves names and expands macros, each of which can need the other. It may serve several
 /// binaries of one package, so nothing in it depends on which of them is being bundled.

@@ -9,7 +9,7 @@ use crate::bundle::syntax::outline::{self, attributes_end};
 use crate::bundle::syntax::{
     CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent, starts_statement,
 };
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// What the tokens are, which decides how much may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

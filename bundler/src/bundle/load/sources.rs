@@ -10,7 +10,7 @@ use super::Host;
 use super::migrate::Migrated;
 use crate::bundle::graph::Graph;
 use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// A range of positions whose code may behave differently in the bundle, and why.
 pub type Hazard = (Range<u32>, String);

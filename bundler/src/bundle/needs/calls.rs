@@ -13,10 +13,10 @@ use crate::bundle::load::{
 };
 use crate::bundle::syntax::macros::{Expansion, rule_tokens};
 use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// What is printed for a call.
-pub enum Outcome {
+pub enum Printed {
     Call(Tokens),
     Expansion(Vec<Token>),
     /// The expansion, should the code around the call be printed; that code may still stay a call.
@@ -53,7 +53,7 @@ impl Scanner<'_, '_> {
             .expand_bang(&found, self.place, name.span, &arguments)
             .transpose()
         {
-            Some(expanded) => Outcome::Expansion(self.splice(expanded, name.span)),
+            Some(expanded) => Printed::Expansion(self.splice(expanded, name.span)),
             None if found.items().next().is_some() => {
                 self.declared_macro(found, &mut name, arguments)
             }
@@ -61,7 +61,7 @@ impl Scanner<'_, '_> {
         };
         self.call = outer;
         match outcome {
-            Outcome::Call(arguments) => {
+            Printed::Call(arguments) => {
                 let verbatim = self.tally.spacings > spacings;
                 output.extend_from_slice(&tokens[start..input - 2]);
                 output.extend([
@@ -74,8 +74,8 @@ impl Scanner<'_, '_> {
                 ]);
                 input + 1
             }
-            Outcome::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
-            Outcome::Expansion(expansion) => {
+            Printed::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
+            Printed::Expansion(expansion) => {
                 self.tally.changes += 1;
                 substitute(tokens, start, input, expansion, output)
             }
@@ -151,7 +151,7 @@ impl Scanner<'_, '_> {
         walked
     }
 
-    fn declared_macro(&mut self, found: Found, name: &mut Token, mut arguments: Tokens) -> Outcome {
+    fn declared_macro(&mut self, found: Found, name: &mut Token, mut arguments: Tokens) -> Printed {
         let (changes, spacings) = (self.tally.changes, self.tally.spacings);
         let definitions: Vec<_> = found.items().collect();
         let is_too_deep = self.has_run_away(self.call.map_or(0, |(_, depth)| depth));
@@ -185,7 +185,7 @@ impl Scanner<'_, '_> {
             rules.push((definition, expansion.rules));
         }
         if self.tally.changes > changes && expansions.len() == choices.len() {
-            return Outcome::Expansion(choose(expansions));
+            return Printed::Expansion(choose(expansions));
         }
         if self.tally.changes > changes {
             self.findings.warn(
@@ -211,13 +211,13 @@ impl Scanner<'_, '_> {
             && expansions.len() == choices.len()
         {
             self.tally.unfaithful += 1;
-            return Outcome::IfPrinted(choose(expansions));
+            return Printed::IfPrinted(choose(expansions));
         }
         self.tally.unfaithful = unfaithful;
         if expansions.len() == choices.len() {
             self.findings.calls.add(&arguments, choose(expansions));
         }
-        Outcome::Call(arguments)
+        Printed::Call(arguments)
     }
 
     /// Whether a macro's rules hold code that the bundle's edition may run differently, for all

@@ -11,7 +11,7 @@ use crate::bundle::load::{ItemId, ItemKind, Program};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{CrateId, Look, flatten, plain_text};
-use crate::project::Workspace;
+use crate::workspace::Workspace;
 
 /// The files whose edits can change the bundle.
 pub fn inputs(program: &Program<'_>, workspace: &Workspace, binary: CrateId) -> Vec<PathBuf> {

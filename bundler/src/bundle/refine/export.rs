@@ -9,7 +9,7 @@ use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::{Cuts, Keep, Selection};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Token};
-use crate::project::nearest;
+use crate::support::nearest;
 
 impl Job<'_, '_> {
     /// What the bundle's roots reach: `main`, the exported items, or both.

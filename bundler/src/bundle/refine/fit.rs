@@ -8,7 +8,7 @@ use super::{Job, Request};
 use crate::bundle::emit::{Rendered, Style, Unit, render, without_inline_hints};
 use crate::bundle::shake::{Cuts, Keep, Selection};
 use crate::bundle::syntax::Look;
-use crate::project::Comments;
+use crate::problem::Comments;
 
 /// From about this much minified code on, squeezing takes long enough to be worth a word.
 const SLOW_BYTES: usize = 30_000;
@@ -150,7 +150,7 @@ impl Job<'_, '_> {
             compiler: self.compiler,
             repairs,
             memory: Memory {
-                cache: &self.workspace.memory.cache,
+                cache: &self.workspace.results.cache,
                 slot: format!("{:?}", (&binary.manifest_path, &binary.name, judge, keep)),
             },
             report: &|step| {

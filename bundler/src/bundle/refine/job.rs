@@ -11,7 +11,7 @@ use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Builds, Compiler};
 use crate::bundle::shake::Keep;
 use crate::bundle::syntax::CrateId;
-use crate::project::Workspace;
+use crate::workspace::Workspace;
 
 /// Left to itself, rustc makes an object file on one thread.
 const GENERATE_CODE: &[&str] = &["--emit=obj", "-Ccodegen-units=4", "-Cembed-bitcode=no"];

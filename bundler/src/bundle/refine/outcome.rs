@@ -7,12 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::bundle::emit::Origins;
 use crate::bundle::rustc::{Builds, Compiler};
-use crate::project::{Binary, Comments, Edition, Judge};
+use crate::problem::{Comments, JudgeProfile};
+use crate::support::Edition;
+use crate::workspace::Binary;
 
 /// How to bundle one binary.
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub judge: Option<Judge>,
+    pub judge: Option<JudgeProfile>,
     pub edition: Option<Edition>,
     /// Overrides the judge's source limit.
     pub max_bytes: Option<u64>,

@@ -21,7 +21,7 @@ impl Job<'_, '_> {
     ) -> Result<Option<String>> {
         let (request, compiler) = (self.request, self.compiler);
         let (cache, slot) = (
-            &self.workspace.memory.cache,
+            &self.workspace.results.cache,
             format!("{:?}", request.binary),
         );
         let is_promising = request.options.will_run
@@ -42,7 +42,7 @@ impl Job<'_, '_> {
             repairs.learn(&self.stages.program, compiler, unit, &["--emit=metadata"])
         });
         let was_in_vain = text.is_none() || !matches!(has_learned, Ok(false));
-        if is_promising && was_in_vain && !compiler.bet.is_lost() {
+        if is_promising && was_in_vain && !compiler.speculation.is_lost() {
             cache.put(TOO_EARLY, &slot, "", &[]);
         }
         has_learned?;

@@ -15,7 +15,8 @@ use crate::bundle::shake::Selection;
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Look, Span, Token};
-use crate::project::{Edition, Workspace};
+use crate::support::Edition;
+use crate::workspace::Workspace;
 
 /// The `extern` blocks that something is used from.
 pub fn foreign_blocks<'p>(

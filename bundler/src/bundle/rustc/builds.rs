@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use anyhow::{Result, anyhow};
 
 use super::Compiler;
-use crate::project::Binary;
+use crate::workspace::Binary;
 
 const VERIFIED: &str = "verified";
 const EXECUTABLES: &str = "executables";

@@ -9,9 +9,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::judge_crates::JudgeCrates;
-use super::{Bet, Toolchain, Verdict, Wanted, diagnostics};
-use crate::project::store::{Cache, Stamp};
-use crate::project::{Edition, Judge, Workspace};
+use super::{Speculation, Toolchain, Verdict, Wanted, diagnostics};
+use crate::problem::JudgeProfile;
+use crate::support::Edition;
+use crate::support::store::{Cache, Stamp};
+use crate::workspace::Workspace;
 
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
 #[derive(Clone, Debug, Default)]
@@ -26,12 +28,12 @@ pub struct Compiler {
     /// The project's own toolchain, with the judge's crates as that builds them.
     projects: Option<(Toolchain, Arc<JudgeCrates>)>,
     pub(super) cache: Cache,
-    pub(in crate::bundle) bet: Bet,
+    pub(in crate::bundle) speculation: Speculation,
 }
 
 /// What a bundle is to be compiled with.
 pub struct Wish<'a> {
-    pub judge: Option<&'a Judge>,
+    pub judge: Option<&'a JudgeProfile>,
     /// The user's choice of compiler, which wins over the judge's version.
     pub rustc: Option<&'a Path>,
     pub edition: Edition,
@@ -52,10 +54,10 @@ impl Compiler {
         } = wish;
         let wanted = judge.and_then(|judge| judge.rustc.as_deref());
         let toolchain = match (rustc, wanted) {
-            (Some(rustc), _) => Toolchain::at(rustc, &workspace.memory)
+            (Some(rustc), _) => Toolchain::at(rustc, &workspace.results)
                 .context("`rustc` must be the path of a compiler")?,
             (None, Some(version)) if !project.is(version) => {
-                Toolchain::installed(version, &workspace.memory).unwrap_or_else(|| project.clone())
+                Toolchain::installed(version, &workspace.results).unwrap_or_else(|| project.clone())
             }
             (None, _) => project.clone(),
         };
@@ -64,12 +66,17 @@ impl Compiler {
             .filter(|flags| !flags.is_empty())
             .unwrap_or_else(|| vec!["-O".to_owned()]);
         let crates_for = |toolchain| {
-            let (memory, offline) = (workspace.memory.clone(), workspace.cargo.offline);
-            Arc::new(JudgeCrates::new(crates.clone(), toolchain, memory, offline))
+            let (results, offline) = (workspace.results.clone(), workspace.cargo.offline);
+            Arc::new(JudgeCrates::new(
+                crates.clone(),
+                toolchain,
+                results,
+                offline,
+            ))
         };
         let compiler = Self {
-            cache: workspace.memory.cache.clone(),
-            bet: Bet::default(),
+            cache: workspace.results.cache.clone(),
+            speculation: Speculation::default(),
             cfgs: Vec::new(),
             language: vec![format!("--edition={edition}")],
             flags,
@@ -139,7 +146,7 @@ impl Compiler {
 
     /// Compiles `source` as `main.rs`, in a folder that then holds whatever comes out.
     fn run(&self, folder: &Path, source: &str, flags: &[String], extra: &[&str]) -> Result<Output> {
-        ensure!(!self.bet.is_lost(), "the project has changed");
+        ensure!(!self.speculation.is_lost(), "the project has changed");
         fs::write(folder.join("main.rs"), source).context("cannot write a temporary file")?;
         let mut rustc = Command::new(&self.toolchain.rustc);
         rustc.current_dir(folder).stdin(Stdio::null());
@@ -151,7 +158,7 @@ impl Compiler {
             .with_context(|| format!("cannot run {}", self.toolchain.rustc.display()))?;
         // The likeliest cause of a failure is a mistake that Cargo is about to report.
         ensure!(
-            output.status.success() || self.bet.is_won(),
+            output.status.success() || self.speculation.is_won(),
             "the project has changed"
         );
         Ok(output)

@@ -10,9 +10,10 @@ use cargo_metadata::semver::Version;
 use serde::{Deserialize, Serialize};
 
 use super::Toolchain;
-use crate::project::cargo::messages;
-use crate::project::store::{Evidence, Memory};
-use crate::project::{Preinstalled, files};
+use crate::problem::Preinstalled;
+use crate::support::files;
+use crate::support::store::{Fingerprint, ResultCache};
+use crate::workspace::cargo::messages;
 
 /// A package with nothing in it but dependencies, which follow.
 const MANIFEST: &str = r#"[workspace]
@@ -45,7 +46,7 @@ const STOOD_IN: &str =
 pub struct JudgeCrates {
     wanted: Vec<Wanted>,
     toolchain: Toolchain,
-    memory: Memory,
+    results: ResultCache,
     offline: bool,
     built: OnceLock<Result<Built, String>>,
 }
@@ -65,11 +66,16 @@ struct Built {
 }
 
 impl JudgeCrates {
-    pub fn new(wanted: Vec<Wanted>, toolchain: &Toolchain, memory: Memory, offline: bool) -> Self {
+    pub fn new(
+        wanted: Vec<Wanted>,
+        toolchain: &Toolchain,
+        results: ResultCache,
+        offline: bool,
+    ) -> Self {
         Self {
             wanted,
             toolchain: toolchain.clone(),
-            memory,
+            results,
             offline,
             built: OnceLock::new(),
         }
@@ -114,10 +120,10 @@ impl JudgeCrates {
             ));
         }
         let slot = format!("{manifest}{}", self.toolchain.version);
-        if let Some(arguments) = self.memory.recall("judge-flags", &slot, "") {
+        if let Some(arguments) = self.results.recall("judge-flags", &slot, "") {
             return Ok(arguments);
         }
-        let folder = self.memory.cache.path(KIND, &slot);
+        let folder = self.results.cache.path(KIND, &slot);
         for (name, text) in [("lib.rs", ""), ("Cargo.toml", &manifest)] {
             if std::fs::read_to_string(folder.join(name)).ok().as_deref() != Some(text) {
                 files::write_atomically(&folder.join(name), text.as_bytes())?;
@@ -125,9 +131,9 @@ impl JudgeCrates {
         }
         let artifacts = self.cargo_build(folder.join("Cargo.toml"))?;
 
-        let (mut arguments, mut evidence) = (Vec::new(), Evidence::begin());
+        let (mut arguments, mut fingerprint) = (Vec::new(), Fingerprint::begin());
         for file in artifacts.iter().flat_map(|artifact| &artifact.filenames) {
-            evidence.product(file.as_std_path());
+            fingerprint.product(file.as_std_path());
             arguments.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));
         }
         for wanted in &self.wanted {
@@ -153,7 +159,7 @@ impl JudgeCrates {
         }
         arguments.sort();
         arguments.dedup();
-        (self.memory).remember("judge-flags", &slot, "", &evidence, &arguments);
+        (self.results).remember("judge-flags", &slot, "", &fingerprint, &arguments);
         Ok(arguments)
     }
 
@@ -165,7 +171,7 @@ impl JudgeCrates {
         cargo.arg("--message-format=json-render-diagnostics");
         cargo.args(self.offline.then_some("--offline"));
         cargo.arg("--manifest-path").arg(manifest);
-        (cargo.arg("--target-dir")).arg(self.memory.cache.path(KIND, version));
+        (cargo.arg("--target-dir")).arg(self.results.cache.path(KIND, version));
         cargo.env("RUSTC", &self.toolchain.rustc).envs(PLAIN_BUILD);
         let output = (cargo.stdin(Stdio::null()).output()).context("cannot run Cargo")?;
         ensure!(

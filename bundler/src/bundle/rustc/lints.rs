@@ -1,7 +1,7 @@
 //! rustc's lints for code that an edition reads differently.
 
 use super::Toolchain;
-use crate::project::Edition::{self, E2018, E2021, E2024};
+use crate::support::Edition::{self, E2018, E2021, E2024};
 
 pub struct Lint {
     pub name: &'static str,

@@ -7,9 +7,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::project::Workspace;
-use crate::project::cargo::home;
-use crate::project::store::{Evidence, Memory, Stamp};
+use crate::support::store::{Fingerprint, ResultCache, Stamp};
+use crate::workspace::Workspace;
+use crate::workspace::cargo::home;
 
 const KIND: &str = "toolchains";
 
@@ -48,63 +48,63 @@ fn tool(sysroot: &Path, name: &str) -> Option<PathBuf> {
     Some(sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}"))).filter(|path| path.is_file())
 }
 
-/// The file that running `program` starts. Each place that is tried joins the evidence.
-fn locate(program: &Path, evidence: &mut Evidence) -> Option<PathBuf> {
+/// The file that running `program` starts. Each place that is tried joins the fingerprint.
+fn locate(program: &Path, fingerprint: &mut Fingerprint) -> Option<PathBuf> {
     if program.is_absolute() {
-        evidence.file(program);
+        fingerprint.file(program);
         return Some(program.to_owned());
     }
     let name = format!("{}{EXE_SUFFIX}", program.display());
     let folders = env::var_os("PATH")?;
     let mut places = env::split_paths(&folders).map(|folder| folder.join(&name));
     places.find(|place| {
-        evidence.file(place);
+        fingerprint.file(place);
         place.is_file()
     })
 }
 
 /// Changes when rustup adds, links or removes a toolchain.
-fn installed_toolchains() -> Evidence {
-    let mut evidence = Evidence::begin();
+fn installed_toolchains() -> Fingerprint {
+    let mut fingerprint = Fingerprint::begin();
     if let Some(home) = home("RUSTUP_HOME", ".rustup") {
-        evidence.file(&home.join("toolchains"));
+        fingerprint.file(&home.join("toolchains"));
     }
-    evidence
+    fingerprint
 }
 
 impl Toolchain {
     /// The compiler that Cargo uses here.
     pub fn of_project(workspace: &Workspace) -> Result<Self> {
         match workspace.config.rustc() {
-            Some(rustc) => Self::at(&rustc, &workspace.memory),
-            None => Self::remembered(Path::new("rustc"), true, &workspace.memory),
+            Some(rustc) => Self::at(&rustc, &workspace.results),
+            None => Self::remembered(Path::new("rustc"), true, &workspace.results),
         }
     }
 
     /// The compiler that `rustc` runs.
-    pub fn at(rustc: &Path, memory: &Memory) -> Result<Self> {
+    pub fn at(rustc: &Path, results: &ResultCache) -> Result<Self> {
         match rustc.components().count() {
-            1 => Self::remembered(rustc, false, memory),
-            _ => Self::remembered(&std::path::absolute(rustc)?, false, memory),
+            1 => Self::remembered(rustc, false, results),
+            _ => Self::remembered(&std::path::absolute(rustc)?, false, results),
         }
     }
 
-    fn remembered(rustc: &Path, skips_proxy: bool, memory: &Memory) -> Result<Self> {
+    fn remembered(rustc: &Path, skips_proxy: bool, results: &ResultCache) -> Result<Self> {
         let slot = format!("{} {skips_proxy}", rustc.display());
-        if let Some(known) = memory.recall(KIND, &slot, "") {
+        if let Some(known) = results.recall(KIND, &slot, "") {
             return Ok(known);
         }
-        let mut evidence = Evidence::begin();
+        let mut fingerprint = Fingerprint::begin();
         let toolchain = Self::describe(rustc, skips_proxy)?;
         // A script or another tool's shim may choose its compiler by anything at all.
-        if let Some(started) = locate(rustc, &mut evidence)
+        if let Some(started) = locate(rustc, &mut fingerprint)
             && let Some(real) = tool(&toolchain.sysroot, "rustc")
             && let rustup = started.with_file_name(format!("rustup{EXE_SUFFIX}"))
             && [Stamp::of(&real), Stamp::of(&rustup)].contains(&Stamp::of(&started))
         {
-            evidence.file(&real);
-            evidence.extend(&installed_toolchains());
-            memory.remember(KIND, &slot, "", &evidence, &toolchain);
+            fingerprint.file(&real);
+            fingerprint.extend(&installed_toolchains());
+            results.remember(KIND, &slot, "", &fingerprint, &toolchain);
         }
         Ok(toolchain)
     }
@@ -132,15 +132,15 @@ impl Toolchain {
     }
 
     /// rustup's toolchain for a version such as `1.85` or `1.89.0`, if it is installed.
-    pub fn installed(version: &str, memory: &Memory) -> Option<Self> {
-        let candidates = memory.recall(KIND, version, "").unwrap_or_else(|| {
-            let mut evidence = installed_toolchains();
-            locate(Path::new("rustup"), &mut evidence);
+    pub fn installed(version: &str, results: &ResultCache) -> Option<Self> {
+        let candidates = results.recall(KIND, version, "").unwrap_or_else(|| {
+            let mut fingerprint = installed_toolchains();
+            locate(Path::new("rustup"), &mut fingerprint);
             let candidates = Self::named_after(version);
-            memory.remember(KIND, version, "", &evidence, &candidates);
+            results.remember(KIND, version, "", &fingerprint, &candidates);
             candidates
         });
-        let mut toolchains = (candidates.iter()).filter_map(|rustc| Self::at(rustc, memory).ok());
+        let mut toolchains = (candidates.iter()).filter_map(|rustc| Self::at(rustc, results).ok());
         toolchains.find(|toolchain| toolchain.is(version))
     }
 

@@ -287,7 +287,7 @@ pub fn compared(tokens: &[Token], at: usize) -> Option<(Range<usize>, Range<usiz
 mod tests {
     use super::*;
     use crate::bundle::syntax::{Fragment, lex, plain_text};
-    use crate::project::Edition;
+    use crate::support::Edition;
 
     fn tokens(text: &str) -> Vec<Token> {
         lex(text, 0, Edition::E2021).unwrap()

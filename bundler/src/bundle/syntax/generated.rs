@@ -3,7 +3,7 @@
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 
 use super::{Delimiter, Gap, Kind, OPERATORS, Token, intern, is_keyword};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// The tokens of `code`, without a position, and spaced about as people space them.
 pub fn generated(code: TokenStream) -> Vec<Token> {
@@ -62,7 +62,7 @@ mod tests {
 
     use super::generated;
     use crate::bundle::syntax::{lex, plain_text};
-    use crate::project::Edition;
+    use crate::support::Edition;
 
     #[test]
     fn reads_and_prints_as_the_same_text_would() {

@@ -4,7 +4,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::trivia::{Comment, comment_length};
 use super::{Delimiter, Gap, Kind, Look, Span, Token, attribute, intern};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// How deeply brackets may nest. Later stages recurse once a level, and so does rustc.
 const NESTING_LIMIT: usize = 512;

@@ -342,7 +342,7 @@ impl ImplHeader<'_> {
 mod tests {
     use super::impl_header;
     use crate::bundle::syntax::{lex, plain_text};
-    use crate::project::Edition;
+    use crate::support::Edition;
 
     #[test]
     fn only_the_for_after_a_trait_parts_an_impl_header() {

@@ -88,7 +88,7 @@ impl Visit<'_> for Bound {
 mod tests {
     use super::bound_names;
     use crate::bundle::syntax::lex;
-    use crate::project::Edition;
+    use crate::support::Edition;
 
     #[test]
     fn finds_the_variables_and_no_other_name() {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{CrateId, Span};
-use crate::project::Edition;
+use crate::support::Edition;
 
 #[derive(Debug)]
 pub struct SourceFile {

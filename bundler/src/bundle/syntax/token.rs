@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Symbol, intern};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// A crate, by its number in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Class, atoms, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// A run of comments, and the whitespace after the last.
 #[derive(Debug, Default)]

@@ -8,8 +8,10 @@ use anstyle::Style;
 
 use super::screen::{self, columns, escaped, head, tail};
 use crate::cli::ui::{self, BAD, BOLD, GOOD, NOTE, Verbosity};
-use crate::judge::{Difference, Excerpt, Mismatch, Report, Stream, Verdict};
-use crate::project::{Problem, Workspace, files};
+use crate::judge::{CapturedFile, Difference, Excerpt, Mismatch, Report, Verdict};
+use crate::problem::Problem;
+use crate::support::files;
+use crate::workspace::Workspace;
 
 /// The columns before the text in a line of details, as in `    expected  12 | `.
 const MARGIN: usize = 17;
@@ -23,9 +25,9 @@ const SOME_LINES: usize = 30;
 const MANY_LINES: usize = 500;
 
 /// Where the whole of a problem's texts go that are shown only in part.
-pub struct Overflow(PathBuf);
+pub struct FullOutputDir(PathBuf);
 
-impl Overflow {
+impl FullOutputDir {
     /// Drops what the last run has left there.
     pub fn of(workspace: &Workspace, problem: &Problem) -> Self {
         let all = workspace.target_dir.join("solo").join("output");
@@ -45,7 +47,7 @@ pub struct Details {
 }
 
 impl Details {
-    pub fn new(overflow: &Overflow, case: &str) -> Self {
+    pub fn new(overflow: &FullOutputDir, case: &str) -> Self {
         Self {
             text: String::new(),
             width: screen::width() - MARGIN,
@@ -96,12 +98,12 @@ impl Details {
         let _ = write!(self.text, "\n     {NOTE}note{NOTE:#}: {note}");
     }
 
-    pub fn input(&mut self, label: &str, input: &Stream) {
+    pub fn input(&mut self, label: &str, input: &CapturedFile) {
         self.show(label, input, [most_lines(FEW_LINES), 0], self.width);
     }
 
     /// The start and the end of a text. Its lines may wrap: a message is of no use cut off.
-    pub fn messages(&mut self, label: &str, stream: &Stream) {
+    pub fn messages(&mut self, label: &str, stream: &CapturedFile) {
         if stream.length() > 0 {
             self.show(
                 label,
@@ -113,7 +115,7 @@ impl Details {
     }
 
     /// Shows so many lines from each end, in `width` columns, and says where the rest is.
-    fn show(&mut self, kind: &str, stream: &Stream, [first, last]: [usize; 2], width: usize) {
+    fn show(&mut self, kind: &str, stream: &CapturedFile, [first, last]: [usize; 2], width: usize) {
         let Ok(mut ends) = stream.ends(first, last) else {
             return;
         };
@@ -150,7 +152,7 @@ impl Details {
         }
     }
 
-    fn refer_to(&mut self, kind: &str, stream: &Stream) {
+    fn refer_to(&mut self, kind: &str, stream: &CapturedFile) {
         match stream.length() {
             0 => self.row(kind, None, "(empty)"),
             bytes => {
@@ -165,7 +167,7 @@ impl Details {
     }
 
     /// Names a file that has all of `stream` and that outlasts this run.
-    fn whereabouts(&self, kind: &str, stream: &Stream) -> String {
+    fn whereabouts(&self, kind: &str, stream: &CapturedFile) -> String {
         let copy = self.stem.with_added_extension(kind.replace(' ', "-"));
         let path = stream
             .origin()

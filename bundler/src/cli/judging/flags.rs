@@ -8,9 +8,8 @@ use anyhow::Result;
 use crate::cli::flags::BundleFlags;
 use crate::cli::problems::Selection;
 use crate::cli::ui;
-use crate::project::{
-    ByteSize, Compare, Goal, MemorySize, Protocol, Settings, Stack, TimeLimit, Tolerance, Tool,
-};
+use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool};
+use crate::support::{ByteSize, MemorySize, Stack, TimeLimit};
 
 #[derive(Debug, clap::Args)]
 #[command(about = None)]

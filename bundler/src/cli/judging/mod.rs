@@ -10,7 +10,7 @@ pub mod scoring;
 pub mod screen;
 pub mod suite;
 
-pub use details::{Details, Overflow};
+pub use details::{Details, FullOutputDir};
 pub use flags::{JudgeFlags, SuiteFlags};
 pub use prepare::{Preparation, bare_bench};
 pub use progress::Progress;

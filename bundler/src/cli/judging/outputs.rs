@@ -10,7 +10,8 @@ use super::flags::SuiteFlags;
 use crate::cli::ui;
 use crate::judge::Report;
 use crate::judge::fixtures::{self, Case};
-use crate::project::{Problem, files};
+use crate::problem::Problem;
+use crate::support::files;
 
 pub struct Outputs<'a> {
     flags: &'a SuiteFlags,

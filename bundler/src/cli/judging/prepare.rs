@@ -7,8 +7,10 @@ use crate::bundle::Bundle;
 use crate::cli::watch::Watched;
 use crate::cli::{problems, ui};
 use crate::judge::tools::{self, Command, Located};
-use crate::judge::{Bench, Executable, Profile, Program, Rules};
-use crate::project::{Binary, ByteSize, Problem, Protocol, Tool, Workspace, files};
+use crate::judge::{Executable, Harness, Profile, Program, Rules};
+use crate::problem::{Problem, Protocol, Tool};
+use crate::support::{ByteSize, files};
+use crate::workspace::{Binary, Workspace};
 
 /// One round of `test` or `stress`.
 pub struct Preparation<'a> {
@@ -51,7 +53,11 @@ impl Preparation<'_> {
     }
 
     /// Returns `None`, having said why, if the judge would refuse the bundle for its size.
-    pub fn bench(&mut self, problem: &Problem, bundle: Option<&Bundle>) -> Result<Option<Bench>> {
+    pub fn harness(
+        &mut self,
+        problem: &Problem,
+        bundle: Option<&Bundle>,
+    ) -> Result<Option<Harness>> {
         if let Some(package) = &problem.package {
             package.shortcomings().for_each(ui::warning);
         }
@@ -61,25 +67,25 @@ impl Preparation<'_> {
         if bundle.is_none() {
             self.watched.add_every_source();
         }
-        let mut bench = bare_bench(self.workspace, problem, bundle, self.rules(problem))?;
+        let mut harness = bare_bench(self.workspace, problem, bundle, self.rules(problem))?;
         let settings = &problem.settings;
         if let Some(checker) = &settings.checker {
-            bench.checker = Some(self.tool("checker", checker, problem, &bench)?);
+            harness.checker = Some(self.tool("checker", checker, problem, &harness)?);
         }
         if let Some(interactor) = &settings.interactor {
-            bench.interactor = Some(self.tool("interactor", interactor, problem, &bench)?);
+            harness.interactor = Some(self.tool("interactor", interactor, problem, &harness)?);
         }
         if let Some(scorer) = &settings.scorer {
-            bench.scorer = Some(self.tool("scorer", scorer, problem, &bench)?);
+            harness.scorer = Some(self.tool("scorer", scorer, problem, &harness)?);
         }
-        if self.flags.compares() && bench.has_a_judge() {
+        if self.flags.compares() && harness.has_a_judge() {
             ui::warning(format_args!(
                 "a checker, an interactor or a score judges `{}`, so `--compare`, `--tolerance` and \
                  `--ignore-case` have no effect",
                 problem.label
             ));
         }
-        Ok(Some(bench))
+        Ok(Some(harness))
     }
 
     /// Finds what `tool` names, and builds it if need be.
@@ -88,20 +94,20 @@ impl Preparation<'_> {
         role: &str,
         tool: &Tool,
         problem: &Problem,
-        bench: &Bench,
+        harness: &Harness,
     ) -> Result<Program> {
         let command = Command::locate(tool, self.workspace, &problem.binary)
             .with_context(|| format!("cannot find the {role} of `{}`", problem.label))?;
         command.paths.iter().for_each(|path| self.watched.add(path));
         let path = match command.program {
             Located::File(path) => path,
-            Located::Binary(binary) => bench.install(role, &self.build(binary, problem)?)?,
-            Located::Scripts(folder) => tools::build_by_script(&folder, role, bench)?,
+            Located::Binary(binary) => harness.install(role, &self.build(binary, problem)?)?,
+            Located::Scripts(folder) => tools::build_by_script(&folder, role, harness)?,
             Located::Sources(sources) => {
                 let announce = || ui::status("Compiling", files::shown(sources.main()));
                 let (executable, inputs) = sources.build(self.workspace, announce)?;
                 inputs.into_iter().for_each(|path| self.watched.add(path));
-                bench.install(role, &executable)?
+                harness.install(role, &executable)?
             }
         };
         let (mut arguments, mut flags) = (command.arguments, tool.flags.clone());
@@ -132,7 +138,7 @@ pub fn bare_bench(
     problem: &Problem,
     bundle: Option<&Bundle>,
     rules: Rules,
-) -> Result<Bench> {
+) -> Result<Harness> {
     let solution = solution(workspace, problem, bundle)?;
     if let Some(given) = rules.stack_shortfall() {
         let given = ByteSize(given);
@@ -141,11 +147,11 @@ pub fn bare_bench(
             problem.label
         ));
     }
-    let mut bench = Bench::new(workspace, rules, &solution)?;
-    bench.origins = bundle
+    let mut harness = Harness::new(workspace, rules, &solution)?;
+    harness.origins = bundle
         .map(|bundle| bundle.origins.clone())
         .unwrap_or_default();
-    Ok(bench)
+    Ok(harness)
 }
 
 /// Compiles `bundle`; or else builds the solution for debugging, and shows its warnings.

@@ -4,18 +4,18 @@ use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::screen::{self, columns, escaped, head};
-use crate::cli::Outcome;
+use crate::cli::Exit;
 use crate::cli::ui::{BAD, GOOD, NOTE, WARN};
-use crate::judge::{Difference, Excerpt, Mismatch, Report, Stream, Usage, Verdict};
+use crate::judge::{CapturedFile, Difference, Excerpt, Mismatch, Report, Usage, Verdict};
 
 /// The most columns of a token that is quoted in a sentence.
 const QUOTED: usize = 30;
 
-pub fn outcome(report: &Report) -> Outcome {
+pub fn outcome(report: &Report) -> Exit {
     match report.verdict {
-        None | Some(Verdict::Accepted) => Outcome::Yes,
-        Some(Verdict::Fail) => Outcome::Failed,
-        Some(_) => Outcome::No,
+        None | Some(Verdict::Accepted) => Exit::Yes,
+        Some(Verdict::Fail) => Exit::Failed,
+        Some(_) => Exit::No,
     }
 }
 
@@ -41,7 +41,7 @@ pub fn json(problem: &str, case: &str, report: &Report) -> Value {
     let feedback = report
         .feedback
         .as_ref()
-        .map(Stream::start)
+        .map(CapturedFile::start)
         .unwrap_or_default();
     let mut parts = vec![&*reason, feedback.trim_end()];
     parts.extend(report.notes.iter().map(String::as_str));

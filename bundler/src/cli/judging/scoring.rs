@@ -13,7 +13,9 @@ use crate::cli::ui::{self, BAD, GOOD};
 use crate::judge::Report;
 use crate::judge::fixtures::Case;
 use crate::judge::scores::{Best, Contrast, History, KeptRun, Run, Score, ScoredCase};
-use crate::project::{Goal, Problem, Workspace, files};
+use crate::problem::{Goal, Problem};
+use crate::support::files;
+use crate::workspace::Workspace;
 
 /// How many of the losses against another run are listed.
 const WORST_LISTED: usize = 5;

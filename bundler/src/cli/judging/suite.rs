@@ -7,7 +7,7 @@ use std::ptr;
 use anyhow::{Result, anyhow, ensure};
 use glob::Pattern;
 
-use super::details::{Details, Overflow};
+use super::details::{Details, FullOutputDir};
 use super::flags::{JudgeFlags, SuiteFlags};
 use super::outputs::Outputs;
 use super::prepare::{self, Preparation};
@@ -15,18 +15,19 @@ use super::progress::Progress;
 use super::report;
 use super::scoring::Scoring;
 use crate::bundle::Bundle;
-use crate::cli::Outcome;
+use crate::cli::Exit;
 use crate::cli::ui::{self, Verbosity};
 use crate::judge::fixtures::{self, Case};
 use crate::judge::{self, Report, Rules, Usage, Verdict};
-use crate::project::{ByteSize, Problem, files};
+use crate::problem::Problem;
+use crate::support::{ByteSize, files};
 
 /// How many failures of one problem are shown in full, short of `-v`.
 const DETAILED_FAILURES: usize = 3;
 
 /// How one problem fared.
 pub struct Judged {
-    pub outcome: Outcome,
+    pub outcome: Exit,
     /// Plain text, such as `3 AC, 1 WA; at most 2 ms and 1.8 MiB`.
     pub summary: String,
 }
@@ -108,9 +109,9 @@ pub fn judge(
     let goal = Rules::new(&problem.settings, None).goal;
     let mut scoring = Scoring::start(preparation.workspace, problem, goal, suite)?;
     let mut outputs = Outputs::plan(problem, cases, suite, goal.is_some())?;
-    let Some(bench) = preparation.bench(problem, bundle)? else {
+    let Some(harness) = preparation.harness(problem, bundle)? else {
         return Ok(Judged {
-            outcome: Outcome::No,
+            outcome: Exit::No,
             summary: "over the size limit".into(),
         });
     };
@@ -123,18 +124,22 @@ pub fn judge(
         };
         benches.extend(
             preparation
-                .bench(&variant, bundle)?
-                .map(|bench| (&exception.inputs, bench)),
+                .harness(&variant, bundle)?
+                .map(|harness| (&exception.inputs, harness)),
         );
     }
     let bench_for = |case: &Case| {
         let found = benches
             .iter()
             .find(|(inputs, _)| inputs.contains(&case.input));
-        found.map_or(&bench, |(_, bench)| bench)
+        found.map_or(&harness, |(_, harness)| harness)
     };
     let (flags, label, total) = (preparation.flags, &problem.label, cases.len());
-    let limits = format!("{:?}, {}", bench.rules.time, ByteSize(bench.rules.memory));
+    let limits = format!(
+        "{:?}, {}",
+        harness.rules.time,
+        ByteSize(harness.rules.memory)
+    );
     ui::status(
         "Testing",
         format_args!("{label} ({}; {limits})", ui::counted(total, "case")),
@@ -146,11 +151,11 @@ pub fn judge(
         label,
         name_width: names.max().unwrap_or(0),
         is_scored: goal.is_some(),
-        overflow: Overflow::of(preparation.workspace, problem),
+        overflow: FullOutputDir::of(preparation.workspace, problem),
         failures: 0,
         has_noted: false,
     };
-    let (mut tally, mut outcome, mut done) = (Tally::default(), Outcome::Yes, 0);
+    let (mut tally, mut outcome, mut done) = (Tally::default(), Exit::Yes, 0);
     let mut progress = Progress::new();
     progress.show(0.0, format_args!("0/{total}"));
     let mut show = |case: &Case, report: Result<Report>| {
@@ -188,7 +193,7 @@ struct Printer<'a> {
     label: &'a str,
     name_width: usize,
     is_scored: bool,
-    overflow: Overflow,
+    overflow: FullOutputDir,
     failures: usize,
     /// Whether an accepted case has had its notes shown; once is enough.
     has_noted: bool,

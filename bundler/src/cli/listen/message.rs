@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use crate::project::{FileName, Page, Sample, one_line};
+use crate::problem::{FileName, Page, Sample, one_line};
 
 const LONGEST_TITLE: usize = 200;
 

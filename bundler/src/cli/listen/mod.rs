@@ -14,8 +14,8 @@ use anyhow::{Context, Result, anyhow};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-use super::{Outcome, added, ui};
-use crate::project::{CargoOptions, Workspace};
+use super::{Exit, added, ui};
+use crate::workspace::{CargoOptions, Workspace};
 use message::Message;
 use server::Server;
 
@@ -43,7 +43,7 @@ pub struct Args {
     once: bool,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     // A project that cannot take problems should say so before the contest starts.
     Workspace::load(cargo)?
         .check_intake()?
@@ -55,7 +55,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         format_args!("on localhost:{} for Competitive Companion", server.port),
     );
 
-    let mut outcome = Outcome::Yes;
+    let mut outcome = Exit::Yes;
     let mut arrived: HashMap<String, usize> = HashMap::new();
     let mut last_arrival = Instant::now();
     while stop.signal().is_none() {
@@ -114,7 +114,7 @@ impl Stop {
     }
 }
 
-fn import(message: Message, cargo: &CargoOptions) -> Result<Outcome> {
+fn import(message: Message, cargo: &CargoOptions) -> Result<Exit> {
     let title = message.title();
     for refusal in message.files().into_iter().filter_map(|file| file?.err()) {
         ui::warning(format_args!(
@@ -139,5 +139,5 @@ fn import(message: Message, cargo: &CargoOptions) -> Result<Outcome> {
     let fault = added
         .fault
         .map(|fault| fault.context(format!("cannot update the settings of \"{title}\"")));
-    fault.map_or(Ok(Outcome::Yes), Err)
+    fault.map_or(Ok(Exit::Yes), Err)
 }

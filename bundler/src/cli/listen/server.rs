@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use super::http::{Connection, Refusal};
 use super::message::Message;
 use crate::cli::ui;
-use crate::project::one_line;
+use crate::problem::one_line;
 
 /// The extension posts every problem to each of these. Those of popular editors come last.
 const EXTENSION_PORTS: [u16; 7] = [10043, 10042, 6174, 4244, 1327, 10045, 27121];

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::browser;
 use crate::cli::{clipboard, ui};
-use crate::project::files::shown;
-use crate::project::{Address, Problem, Tool, Workspace, one_line};
+use crate::problem::{Address, Problem, Tool, one_line};
+use crate::support::files::shown;
+use crate::workspace::Workspace;
 
 /// What will be done with a submission.
 pub struct Handover {

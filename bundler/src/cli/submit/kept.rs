@@ -4,15 +4,12 @@ use anyhow::{Context, Result, anyhow};
 
 use super::handover::Handover;
 use crate::cli::judging::scoring;
-use crate::cli::{Outcome, ui};
-use crate::project::{Problem, Workspace, files};
+use crate::cli::{Exit, ui};
+use crate::problem::Problem;
+use crate::support::files;
+use crate::workspace::Workspace;
 
-pub fn submit(
-    workspace: &Workspace,
-    problem: &Problem,
-    label: &str,
-    force: bool,
-) -> Result<Outcome> {
+pub fn submit(workspace: &Workspace, problem: &Problem, label: &str, force: bool) -> Result<Exit> {
     let history = scoring::history(workspace, problem);
     let goal = history.goal(problem.settings.score);
     let goal = goal.with_context(|| format!("`{}` has no scored run to submit", problem.label))?;
@@ -24,11 +21,11 @@ pub fn submit(
             "{title} failed {}, so it was not submitted; `--force` submits it all the same",
             ui::counted(unscored, "case")
         ));
-        return Ok(Outcome::No);
+        return Ok(Exit::No);
     }
     let source = files::read_text(&kept.bundle)?;
     let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;
     ui::status("Submitting", format_args!("{title} of {}", problem.label));
     Handover::plan(workspace, problem, &kept.bundle)?.perform(&source)?;
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }

@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow, ensure};
 use super::judging::{JudgeFlags, Preparation, SuiteFlags, suite};
 use super::problems::{self, Selection};
 use super::watch::Watched;
-use super::{Outcome, notes, submission, ui};
-use crate::project::{CargoOptions, Workspace};
+use super::{Exit, notes, submission, ui};
+use crate::workspace::{CargoOptions, Workspace};
 use handover::Handover;
 
 const EXAMPLES: &str = "\
@@ -45,7 +45,7 @@ pub struct Args {
     flags: JudgeFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     let flags = &args.flags;
     ensure!(
         !(flags.debug || flags.watch || flags.json),
@@ -77,7 +77,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
 
     let bundle = problems::bundle_to_run(workspace, &problems, watched).remove(0)?;
     if !problems::fits(problem, &bundle) {
-        return Ok(Outcome::No);
+        return Ok(Exit::No);
     }
     let preparation = &mut Preparation {
         workspace,
@@ -95,7 +95,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
                 &SuiteFlags::default(),
             )?;
             match (judged.outcome, args.force) {
-                (Outcome::Yes, _) => {}
+                (Exit::Yes, _) => {}
                 (_, true) => ui::warning(format_args!(
                     "`{label}` is submitted although it does not pass"
                 )),
@@ -126,5 +126,5 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
         ));
     }
     handover.perform(&bundle.source)?;
-    Ok(Outcome::Yes)
+    Ok(Exit::Yes)
 }

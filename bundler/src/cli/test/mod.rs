@@ -10,10 +10,11 @@ use anyhow::{Error, Result};
 use super::judging::{JudgeFlags, Preparation, SuiteFlags, suite};
 use super::problems::{self, Selection};
 use super::watch::{self, Watched};
-use super::{Outcome, submission, ui};
+use super::{Exit, submission, ui};
 use crate::bundle::{self, Bundle};
 use crate::judge::fixtures::Case;
-use crate::project::{CargoOptions, Problem, Workspace};
+use crate::problem::Problem;
+use crate::workspace::{CargoOptions, Workspace};
 use passed::{Inputs, Tools};
 use summary::{Fate, Row};
 
@@ -55,7 +56,7 @@ pub struct Args {
     flags: JudgeFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
     args.summary
         .as_deref()
         .map_or(Ok(()), summary::ensure_replaceable)?;
@@ -64,7 +65,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Outcome> {
     })
 }
 
-fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Outcome> {
+fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Exit> {
     let selection = Selection {
         last: args.last,
         only_one_for: args.suite.save_output.as_ref().map(|_| "--save-output"),
@@ -103,7 +104,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         });
     }
     let some_were_not_judged =
-        unreadable != Outcome::Yes || rows.iter().any(|row| row.outcome() != Outcome::Yes);
+        unreadable != Exit::Yes || rows.iter().any(|row| row.outcome() != Exit::Yes);
 
     let judged = test_all(args, preparation, &problems, &suites)?;
     let conclusion = conclusion(&judged, some_were_not_judged);
@@ -115,7 +116,7 @@ fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Ou
         rows.sort_by_key(|row| &row.problem.label);
         summary::write(path, &rows, &conclusion)?;
     }
-    Ok(rows.iter().map(Row::outcome).fold(unreadable, Outcome::max))
+    Ok(rows.iter().map(Row::outcome).fold(unreadable, Exit::max))
 }
 
 fn test_all<'p>(
@@ -183,8 +184,8 @@ fn test<'p>(
     }
     let judged = suite::judge(preparation, problem, bundle, cases, &args.suite)?;
     match (judged.outcome, inputs) {
-        (Outcome::Yes, Some(inputs)) => inputs.remember(&judged.summary),
-        (Outcome::Yes, None) => {}
+        (Exit::Yes, Some(inputs)) => inputs.remember(&judged.summary),
+        (Exit::Yes, None) => {}
         _ => passed::forget(workspace, problem),
     }
     bundle.inspect(|bundle| submission::warn_if_stale(workspace, problem, bundle));
@@ -220,7 +221,7 @@ fn failure(problem: &Problem, error: Error) -> Result<Row<'_>> {
 }
 
 fn conclusion(judged: &[Row<'_>], some_were_not_judged: bool) -> String {
-    let failed = judged.iter().filter(|row| row.outcome() != Outcome::Yes);
+    let failed = judged.iter().filter(|row| row.outcome() != Exit::Yes);
     let failed: Vec<_> = failed.map(|row| &*row.problem.label).collect();
     let mut text = format!(
         "{} of {} passed",

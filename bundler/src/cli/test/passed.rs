@@ -17,8 +17,10 @@ use crate::cli::watch::Watched;
 use crate::cli::{problems, ui};
 use crate::judge::fixtures::Case;
 use crate::judge::tools::{Command, Located};
-use crate::project::store::{Stamp, digest};
-use crate::project::{Binary, Problem, Settings, Workspace, files};
+use crate::problem::{Problem, Settings};
+use crate::support::files;
+use crate::support::store::{Stamp, digest};
+use crate::workspace::{Binary, Workspace};
 
 /// A file this young could be saved again without a new time on it.
 const SETTLING_TIME: Duration = Duration::from_secs(2);

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::Outcome;
-use crate::project::files::{self, shown};
-use crate::project::{Address, Problem, one_line};
+use crate::cli::Exit;
+use crate::problem::{Address, Problem, one_line};
+use crate::support::files::{self, shown};
 
 /// How every summary starts. A file that starts otherwise is the user's own.
 const MARK: &str = "<!-- Written by cargo-solo -->";
@@ -14,7 +14,7 @@ const MARK: &str = "<!-- Written by cargo-solo -->";
 /// How one problem fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
-    Judged(Outcome),
+    Judged(Exit),
     /// It has passed before, just as it is now.
     Unchanged,
     /// It is not ready to be judged, and that is no error.
@@ -37,10 +37,10 @@ impl<'a> Row<'a> {
         }
     }
 
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> Exit {
         match self.fate {
             Fate::Judged(outcome) => outcome,
-            Fate::Unchanged | Fate::Skipped => Outcome::Yes,
+            Fate::Unchanged | Fate::Skipped => Exit::Yes,
         }
     }
 }
@@ -65,9 +65,9 @@ pub fn write(path: &Path, rows: &[Row<'_>], conclusion: &str) -> Result<()> {
     } in rows
     {
         let result = match fate {
-            Fate::Judged(Outcome::Yes) => "passed",
-            Fate::Judged(Outcome::No) => "**failed**",
-            Fate::Judged(Outcome::Failed) => "**error**",
+            Fate::Judged(Exit::Yes) => "passed",
+            Fate::Judged(Exit::No) => "**failed**",
+            Fate::Judged(Exit::Failed) => "**error**",
             Fate::Unchanged => "passed before",
             Fate::Skipped => "skipped",
         };

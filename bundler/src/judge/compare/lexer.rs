@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Seek, SeekFrom};
 use std::ops::Range;
 
-use crate::project::Compare;
+use crate::problem::Compare;
 
 /// A longer token is compared in pieces of this length, and never as a number.
 pub const PIECE: usize = 4096;

@@ -11,7 +11,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek};
 use std::path::Path;
 
-use crate::project::{Compare, Tolerance};
+use crate::problem::{Compare, Tolerance};
 pub use excerpt::Excerpt;
 use hint::{Hint, Slips, equal_but_for_case};
 use lexer::{Lexer, Position, is_space};

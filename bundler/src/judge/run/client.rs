@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::platform;
 use super::supervisor::SUPERVISE;
-use super::task::{Dialogue, Hosted, Outcome, Request, Task};
+use super::task::{Dialogue, Finished, Hosted, Request, Task};
 
 /// The client of one supervisor, which runs one request at a time.
 pub struct Runner {
@@ -35,7 +35,7 @@ impl Runner {
     }
 
     /// Runs `task` from the file `input`, or from nothing, into the file `output`.
-    pub fn batch(&mut self, task: Task, input: Option<&Path>, output: &Path) -> Result<Outcome> {
+    pub fn batch(&mut self, task: Task, input: Option<&Path>, output: &Path) -> Result<Finished> {
         self.ask(&Request::Batch {
             task,
             input: input.map(Into::into),

@@ -19,4 +19,4 @@ mod task;
 pub use client::Runner;
 pub use stand_in::attached;
 pub use supervisor::serve_if_asked;
-pub use task::{Exit, Limits, Outcome, Stop, Task, Usage};
+pub use task::{Exit, Finished, Limits, Stop, Task, Usage};

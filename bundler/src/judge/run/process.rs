@@ -14,8 +14,8 @@ use super::background;
 use super::capture::Capture;
 use super::events::{Event, Events};
 use super::platform::{Group, Tree};
-use super::task::{Exit, Limits, Outcome, Stop, Task, Usage};
-use crate::project::files;
+use super::task::{Exit, Finished, Limits, Stop, Task, Usage};
+use crate::support::files;
 
 /// How long to wait for the end of a dead process's pipe, which an escaped child may hold open.
 pub const PIPE_PATIENCE: Duration = Duration::from_secs(2);
@@ -140,9 +140,9 @@ impl Ended {
         (self.record.stop).or_else(|| self.record.exceeded(self.usage, written))
     }
 
-    pub fn outcome(self, written: u64) -> Outcome {
+    pub fn outcome(self, written: u64) -> Finished {
         let stderr = self.record.stderr.recv_timeout(PIPE_PATIENCE);
-        Outcome {
+        Finished {
             exit: self.exit,
             stop: self.stop(written),
             usage: self.usage,

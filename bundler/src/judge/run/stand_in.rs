@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::events::Events;
 use super::platform::{self, Group};
 use super::process::{self, Process};
-use super::task::{Exit, Outcome, Stop, Task};
+use super::task::{Exit, Finished, Stop, Task};
 
 /// Holds a stand-in's order. Not every tester would pass an argument on.
 const VARIABLE: &str = "CARGO_SOLO_STAND_IN";
@@ -29,7 +29,7 @@ struct Order {
 }
 
 /// Runs `task` in the foreground, and waits for it.
-pub fn attached(task: Task, stdin: Stdio, stdout: Stdio, account: &Path) -> Result<Outcome> {
+pub fn attached(task: Task, stdin: Stdio, stdout: Stdio, account: &Path) -> Result<Finished> {
     let mut command = Command::new(env::current_exe()?);
     instruct(&mut command, task, account)?;
     platform::end_with_this_process(&mut command);
@@ -51,7 +51,7 @@ pub fn is_running(account: &Path) -> bool {
 }
 
 /// The account's last word.
-pub fn outcome(account: &Path) -> Option<Outcome> {
+pub fn outcome(account: &Path) -> Option<Finished> {
     let lines = fs::read_to_string(account).ok()?;
     lines
         .lines()
@@ -75,13 +75,13 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 fn serve(Order { task, account }: &Order) -> Result<Exit> {
     let mut account = File::create(account)?;
     account.lock()?;
-    let mut note = |outcome: &Outcome| {
+    let mut note = |outcome: &Finished| {
         let line = serde_json::to_string(outcome)? + "\n";
         account.write_all(line.as_bytes())
     };
     // A tester may kill its stand-in at any moment, and what was used until then still counts.
     let is_hosted = task.log.is_some();
-    let mut so_far = Outcome {
+    let mut so_far = Finished {
         exit: Exit::Code(0),
         stop: Some(Stop::Cancelled),
         usage: Default::default(),

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::events::{Event, Events};
 use super::platform::{self, Group};
 use super::process::{self, Process};
-use super::task::{Hosted, Outcome, Request, Task};
+use super::task::{Finished, Hosted, Request, Task};
 use super::{dialogue, stand_in};
 
 /// The only argument of a process that is to be a supervisor.
@@ -95,7 +95,7 @@ fn encode(reply: Result<impl Serialize>) -> String {
     serde_json::to_string(&reply).expect("replies are plain data") + "\n"
 }
 
-fn batch(task: &Task, input: Option<&OsStr>, output: &OsStr, events: &Events) -> Result<Outcome> {
+fn batch(task: &Task, input: Option<&OsStr>, output: &OsStr, events: &Events) -> Result<Finished> {
     let command = process::command(task);
     let (process, output) = run_to_its_end(command, task, input, output, events)?;
     finish(process, &output)
@@ -149,7 +149,7 @@ fn run_to_its_end(
     Ok((process, file))
 }
 
-fn finish(process: Process, output: &File) -> Result<Outcome> {
+fn finish(process: Process, output: &File) -> Result<Finished> {
     let ended = process.reap()?;
     platform::kill_orphans();
     Ok(ended.outcome(length(output)))

@@ -69,7 +69,7 @@ impl Usage {
 
 /// A finished process.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct Finished {
     pub exit: Exit,
     pub stop: Option<Stop>,
     pub usage: Usage,
@@ -80,16 +80,16 @@ pub struct Outcome {
 /// A finished conversation between a solution and an interactor.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Dialogue {
-    pub solution: Outcome,
-    pub interactor: Outcome,
+    pub solution: Finished,
+    pub interactor: Finished,
 }
 
 /// A finished run of a tester, which has started the solution itself.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Hosted {
-    pub tester: Outcome,
+    pub tester: Finished,
     /// `None` if the tester never started it.
-    pub solution: Option<Outcome>,
+    pub solution: Option<Finished>,
     pub solution_ended_first: bool,
 }
 

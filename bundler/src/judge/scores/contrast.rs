@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::history::ScoredCase;
-use crate::project::Goal;
+use crate::problem::Goal;
 
 /// A difference that chance gives less often than this is more than noise.
 const SIGNIFICANCE: f64 = 0.05;

@@ -10,7 +10,9 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::score::Score;
-use crate::project::{Binary, Goal, Workspace, files};
+use crate::problem::Goal;
+use crate::support::files;
+use crate::workspace::{Binary, Workspace};
 
 /// The format of `run.json`. New fields may be added without a change to it.
 const VERSION: u32 = 1;

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::project::Goal;
+use crate::problem::Goal;
 
 /// A finite number. Whole ones are kept exactly, which `f64` would not do past 2^53.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

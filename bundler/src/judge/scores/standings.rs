@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::history::{History, KeptRun, ScoredCase};
 use super::score::Score;
-use crate::project::Goal;
+use crate::problem::Goal;
 
 /// The best score of each case among some runs.
 pub struct Best {

@@ -9,7 +9,9 @@ use anyhow::{Context, Result, bail};
 use super::search;
 use super::sources::{Language, Sources};
 use crate::judge::run::platform;
-use crate::project::{Binary, Tool, Workspace, files};
+use crate::problem::Tool;
+use crate::support::files;
+use crate::workspace::{Binary, Workspace};
 
 /// The extensions of scripts. Their interpreters report a missing one as if it had rejected.
 const SCRIPTS: &[&str] = &["py", "sh", "rb", "js", "pl"];

@@ -6,15 +6,15 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::judge::bench::Bench;
+use crate::judge::harness::Harness;
 use crate::judge::run::platform;
-use crate::judge::seat::copy_folder;
-use crate::project::files;
+use crate::judge::worker::copy_folder;
+use crate::support::files;
 
 /// Builds a copy of `folder` under `name`, so that the package stays as it is, and returns the
 /// path of its `run`.
-pub fn build_by_script(folder: &Path, name: &str, bench: &Bench) -> Result<PathBuf> {
-    let copy = bench.scratch().join(name);
+pub fn build_by_script(folder: &Path, name: &str, harness: &Harness) -> Result<PathBuf> {
+    let copy = harness.scratch().join(name);
     let [build, run] = ["build", "run"].map(|script| copy.join(script));
     let make = || {
         copy_folder(folder, &copy)?;

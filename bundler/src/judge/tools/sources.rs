@@ -9,7 +9,9 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::search;
 use crate::judge::program::{Executable, Profile};
-use crate::project::{Binary, Tool, Workspace, files};
+use crate::problem::Tool;
+use crate::support::files;
+use crate::workspace::{Binary, Workspace};
 
 /// The cache's entries for a tool: the files that went into it, and the executable.
 const INPUTS: &str = "tool-inputs";
@@ -103,7 +105,7 @@ impl Sources {
         workspace: &Workspace,
         before_compiling: impl FnOnce(),
     ) -> Result<(Executable, Vec<PathBuf>)> {
-        let (cache, slot) = (&workspace.memory.cache, self.main().to_string_lossy());
+        let (cache, slot) = (&workspace.results.cache, self.main().to_string_lossy());
         let compiler = self.compiler()?;
         let recipe = format!("{compiler:?} {:?} {:?}\n", self.files, self.flags);
         let key = |inputs: &[PathBuf]| {
@@ -177,7 +179,7 @@ impl Sources {
             }
             Ok(String::from_utf8_lossy(&ran.stdout).into_owned())
         };
-        let folder = workspace.memory.cache.scratch()?;
+        let folder = workspace.results.cache.scratch()?;
         let executable = folder.path().join(format!("tool{EXE_SUFFIX}"));
         let rules = match self.language {
             Language::Rust => {

@@ -10,7 +10,7 @@ pub use let_chains::without_let_chains;
 pub use spelling::adapt;
 
 use crate::bundle::syntax::Symbol;
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// A trait that a prelude gained: its name, its module in std, and the words that use it.
 type PreludeTrait = (Symbol, &'static str, &'static [&'static str]);

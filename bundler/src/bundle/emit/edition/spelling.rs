@@ -8,7 +8,7 @@ use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, generated, intern, is_keyword,
     string_value,
 };
-use crate::project::Edition::{self, E2021, E2024};
+use crate::support::Edition::{self, E2021, E2024};
 
 /// Rewrites tokens of any edition so that they mean the same in `edition`.
 pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Token> {

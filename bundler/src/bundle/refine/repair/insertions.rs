@@ -7,7 +7,7 @@ use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::Program;
 use crate::bundle::rustc::code;
 use crate::bundle::syntax::{Gap, Kind, Look, Span, Token, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 #[derive(Debug, Default)]
 pub struct Insertions {

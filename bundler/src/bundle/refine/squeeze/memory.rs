@@ -11,7 +11,7 @@ use crate::bundle::load::{ItemId, Program};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::Token;
 use crate::bundle::syntax::outline::Form;
-use crate::project::store::Cache;
+use crate::support::store::Cache;
 
 const KIND: &str = "cuts";
 

@@ -19,7 +19,7 @@ use crate::bundle::load::{ItemId, Program, inner_attributes_end};
 use crate::bundle::rustc::Verdict;
 use crate::bundle::syntax::outline::is_impl_item;
 use crate::bundle::syntax::{Delimiter, Look, Symbol, Token, generated, lex, with_commas};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// One instance of a function.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

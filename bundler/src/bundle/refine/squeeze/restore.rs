@@ -15,7 +15,7 @@ use crate::bundle::rustc::code;
 use crate::bundle::shake::{Cuts, Selection};
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{PRIMITIVES, Symbol, Token, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// A removed impl or member, in the words that an error would use for it.
 struct Candidate {

@@ -321,7 +321,7 @@ impl<'r, 'a> Reader<'r, 'a> {
 mod tests {
     use super::*;
     use crate::bundle::syntax::lex;
-    use crate::project::Edition;
+    use crate::support::Edition;
 
     fn bound(text: &str) -> Shape {
         let mut reader = Reader::for_messages();

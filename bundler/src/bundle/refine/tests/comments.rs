@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{Comments, PLAIN, Style, bundle};
 use crate::bundle::syntax::{lex, lexemes, plain_text};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// Code that is kept, removed, expanded and rewritten, in the solution and in a library.
 const FILES: &[(&str, &str)] = &[

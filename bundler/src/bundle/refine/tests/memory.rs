@@ -10,7 +10,7 @@ use crate::bundle::graph::{Crate, DepInfo, Graph, Origin, Role};
 use crate::bundle::load::{Host, Migration};
 use crate::bundle::rustc::ProcMacroServer;
 use crate::bundle::syntax::{CrateId, intern};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// The binary is `src/main.rs`, and each `NAME/lib.rs` is a library. A crate depends on those
 /// that come after it.

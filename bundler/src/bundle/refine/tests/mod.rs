@@ -12,7 +12,8 @@ use super::{Stages, warnings};
 use crate::bundle::emit::{Origins, Style, render};
 use crate::bundle::load::Program;
 use crate::bundle::shake::{Cuts, Keep};
-use crate::project::{Comments, Edition};
+use crate::problem::Comments;
+use crate::support::Edition;
 use memory::Memory;
 
 const PLAIN: Style = Style {

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use wire::{FlatTree, Origins};
 
 use crate::bundle::syntax::{Span, Symbol, Token, intern};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// The protocol versions whose messages `wire` knows.
 const VERSIONS: RangeInclusive<u32> = 5..=6;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::bundle::syntax::{
     Delimiter, Fragment, Gap, Kind, Look, Made, OPERATORS, Span, Token, intern, is_keyword,
 };
-use crate::project::Edition;
+use crate::support::Edition;
 
 const GROUP: u32 = 0;
 const LITERAL: u32 = 1;

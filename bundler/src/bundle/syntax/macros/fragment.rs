@@ -2,7 +2,7 @@
 
 use crate::bundle::syntax::outline::{self, visibility_end};
 use crate::bundle::syntax::{Delimiter, Fragment, Kind, Look, Syntax, Token, extent};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// The fragment that a specifier means in the edition it was written in.
 pub fn named(specifier: &str, edition: Option<Edition>) -> Option<Fragment> {

@@ -7,10 +7,10 @@ pub mod standard;
 mod transcribe;
 
 pub use contexts::Contexts;
-use matcher::{Matcher, Outcome};
+use matcher::{Matched, Matcher};
 
 use super::{CrateId, Kind, Look, SourceMap, Token, Tokens, flatten};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// The rules of one `macro_rules!`.
 #[derive(Debug)]
@@ -60,11 +60,11 @@ impl Rules {
         let mut rules = Vec::new();
         for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
             match matcher.run(arguments)? {
-                Outcome::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
-                Outcome::Split(operator, at) => {
+                Matched::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
+                Matched::Split(operator, at) => {
                     return self.expand(&split(arguments, operator, at), context);
                 }
-                Outcome::Matched {
+                Matched::Matched {
                     bindings,
                     roots,
                     since,

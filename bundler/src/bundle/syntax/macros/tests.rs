@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::{Expansion, Rules};
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, SourceMap, Token, flatten, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 const CONTEXT: u32 = 7;
 

@@ -5,7 +5,7 @@ use proc_macro2::{Spacing, TokenStream, TokenTree};
 
 use super::minified;
 use crate::bundle::syntax::{OPERATORS, Token, lex};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// Chosen for what they could fuse with: prefixes, suffixes, exponents, fractions and quotes.
 const WORDS_AND_LITERALS: &str = r####"

@@ -10,7 +10,7 @@ use crate::bundle::syntax::expressions::{
 };
 use crate::bundle::syntax::outline::body_of;
 use crate::bundle::syntax::{Delimiter, Kind, Look, Span, Syntax, Token, extent, starts_statement};
-use crate::project::Edition::{E2021, E2024};
+use crate::support::Edition::{E2021, E2024};
 
 pub struct Finder<'f, 'a> {
     pub crossing: Crossing<'f, 'a>,

@@ -26,7 +26,7 @@ use crate::bundle::shake::Selection;
 use crate::bundle::syntax::expressions::{Braces, braces, tail_start};
 use crate::bundle::syntax::macros::standard::is_code;
 use crate::bundle::syntax::{Look, SourceMap, Span, Token};
-use crate::project::Edition::{self, E2021, E2024};
+use crate::support::Edition::{self, E2021, E2024};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Change {

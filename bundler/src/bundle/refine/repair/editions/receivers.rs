@@ -14,7 +14,7 @@ use crate::bundle::refine::repair::Trial;
 use crate::bundle::refine::repair::refusal::origin;
 use crate::bundle::rustc::{LINTS, Verdict, code};
 use crate::bundle::syntax::{Kind, Look, Span, Token, generated};
-use crate::project::Edition;
+use crate::support::Edition;
 
 /// For each receiver: rustc's lint, the edition of the change, and the name of the probing traits.
 const RECEIVERS: [(&str, Edition, &str); 2] = [

@@ -19,7 +19,7 @@ use crate::bundle::syntax::expressions::{
 };
 use crate::bundle::syntax::outline::{body_of, if_end};
 use crate::bundle::syntax::{Delimiter, Gap, Look, SourceMap, Span, Token, generated};
-use crate::project::Edition;
+use crate::support::Edition;
 
 pub struct Rewriter<'r> {
     pub edits: &'r [Edit],

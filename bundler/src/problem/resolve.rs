@@ -1,0 +1,194 @@
+//! A binary with its places, its settings and its judge.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::layout::{Layout, Place};
+use super::package::CaseOverride;
+use super::select::qualified;
+use super::{Compare, JudgeProfile, ProblemPackage, Settings, Tool};
+use crate::support::files;
+use crate::workspace::{Binary, Workspace};
+
+const SETTINGS_FILE: &str = "problem.toml";
+
+/// Everything that is known about one problem before it is bundled.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Its NAME: the binary's, behind `PACKAGE/` if another package has one too.
+    pub label: String,
+    pub binary: Binary,
+    /// The folder of its cases and its `problem.toml`. It may not exist.
+    pub fixtures: PathBuf,
+    /// Flags over `problem.toml` over the manifests over the package. `stack` and `ignore-case` fall back
+    /// on the judge's.
+    pub settings: Settings,
+    pub judge: Option<JudgeProfile>,
+    /// The package that gives it rules, and cases unless `--fixtures` names others.
+    pub package: Option<ProblemPackage>,
+    pub exceptions: Vec<CaseOverride>,
+}
+
+impl Problem {
+    /// Its own folder, then that of the package whose cases it takes as well.
+    pub fn case_folders(&self) -> impl Iterator<Item = &Path> {
+        let package = self.package.iter().filter(|package| package.gives_cases);
+        let others = package
+            .map(|package| &*package.root)
+            .filter(|root| *root != self.fixtures);
+        std::iter::once(&*self.fixtures).chain(others)
+    }
+}
+
+impl Workspace {
+    /// Gathers the settings of `binary`. `fixtures` stands in for its usual fixture folder.
+    pub fn problem(
+        &self,
+        binary: &Binary,
+        flags: &Settings,
+        fixtures: Option<&Path>,
+    ) -> Result<Problem> {
+        let layout = self.layout_of(binary);
+        let usual = self.fixtures_of(binary);
+        let fixtures = fixtures.map_or_else(|| Ok(usual.clone()), std::path::absolute)?;
+        // Other cases for the same problem are judged as its own are, unless they say otherwise.
+        let home = if fixtures.join(SETTINGS_FILE).exists() {
+            &fixtures
+        } else {
+            &usual
+        };
+        if *home == usual
+            && (usual.join(SETTINGS_FILE).exists() || fixtures == usual && usual.exists())
+        {
+            self.ensure_unshared(binary, "fixtures", |layout| &layout.fixtures)?;
+        }
+        let file = home.join(SETTINGS_FILE);
+        let (own, faults) = Settings::read(&file);
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+
+        let label = self.label(binary);
+        let source_of_judge = match (&own.judge, &flags.judge) {
+            (Some(_), None) => files::shown(&file),
+            _ => format!("the settings of `{label}`"),
+        };
+
+        let (mut settings, particular) = (Settings::default(), flags.clone().over(&own));
+        for mut layer in layout.defaults.iter().cloned().chain([own, flags.clone()]) {
+            let by_url = layer
+                .url
+                .as_deref()
+                .and_then(|url| layout.judges.for_url(url));
+            layer.judge = layer.judge.or(by_url.map(|judge| judge.id.clone()));
+            settings = layer.over(&settings);
+        }
+        let mut package = ProblemPackage::in_folder(&fixtures)?;
+        if let (None, Some(root)) = (&package, &settings.package) {
+            let named = ProblemPackage::named(root, fixtures == usual);
+            package = Some(named.with_context(|| format!("cannot read the package of `{label}`"))?);
+        }
+        if package.is_none() && *home != fixtures {
+            package = ProblemPackage::in_folder(home)?;
+            package
+                .iter_mut()
+                .for_each(|package| package.gives_cases = false);
+        }
+        let (mut settings, mut exceptions) = match &mut package {
+            Some(package) => package.under(&settings, &particular),
+            None => (settings, Vec::new()),
+        };
+        let judge = settings
+            .judge
+            .as_deref()
+            .map(|id| layout.judges.get(id))
+            .transpose()
+            .context(source_of_judge)?;
+        let others = exceptions
+            .iter_mut()
+            .map(|exception| &mut exception.settings);
+        for settings in others.chain([&mut settings]) {
+            settings.stack = settings.stack.or(judge.and_then(|judge| judge.stack));
+            if settings.compare != Some(Compare::Exact) {
+                let of_judge = judge.and_then(|judge| judge.ignore_case);
+                settings.ignore_case = settings.ignore_case.or(of_judge);
+            }
+        }
+        Ok(Problem {
+            label,
+            binary: binary.clone(),
+            judge: judge.map(JudgeProfile::with_possible_editions),
+            fixtures,
+            settings,
+            package,
+            exceptions,
+        })
+    }
+
+    /// The file that `bundle` writes for `binary`.
+    pub fn submission(&self, binary: &Binary) -> Result<PathBuf> {
+        self.ensure_unshared(binary, "submissions", |layout| &layout.submissions)?;
+        let place = self
+            .layout_of(binary)
+            .submissions
+            .of(&binary.package, &binary.name);
+        let is_file = place.extension().is_some_and(|extension| extension == "rs");
+        Ok(if is_file {
+            place
+        } else {
+            place.join("main.rs")
+        })
+    }
+
+    /// The command line that hands a submission of `binary` to its judge, if one is set.
+    pub fn submit_command(&self, binary: &Binary) -> Option<&Tool> {
+        self.layout_of(binary).submit.as_ref()
+    }
+
+    /// Where the `problem.toml` of `binary` belongs.
+    pub fn settings_file(&self, binary: &Binary) -> PathBuf {
+        self.fixtures_of(binary).join(SETTINGS_FILE)
+    }
+
+    pub fn fixtures_of(&self, binary: &Binary) -> PathBuf {
+        self.layout_of(binary)
+            .fixtures
+            .of(&binary.package, &binary.name)
+    }
+
+    /// The settings that files hold for `binary`, without the entries that cannot be read.
+    pub fn readable_layers(&self, binary: &Binary) -> impl Iterator<Item = Settings> {
+        let (own, _faults) = Settings::read(&self.settings_file(binary));
+        self.layout_of(binary).defaults.iter().cloned().chain([own])
+    }
+
+    pub fn ensure_unshared(
+        &self,
+        binary: &Binary,
+        key: &str,
+        place: fn(&Layout) -> &Place,
+    ) -> Result<()> {
+        let own = place(self.layout_of(binary));
+        let path = own.of(&binary.package, &binary.name);
+        let text = path.to_string_lossy();
+        for package in &self.packages {
+            let shares = |other: &&Binary| {
+                place(&package.layout).could_give(&text, other)
+                    && *other != binary
+                    && place(&package.layout).of(&package.name, &other.name) == path
+                    && self.admits(package, other)
+            };
+            if let Some(other) = package.programs().find(shares) {
+                bail!(
+                    "`{}` and `{}` would share {}\nTo tell them apart, {}",
+                    qualified(binary),
+                    qualified(other),
+                    files::shown(&path),
+                    own.advice(key),
+                );
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! What every layer needs: files, units, the pool and the one cache.
+
+pub mod edition;
+pub mod files;
+pub mod keys;
+pub mod pool;
+pub mod store;
+pub mod units;
+
+pub use edition::Edition;
+pub use keys::nearest;
+pub use units::{ByteSize, MemorySize, Stack, TimeLimit, TimeSpan};
