@@ -16,7 +16,7 @@ use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragme
 use crate::support::Edition;
 
 /// What is printed for a call.
-pub enum Printed {
+pub enum Printing {
     Call(Tokens),
     Expansion(Vec<Token>),
     /// The expansion, should the code around the call be printed; that code may still stay a call.
@@ -53,7 +53,7 @@ impl Scanner<'_, '_> {
             .expand_bang(&found, self.place, name.span, &arguments)
             .transpose()
         {
-            Some(expanded) => Printed::Expansion(self.splice(expanded, name.span)),
+            Some(expanded) => Printing::Expansion(self.splice(expanded, name.span)),
             None if found.items().next().is_some() => {
                 self.declared_macro(found, &mut name, arguments)
             }
@@ -61,7 +61,7 @@ impl Scanner<'_, '_> {
         };
         self.call = outer;
         match outcome {
-            Printed::Call(arguments) => {
+            Printing::Call(arguments) => {
                 let verbatim = self.tally.spacings > spacings;
                 output.extend_from_slice(&tokens[start..input - 2]);
                 output.extend([
@@ -74,8 +74,8 @@ impl Scanner<'_, '_> {
                 ]);
                 input + 1
             }
-            Printed::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
-            Printed::Expansion(expansion) => {
+            Printing::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
+            Printing::Expansion(expansion) => {
                 self.tally.changes += 1;
                 substitute(tokens, start, input, expansion, output)
             }
@@ -151,7 +151,12 @@ impl Scanner<'_, '_> {
         walked
     }
 
-    fn declared_macro(&mut self, found: Found, name: &mut Token, mut arguments: Tokens) -> Printed {
+    fn declared_macro(
+        &mut self,
+        found: Found,
+        name: &mut Token,
+        mut arguments: Tokens,
+    ) -> Printing {
         let (changes, spacings) = (self.tally.changes, self.tally.spacings);
         let definitions: Vec<_> = found.items().collect();
         let is_too_deep = self.has_run_away(self.call.map_or(0, |(_, depth)| depth));
@@ -185,7 +190,7 @@ impl Scanner<'_, '_> {
             rules.push((definition, expansion.rules));
         }
         if self.tally.changes > changes && expansions.len() == choices.len() {
-            return Printed::Expansion(choose(expansions));
+            return Printing::Expansion(choose(expansions));
         }
         if self.tally.changes > changes {
             self.findings.warn(
@@ -211,13 +216,13 @@ impl Scanner<'_, '_> {
             && expansions.len() == choices.len()
         {
             self.tally.unfaithful += 1;
-            return Printed::IfPrinted(choose(expansions));
+            return Printing::IfPrinted(choose(expansions));
         }
         self.tally.unfaithful = unfaithful;
         if expansions.len() == choices.len() {
             self.findings.calls.add(&arguments, choose(expansions));
         }
-        Printed::Call(arguments)
+        Printing::Call(arguments)
     }
 
     /// Whether a macro's rules hold code that the bundle's edition may run differently, for all

@@ -1,7 +1,7 @@
 //! Calls of macros from outside the bundle: std's, and those of crates that the judge has.
 
 use super::Need;
-use super::calls::Printed;
+use super::calls::Printing;
 use super::scan::{Reading, Scanner};
 use super::substitute::choose;
 use crate::bundle::load::{Builtins, Caller, Def, Extern, Found};
@@ -39,7 +39,7 @@ impl Scanner<'_, '_> {
     }
 
     /// A macro of std, or of a crate that the judge has.
-    pub fn outside_macro(&mut self, found: &Found, token: &Token, arguments: Tokens) -> Printed {
+    pub fn outside_macro(&mut self, found: &Found, token: &Token, arguments: Tokens) -> Printing {
         let name = match found.defs.first() {
             Some(Def::External { name, .. }) if !name.is_empty() => name,
             _ => token.text(),
@@ -60,12 +60,12 @@ impl Scanner<'_, '_> {
             let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
             self.tally.changes += usize::from(arguments.any_nested(&is_root));
             self.show_as_written(token, &arguments);
-            return Printed::Call(as_written(&arguments).into());
+            return Printing::Call(as_written(&arguments).into());
         }
         if name == "cfg_select"
             && let Some(arms) = self.program.selected_arms(self.place.krate, &arguments)
         {
-            return Printed::Expansion(choose(
+            return Printing::Expansion(choose(
                 arms.into_iter()
                     .map(|(condition, tokens)| self.branch(condition, &tokens))
                     .collect(),
@@ -86,10 +86,10 @@ impl Scanner<'_, '_> {
                 }
                 return match builtin.value {
                     Some(value) if name == "include" => {
-                        Printed::Expansion(self.splice(Ok(value), token.span))
+                        Printing::Expansion(self.splice(Ok(value), token.span))
                     }
-                    Some(value) => Printed::Expansion(value),
-                    None => Printed::Call(arguments),
+                    Some(value) => Printing::Expansion(value),
+                    None => Printing::Call(arguments),
                 };
             }
             Err(error) if self.reading < Reading::Unknown => self
@@ -104,7 +104,7 @@ impl Scanner<'_, '_> {
                 .need_member(Need::Method("write_fmt"), "write_fmt");
         }
         if standard::takes_code(name) {
-            return Printed::Call(self.read_as(Reading::StdArguments, &arguments).into());
+            return Printing::Call(self.read_as(Reading::StdArguments, &arguments).into());
         }
         for (source, _) in self
             .program
@@ -119,7 +119,7 @@ impl Scanner<'_, '_> {
                 self.findings.need(Need::ExternCrate(source, true));
             }
         }
-        Printed::Call(self.read_as(Reading::Unknown, &arguments).into())
+        Printing::Call(self.read_as(Reading::Unknown, &arguments).into())
     }
 }
 

@@ -39,7 +39,7 @@ pub enum Binding<'a> {
     Many(Vec<Binding<'a>>),
 }
 
-pub enum Matched<'a> {
+pub enum Attempt<'a> {
     Matched {
         bindings: Vec<(Symbol, Binding<'a>)>,
         roots: Vec<CrateId>,
@@ -128,7 +128,7 @@ impl Matcher {
     }
 
     /// `None` if a fragment starts but cannot be parsed, so that the outcome is not known.
-    pub fn run<'a>(&self, input: &'a [Token]) -> Option<Matched<'a>> {
+    pub fn run<'a>(&self, input: &'a [Token]) -> Option<Attempt<'a>> {
         let mut run = Run {
             matcher: self,
             events: Vec::new(),
@@ -142,7 +142,7 @@ impl Matcher {
             return run.split;
         };
         if !is_match {
-            return Some(Matched::Rejected {
+            return Some(Attempt::Rejected {
                 by_parser: run.used_parser,
             });
         }
@@ -166,7 +166,7 @@ impl Matcher {
                 }
             }
         }
-        Some(Matched::Matched {
+        Some(Attempt::Matched {
             bindings,
             roots: run.roots,
             since: run.since,
@@ -199,7 +199,7 @@ struct Run<'m, 'a> {
     events: Vec<Event<'a>>,
     steps_left: usize,
     used_parser: bool,
-    split: Option<Matched<'a>>,
+    split: Option<Attempt<'a>>,
     roots: Vec<CrateId>,
     since: Edition,
 }
@@ -267,7 +267,7 @@ impl<'a> Run<'_, 'a> {
             let inside = exact_extent(Syntax::Type, input).filter(|&(_, taken)| {
                 taken > 0 && matches!(fragment, Fragment::Ty | Fragment::Path)
             });
-            self.split = inside.map(|(whole, taken)| Matched::Split(&input[whole], taken));
+            self.split = inside.map(|(whole, taken)| Attempt::Split(&input[whole], taken));
             return None;
         };
         self.used_parser |= length > 1;

@@ -7,7 +7,7 @@ pub mod standard;
 mod transcribe;
 
 pub use contexts::Contexts;
-use matcher::{Matched, Matcher};
+use matcher::{Attempt, Matcher};
 
 use super::{CrateId, Kind, Look, SourceMap, Token, Tokens, flatten};
 use crate::support::Edition;
@@ -60,11 +60,11 @@ impl Rules {
         let mut rules = Vec::new();
         for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
             match matcher.run(arguments)? {
-                Matched::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
-                Matched::Split(operator, at) => {
+                Attempt::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
+                Attempt::Split(operator, at) => {
                     return self.expand(&split(arguments, operator, at), context);
                 }
-                Matched::Matched {
+                Attempt::Matched {
                     bindings,
                     roots,
                     since,
