@@ -1,4 +1,4 @@
-//! `input!`, `read_value!` and `output!`. A bundle keeps only the rules that its calls use.
+//! `input!` and `read_value!`. A bundle keeps only the rules that its calls use.
 
 /// Declares variables and reads them, in the syntax of proconio's `input!`.
 ///
@@ -137,27 +137,4 @@ macro_rules! read_value {
         $crate::input!(value: $($kind)*);
         value
     }};
-}
-
-/// Prints its [`Printable`](crate::stdout::Printable) arguments with spaces between, and a newline.
-///
-/// ```
-/// use engine::{output, stdout::Fixed};
-///
-/// output!("YES", 3, Fixed(0.5, 2)); // YES 3 0.50
-/// output!([[1, 2], [3, 4]]); // one line a row
-/// ```
-///
-/// The output is buffered; [`stdout`](crate::stdout) says until when, and how to add `println!`.
-#[macro_export]
-macro_rules! output {
-    () => {
-        $crate::output!("")
-    };
-    ($value:expr $(,)?) => {
-        $crate::stdout::Printable::print(&$value, "\n")
-    };
-    ($($value:expr),+ $(,)?) => {
-        $crate::output!(($(&$value),+))
-    };
 }

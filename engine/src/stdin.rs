@@ -66,6 +66,26 @@ pub fn read_word<T>(expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
     read_slowly(&expected, parse)
 }
 
+/// Reads the rest of the line, or the next line if a token has just ended this one.
+pub fn read_line() -> String {
+    let mut buffer = Buffer::lock();
+    let mut is_begun = buffer.next > 0 && !b"\n\0".contains(&buffer.bytes[buffer.next - 1]);
+    loop {
+        let mut line = Vec::new();
+        while line.last() != Some(&b'\n') && buffer.has_more() {
+            line.push(buffer.bytes[buffer.next]);
+            buffer.next += 1;
+        }
+        seek((buffer.bytes[buffer.next..].as_ptr(), 0));
+        if !(std::mem::take(&mut is_begun) && line.iter().all(|&byte| is_blank(byte))) {
+            return match str::from_utf8(&line) {
+                Ok("") | Err(_) => fail(mismatch(buffer.line(), &"a line", &line)),
+                Ok(line) => line.trim_end_matches(['\r', '\n']).into(),
+            };
+        }
+    }
+}
+
 /// Whether only blanks remain. It waits for the next byte that is not one.
 pub fn is_stdin_empty() -> bool {
     peek().is_none() && !Buffer::lock().find_token()

@@ -264,3 +264,26 @@ macro_rules! __buffered_println {
         $crate::stdout::print_formatted(format_args!("{}\n", format_args!($($format)*)))
     };
 }
+
+/// Prints its [`Printable`](crate::stdout::Printable) arguments with spaces between, and a newline.
+///
+/// ```
+/// use engine::{output, stdout::Fixed};
+///
+/// output!("YES", 3, Fixed(0.5, 2)); // YES 3 0.50
+/// output!([[1, 2], [3, 4]]); // one line a row
+/// ```
+///
+/// The output is buffered; [`stdout`](crate::stdout) says until when, and how to add `println!`.
+#[macro_export]
+macro_rules! output {
+    () => {
+        $crate::output!("")
+    };
+    ($value:expr $(,)?) => {
+        $crate::stdout::Printable::print(&$value, "\n")
+    };
+    ($($value:expr),+ $(,)?) => {
+        $crate::output!(($(&$value),+))
+    };
+}

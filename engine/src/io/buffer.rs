@@ -70,6 +70,23 @@ impl<R: Read> Buffer<R> {
         Ok(self.take(length - ending.count(), length))
     }
 
+    /// Takes the rest of the line or, if a token has ended this one, the next.
+    pub fn take_any_line(&mut self) -> Result<Range<usize>> {
+        let is_begun = !b"\n\0".contains(&self.bytes[self.next - 1]);
+        let length = self.measure(usize::MAX, |byte| byte != b'\n')?;
+        if self.next == self.filled {
+            self.take(0, 0);
+            return Err(self.mismatch(self.next, &"a line"));
+        }
+        let line = &self.bytes[self.next..][..length];
+        let is_over = is_begun && line.iter().all(|&byte| is_blank(byte));
+        let line = self.take(length - line.ends_with(b"\r") as usize, length + 1);
+        match is_over && self.bytes[self.next - 1] == b'\n' {
+            true => self.take_any_line(),
+            false => Ok(line),
+        }
+    }
+
     /// Skips blank lines, though not the indent of the line after them.
     pub fn only_blanks_remain(&mut self) -> Result<bool> {
         loop {

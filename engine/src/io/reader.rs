@@ -92,6 +92,13 @@ impl<R: Read> Reader<R> {
         self.text_at(line, "a line")
     }
 
+    /// Reads the rest of the line, or the next line if a token has just ended this one. Unlike
+    /// [`read_line`](Self::read_line), it may give an empty line.
+    pub fn read_any_line(&mut self) -> Result<&str> {
+        let line = self.plainly(Buffer::take_any_line)?;
+        as_text(&self.buffer.bytes[line]).ok_or_else(|| self.unexpected("UTF-8 text"))
+    }
+
     /// Reads any [`Readable`] value, such as a tuple.
     #[inline(always)]
     pub fn read_value<T: Readable>(&mut self) -> Result<T> {
