@@ -3,7 +3,6 @@
 mod added;
 mod bundle;
 mod case;
-mod clipboard;
 mod completions;
 mod explain;
 mod flags;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 
-use super::handover::Handover;
+use super::handover;
 use crate::cli::judging::scoring;
 use crate::cli::{Exit, ui};
 use crate::problem::Problem;
@@ -26,6 +26,6 @@ pub fn submit(workspace: &Workspace, problem: &Problem, label: &str, force: bool
     let source = files::read_text(&kept.bundle)?;
     let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;
     ui::status("Submitting", format_args!("{title} of {}", problem.label));
-    Handover::plan(workspace, problem, &kept.bundle)?.perform(&source)?;
+    handover::perform(handover::plan(workspace, problem, &kept.bundle)?, &source)?;
     Ok(Exit::Yes)
 }

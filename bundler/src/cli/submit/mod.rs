@@ -1,6 +1,5 @@
 //! `cargo solo submit`: tests a submission, writes it, and hands that very file over.
 
-mod browser;
 mod handover;
 mod kept;
 
@@ -11,7 +10,6 @@ use super::problems::{self, Selection};
 use super::watch::Watched;
 use super::{Exit, notes, submission, ui};
 use crate::workspace::{CargoOptions, Workspace};
-use handover::Handover;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +63,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
         return kept::submit(workspace, problem, label, args.force);
     }
     let (label, path) = (&problem.label, workspace.submission(&problem.binary)?);
-    let handover = Handover::plan(workspace, problem, &path)?;
+    let handover = handover::plan(workspace, problem, &path)?;
     let cases = match suite::cases(problem, &[])? {
         Err(reason) if !args.force => {
             return Err(anyhow!(
@@ -125,6 +123,6 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
             judge.id, bundle.edition
         ));
     }
-    handover.perform(&bundle.source)?;
+    handover::perform(handover, &bundle.source)?;
     Ok(Exit::Yes)
 }

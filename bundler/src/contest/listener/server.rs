@@ -11,7 +11,6 @@ use anyhow::{Context, Result};
 
 use super::http::{Connection, Refusal};
 use super::message::Message;
-use crate::cli::ui;
 use crate::problem::one_line;
 
 /// The extension posts every problem to each of these. Those of popular editors come last.
@@ -22,15 +21,21 @@ const TRIES_FOR_ANY_PORT: usize = 8;
 const WORKERS: usize = 32;
 const PAUSE_AFTER_FAILED_ACCEPT: Duration = Duration::from_millis(50);
 
-/// Answers requests in the background, and passes on the good ones.
+pub enum Arrival {
+    Problem(Box<Message>),
+    /// Why a request was turned down.
+    Refused(String),
+}
+
+/// Answers requests in the background, and tells of each.
 pub struct Server {
     pub port: u16,
-    pub messages: Receiver<Message>,
+    pub arrivals: Receiver<Arrival>,
     inbox: Inbox,
 }
 
 /// Where problems go, until the server is closed.
-type Inbox = Arc<Mutex<Option<Sender<Message>>>>;
+type Inbox = Arc<Mutex<Option<Sender<Arrival>>>>;
 
 impl Server {
     pub fn start(port: Option<u16>) -> Result<Self> {
@@ -50,7 +55,7 @@ impl Server {
             }
         })?;
 
-        let (sender, messages) = mpsc::channel();
+        let (sender, arrivals) = mpsc::channel();
         let inbox = Arc::new(Mutex::new(Some(sender)));
         for listener in listeners.into_iter().map(Arc::new) {
             for _ in 0..WORKERS {
@@ -67,15 +72,15 @@ impl Server {
         }
         Ok(Self {
             port,
-            messages,
+            arrivals,
             inbox,
         })
     }
 
-    /// Refuses all further problems, and returns those that were acknowledged but not yet taken.
-    pub fn close(self) -> Vec<Message> {
+    /// Refuses all further problems, and returns what has arrived but was not yet taken.
+    pub fn close(self) -> Vec<Arrival> {
         *self.inbox.lock().unwrap_or_else(PoisonError::into_inner) = None;
-        self.messages.try_iter().collect()
+        self.arrivals.try_iter().collect()
     }
 }
 
@@ -97,18 +102,18 @@ fn serve(stream: TcpStream, inbox: &Inbox) {
         let parsed = serde_json::from_slice(&body);
         parsed.map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))
     });
-    let admitted = message.and_then(|message| {
+    let tell = |arrival| {
         let inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
-        let sent = inbox.as_ref().and_then(|sender| sender.send(message).ok());
+        let sent = inbox.as_ref().and_then(|sender| sender.send(arrival).ok());
         sent.map(|()| inbox).ok_or_else(Refusal::closing)
-    });
-    match admitted {
+    };
+    match message.and_then(|message| tell(Arrival::Problem(message))) {
         // While the inbox is held the server cannot close, so every problem taken is answered.
         Ok(_inbox) => connection.accept(),
         Err(refusal) => {
             if !connection.is_silent() {
-                let reason: String = one_line(&refusal.reason).chars().take(200).collect();
-                ui::warning(format_args!("refused a request: {reason}"));
+                let reason = one_line(&refusal.reason).chars().take(200).collect();
+                drop(tell(Arrival::Refused(reason)));
             }
             connection.refuse(&refusal);
         }

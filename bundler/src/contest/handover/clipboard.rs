@@ -1,4 +1,4 @@
-//! `--copy`, through the system's own clipboard programs. On X11 and Wayland a clipboard lives
+//! Copying, through the system's own clipboard programs. On X11 and Wayland a clipboard lives
 //! only as long as its owner, and these programs stay behind to own it.
 
 use std::io::{ErrorKind, Read, Seek, Write};

@@ -5,9 +5,15 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use crate::problem::Address;
+
 /// An opener that has not failed by then has become the browser, and is left to run.
 const PATIENCE: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+pub fn is_web_page(url: &str) -> bool {
+    Address::new(url).is_web_page() && !url.contains(char::is_control)
+}
 
 /// Returns whether some program took `url`.
 pub fn open(url: &str) -> bool {
