@@ -17,7 +17,8 @@ use crate::bundle::load::{
 use crate::bundle::syntax::expressions::is_binary;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated, intern,
+    Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated,
+    identifier,
 };
 
 /// Walks tokens, expanding the macro calls among them. [`References`] looks up the names.
@@ -245,12 +246,12 @@ impl<'a> Scanner<'_, 'a> {
             Kind::Literal(text) if self.reading > Reading::Code => {
                 for (_, name) in format_captures(format_text(text)) {
                     self.references().need_name(
-                        &token.with_kind(Kind::Ident(intern(name))),
+                        &token.with_kind(Kind::Ident(identifier(name))),
                         &[Namespace::Value],
                     );
                 }
             }
-            Kind::Ident(name) if tokens.is(before, ".") => {
+            Kind::Ident(name) if tokens.follows_dot(at) => {
                 let is_called =
                     tokens.is(at + 1, "::") || tokens.inside(at + 1, Delimiter::Paren).is_some();
                 if is_called || self.reading == Reading::Unknown {

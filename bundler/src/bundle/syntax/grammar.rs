@@ -4,7 +4,7 @@ use proc_macro2::{Group, Ident, Literal, Punct, Spacing, TokenStream};
 use quote::{TokenStreamExt, quote};
 use syn::parse::{ParseStream, Parser};
 
-use super::{Delimiter, Fragment, Kind, Token};
+use super::{Delimiter, Fragment, Kind, Look, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
@@ -31,31 +31,66 @@ pub fn extent(syntax: Syntax, tokens: &[Token]) -> Option<usize> {
 /// The whole tokens that `syntax` takes, and the characters that it takes of the next, as a type
 /// takes one of `>>`.
 pub fn exact_extent(syntax: Syntax, tokens: &[Token]) -> Option<(usize, usize)> {
-    let tokens = &tokens[..window(syntax, tokens)];
-    let mut stream = TokenStream::new();
-    let mut pieces: Vec<usize> = Vec::with_capacity(tokens.len());
-    for token in tokens {
-        pieces.push(pieces.last().unwrap_or(&0) + append_skeleton(&mut stream, token));
+    // syn gets ever longer starts of a long list, so that the whole is not converted for each element.
+    const LOOKAHEAD: usize = 3;
+    let is_separator = |token: &Token| token.is_any(&[",", ";"]);
+    let mut window = (tokens.iter().take(64).position(is_separator)).map_or(64, |at| at + 1);
+    loop {
+        let start = &tokens[..window.min(tokens.len())];
+        let found = extent_within(syntax, start);
+        let is_sure =
+            |(whole, _)| whole + LOOKAHEAD < start.len() || start[whole..].iter().any(is_separator);
+        if window >= tokens.len() || start.is(window - 1, ";") || found.is_some_and(is_sure) {
+            return found;
+        }
+        window = (window + 1..2 * window)
+            .find(|&end| tokens.is(end - 1, ";"))
+            .unwrap_or(2 * window);
     }
+}
+
+fn extent_within(syntax: Syntax, tokens: &[Token]) -> Option<(usize, usize)> {
+    let Skeleton { stream, ends } = Skeleton::of(tokens);
     let unparsed = |input: ParseStream<'_>| {
         parse(syntax, input)?;
         Ok(input.parse::<TokenStream>()?.into_iter().count())
     };
-    let parsed = pieces.last()? - unparsed.parse2(stream).ok()?;
-    let whole = pieces.partition_point(|&total| total <= parsed);
-    Some((whole, parsed - pieces[..whole].last().unwrap_or(&0)))
+    let parsed = ends.last()? - unparsed.parse2(stream).ok()?;
+    let whole = ends.partition_point(|&total| total <= parsed);
+    Some((whole, parsed - ends[..whole].last().unwrap_or(&0)))
 }
 
-/// A bound on the extent, which keeps a long list from being converted once for each element.
-fn window(syntax: Syntax, tokens: &[Token]) -> usize {
-    let mut may_hold_commas = false;
-    let last = tokens.iter().position(|token| {
-        may_hold_commas |= token.is_any(&["<", "<<", "|", "where"]);
-        token.is(";")
-            || (token.is(",") && !may_hold_commas)
-            || (token.is("=>") && syntax != Syntax::Arm)
-    });
-    last.map_or(tokens.len(), |last| last + 1)
+/// What syn is given for a run of tokens: a stand-in for each, with empty brackets.
+pub(super) struct Skeleton {
+    pub stream: TokenStream,
+    /// How many trees of the stream stand for the tokens up to each one.
+    pub ends: Vec<usize>,
+}
+
+impl Skeleton {
+    pub fn of(tokens: &[Token]) -> Self {
+        let mut stream = TokenStream::new();
+        let mut total = 0;
+        let append = |(at, token): (usize, &Token)| {
+            total += append_skeleton(&mut stream, token);
+            if !token.is(".") && tokens.follows_dot(at + 1) {
+                total += append_skeleton(&mut stream, &Token::punct("."));
+            }
+            total
+        };
+        let ends = tokens.iter().enumerate().map(append).collect();
+        Self { stream, ends }
+    }
+}
+
+/// Whether an expression ends a statement that it starts, as a block or a loop does.
+pub(super) fn is_block_like(expression: &[Token]) -> bool {
+    let may_be =
+        |last: &Token| last.contents().is_some() && last.inside(Delimiter::Paren).is_none();
+    let followed = || [expression, &[Token::keyword("let")]].concat();
+    expression.last().is_some_and(may_be)
+        && extent(Syntax::Stmt, &followed()) == Some(expression.len())
+        && !expression.is_macro_input(expression.len() - 1)
 }
 
 fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
@@ -72,9 +107,22 @@ fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
         Syntax::PatParam => syn::Pat::parse_single(input).map(drop),
         Syntax::Path => input.parse::<syn::TypeParamBound>().map(drop),
         Syntax::Stmt => input.parse::<syn::Stmt>().map(drop),
-        Syntax::Type => input.parse::<syn::Type>().map(drop),
+        Syntax::Type => parse_type(input),
         Syntax::Variant => input.parse::<syn::Variant>().map(drop),
     }
+}
+
+/// To rustc's parser, unlike syn, `Fn(A) -> B + C` is a type even without `dyn`.
+fn parse_type(input: ParseStream<'_>) -> syn::Result<()> {
+    input.parse::<syn::Type>()?;
+    if input.peek(syn::token::Paren) {
+        input.parse::<Group>()?;
+        input.call(syn::ReturnType::without_plus)?;
+        while input.parse::<Option<syn::Token![+]>>()?.is_some() {
+            input.parse::<syn::TypeParamBound>()?;
+        }
+    }
+    Ok(())
 }
 
 /// Appends a stand-in with the token's grammatical role, and returns how many trees that took.
@@ -98,8 +146,23 @@ pub(super) fn append_skeleton(stream: &mut TokenStream, token: &Token) -> usize 
             stream.append_all(quote!('a));
             return 2;
         }
-        Kind::Keyword(word) | Kind::Ident(word @ "raw") => stream.append(Ident::new(word, span)),
+        Kind::Keyword(word) | Kind::Ident(word @ ("raw" | "union")) => {
+            stream.append(Ident::new(word, span))
+        }
         Kind::Literal(text) if text.starts_with('"') => stream.append(Literal::string("")),
+        Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), ref inner)
+            if is_block_like(inner) =>
+        {
+            stream.append_all(quote!(loop {}));
+            return 2;
+        }
+        Kind::Group(Delimiter::Fragment(Fragment::Item | Fragment::Stmt), _) => {
+            stream.append_all(quote!(
+                enum x {}
+            ));
+            return 3;
+        }
+        Kind::Group(Delimiter::Fragment(Fragment::Vis), _) => stream.append_all(quote!(pub)),
         Kind::Literal(_)
         | Kind::Group(
             Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021 | Fragment::Literal),

@@ -3,7 +3,7 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::trivia::{Comment, comment_length};
-use super::{Delimiter, Gap, Kind, Look, Span, Token, attribute, intern};
+use super::{Delimiter, Gap, Kind, Look, Span, Token, attribute, identifier, intern};
 use crate::support::Edition;
 
 /// How deeply brackets may nest. Later stages recurse once a level, and so does rustc.
@@ -101,7 +101,18 @@ struct Open {
     gap: Gap,
     /// Where the group's contents start in `Lexer::tokens`.
     first: usize,
-    in_macro: bool,
+    within: Within,
+}
+
+/// What a bracket is part of, as far as that decides about doc comments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Within {
+    Code,
+    /// A macro's input, or the output of a rule.
+    Macro,
+    /// Between the rules of a `macro_rules!`.
+    Rules,
+    Matcher,
 }
 
 struct Lexer<'a> {
@@ -119,6 +130,10 @@ struct Lexer<'a> {
 impl Lexer<'_> {
     fn byte(&self, at: usize) -> u8 {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    fn within(&self) -> Within {
+        self.open.last().map_or(Within::Code, |open| open.within)
     }
 
     fn step(&mut self) -> Result<(), LexError> {
@@ -181,7 +196,11 @@ impl Lexer<'_> {
             text: &rest[..length],
         };
         let is_inner = comment.is_inner_doc();
-        let is_kept = self.keeps_docs || self.open.last().is_some_and(|open| open.in_macro);
+        let is_kept = match self.within() {
+            Within::Code => self.keeps_docs,
+            Within::Macro => true,
+            Within::Rules | Within::Matcher => false,
+        };
         if is_kept && (is_inner || comment.is_outer_doc()) {
             let words = &rest[3..length - if comment.is_line() { 0 } else { 2 }];
             let meta = [
@@ -207,19 +226,23 @@ impl Lexer<'_> {
             });
         }
         let first = self.tokens.len();
-        let named_before = |back: usize| {
-            self.tokens.is(first.wrapping_sub(back), "!")
-                && self.tokens.ident(first.wrapping_sub(back + 1)).is_some()
+        let before = &self.tokens[self.open.last().map_or(0, |open| open.first)..];
+        let name = |back: usize| before.ident(before.len().wrapping_sub(back));
+        let is = |back: usize, text| before.is(before.len().wrapping_sub(back), text);
+        let bang = 2 + usize::from(is(2, "$"));
+        let within = match self.within() {
+            Within::Rules if is(1, "=>") => Within::Macro,
+            Within::Rules | Within::Matcher => Within::Matcher,
+            _ if is(bang, "!") && name(bang + 1) == Some("macro_rules") => Within::Rules,
+            _ if is(1, "!") && name(2).is_some() => Within::Macro,
+            outer => outer,
         };
-        let in_macro = self.open.last().is_some_and(|open| open.in_macro)
-            || named_before(1)
-            || named_before(2);
         self.open.push(Open {
             delimiter,
             offset: self.at,
             gap: self.gap,
             first,
-            in_macro,
+            within,
         });
         self.at += 1;
         self.gap = Gap::None;
@@ -283,7 +306,7 @@ impl Lexer<'_> {
             ("r", b'#') if self.starts_word(end + 1) => {
                 let name_end = self.word_end(end + 1);
                 self.push(
-                    Kind::Ident(intern(&self.text[end + 1..name_end])),
+                    Kind::Ident(identifier(&self.text[end + 1..name_end])),
                     name_end,
                     true,
                 );
@@ -295,7 +318,7 @@ impl Lexer<'_> {
             _ if is_keyword(word, self.edition) || (word == "dyn" && self.bound_follows(end)) => {
                 self.push(Kind::Keyword(intern(word)), end, false);
             }
-            _ => self.push(Kind::Ident(intern(word)), end, false),
+            _ => self.push(Kind::Ident(identifier(word)), end, false),
         }
         Ok(())
     }

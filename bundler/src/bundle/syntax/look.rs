@@ -17,6 +17,9 @@ pub trait Look {
     fn macro_rules(&self, at: usize) -> Option<&Tokens>;
     /// Whether the token here holds a macro's arguments or rules.
     fn is_macro_input(&self, at: usize) -> bool;
+    /// Whether a field's or a method's dot comes before the token here. That of `pair.0. len()` is
+    /// part of a number.
+    fn follows_dot(&self, at: usize) -> bool;
     /// The index after the angle brackets that open here.
     fn after_angles(&self, at: usize) -> usize;
     /// The index of the first token from `from` on, outside angle brackets, that passes `test`.
@@ -65,6 +68,13 @@ impl Look for [Token] {
     fn is_macro_input(&self, at: usize) -> bool {
         self.macro_call(at.wrapping_sub(2)).is_some()
             || self.macro_rules(at.wrapping_sub(3)).is_some()
+    }
+
+    fn follows_dot(&self, at: usize) -> bool {
+        let dots = self[..at.min(self.len())].iter().rev();
+        let mut dots = dots.take_while(|token| token.text().ends_with('.'));
+        dots.find(|token| !matches!(token.kind, Kind::Literal(_)))
+            .is_some_and(|token| token.is("."))
     }
 
     fn after_angles(&self, at: usize) -> usize {

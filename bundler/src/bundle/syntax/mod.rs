@@ -10,6 +10,7 @@ mod flatten;
 mod generated;
 mod grammar;
 mod lex;
+mod lexemes;
 mod literal;
 mod look;
 pub mod macros;
@@ -20,24 +21,27 @@ mod source;
 mod spacing;
 mod symbol;
 mod token;
+#[allow(dead_code)]
+pub mod tree;
 mod trivia;
 
 pub use flatten::{flatten, has_fragments};
 pub use generated::generated;
 pub use grammar::{Syntax, exact_extent, extent};
 pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs, shebang_length};
+pub use lexemes::{Lexeme, lexemes};
 pub use literal::{format_captures, format_text, string_value};
 pub use look::{Look, starts_statement};
 pub use patterns::bound_names;
 pub use plain::{INDENT, indented, plain_text};
 pub use source::{SourceFile, SourceMap};
 pub use spacing::{Atom, Class, append_minified, atoms, minified, needs_space};
-pub use symbol::{Symbol, intern};
+pub use symbol::{Symbol, identifier, intern};
 pub use token::{
     CrateId, Delimiter, Fragment, Gap, Kind, Made, Span, Token, Tokens, attribute, call,
     with_commas,
 };
-pub use trivia::{Comment, Lexeme, Trivia, has_blank_line, lexemes};
+pub use trivia::{Comment, Trivia, has_blank_line};
 
 /// The types of the language, which a module of the same name would hide.
 pub const PRIMITIVES: &[&str] = &[

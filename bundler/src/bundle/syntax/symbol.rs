@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 pub type Symbol = &'static str;
 
@@ -28,4 +29,12 @@ pub fn intern(text: &str) -> Symbol {
         seen.insert(symbol);
         symbol
     })
+}
+
+/// A name as rustc compares it: an accent may be written as a character of its own.
+pub fn identifier(text: &str) -> Symbol {
+    match text.is_ascii() {
+        true => intern(text),
+        false => intern(&text.nfc().collect::<String>()),
+    }
 }

@@ -1,10 +1,6 @@
 //! What stands between tokens: whitespace and comments.
 
 use std::borrow::Cow;
-use std::ops::Range;
-
-use super::{Class, atoms, lex};
-use crate::support::Edition;
 
 /// A run of comments, and the whitespace after the last.
 #[derive(Debug, Default)]
@@ -38,7 +34,7 @@ impl<'t> Trivia<'t> {
         }
     }
 
-    fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let comments = self.comments.iter();
         self.space.len()
             + comments
@@ -128,37 +124,4 @@ pub(super) fn comment_length(text: &str) -> Option<usize> {
         }
     }
     Some(end)
-}
-
-/// A token or a bracket in a text.
-#[derive(Clone, Debug)]
-pub struct Lexeme {
-    pub range: Range<usize>,
-    pub class: Class,
-    /// The doc comments before it are in a macro's input, which takes them as tokens.
-    pub follows_docs: bool,
-}
-
-/// Where each token and bracket of `text` is; `None` if it is not Rust.
-pub fn lexemes(text: &str, edition: Edition) -> Option<Vec<Lexeme>> {
-    let mut found: Vec<Lexeme> = Vec::new();
-    let mut follows_docs = false;
-    for atom in atoms(&lex(text, 1, edition).ok()?) {
-        let start = match (atom.span.position, found.last()) {
-            (0, _) => {
-                follows_docs = true;
-                continue;
-            }
-            (_, Some(last)) if atom.class == Class::Close => {
-                last.range.end + Trivia::at_start_of(&text[last.range.end..]).bytes()
-            }
-            (position, _) => position as usize - 1,
-        };
-        found.push(Lexeme {
-            range: start..start + atom.text.len(),
-            class: atom.class,
-            follows_docs: std::mem::take(&mut follows_docs),
-        });
-    }
-    Some(found)
 }

@@ -128,7 +128,8 @@ impl Names {
 
 /// Whether its neighbours show that the identifier at `at` is no variable.
 fn is_member_or_path(tokens: &[Token], at: usize) -> bool {
-    tokens.is_any(at.wrapping_sub(1), &[".", "::", "fn", "$"])
+    tokens.follows_dot(at)
+        || tokens.is_any(at.wrapping_sub(1), &["::", "fn", "$"])
         || tokens.is(at + 1, "::")
         || tokens.macro_call(at).is_some()
 }

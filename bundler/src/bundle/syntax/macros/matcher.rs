@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::fragment;
 use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Syntax, Token, exact_extent,
+    is_keyword,
 };
 use crate::support::Edition;
 
@@ -254,7 +255,11 @@ impl<'a> Run<'_, 'a> {
             self.roots.push(krate);
             return true;
         }
-        expected == found
+        // A keyword may have got its `r#` from a fix for a later edition.
+        let is_raw = |token: &Token| {
+            token.verbatim && (token.ident()).is_some_and(|name| !is_keyword(name, Edition::E2024))
+        };
+        expected == found && is_raw(expected) == is_raw(found)
     }
 
     /// The tokens that a variable takes; `Some(None)` if its fragment cannot start here.
