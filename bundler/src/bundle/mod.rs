@@ -17,3 +17,4 @@ pub use emit::{BANNER, Origins};
 pub use refine::{Bundle, KeptItem, Options, Progress, Request, Step};
 #[cfg(fuzzing)]
 pub use syntax::{SourceMap, flatten, lex, macros::Rules};
+pub use syntax::{Trivia, lexemes};

@@ -1,16 +1,16 @@
 //! Telling what `new` or `listen` has added, and what it has left as it was.
 
-use super::{notes, ui};
+use super::ui;
 use crate::contest::Added;
-use crate::problem::{Mismatch, Page, Settings, one_line};
+use crate::problem::{Catalog, Mismatch, Page, Problem, Settings, one_line};
+use crate::session::bundles::unknown_host;
 use crate::support::files::shown;
-use crate::workspace::Workspace;
 
 /// A sample can be long; its difference is cut after this many lines.
 const MOST_DIFF_LINES: usize = 16;
 
-pub fn report(workspace: &Workspace, added: &Added, page: &Page) {
-    let label = workspace.label(&added.binary);
+pub fn report(catalog: &Catalog, added: &Added, page: &Page) {
+    let label = catalog.label(&added.binary);
     let (source, fixtures) = (shown(&added.binary.source), shown(&added.fixtures));
     let samples = |kind| ui::counted(added.samples.new, kind);
     let cases = match (added.is_new, added.samples.new) {
@@ -27,7 +27,7 @@ pub fn report(workspace: &Workspace, added: &Added, page: &Page) {
             "the `problems` setting leaves `{label}` out, so commands take it only by name"
         ));
     }
-    let settings_file = shown(&workspace.settings_file(&added.binary));
+    let settings_file = shown(&catalog.settings_file(&added.binary));
     for (key, ours, theirs) in &added.disagreements {
         let (ours, theirs) = (one_line(ours), one_line(theirs));
         ui::warning(format_args!(
@@ -54,8 +54,8 @@ pub fn report(workspace: &Workspace, added: &Added, page: &Page) {
         });
         ui::note(format_args!("`{label}` must {uses}{how}"));
     }
-    if let Ok(problem) = workspace.problem(&added.binary, &Settings::default(), None) {
-        notes::unknown_host(&problem);
+    if let Ok(problem) = Problem::read(catalog, &added.binary, &Settings::default(), None) {
+        unknown_host(&problem).inspect(|text| ui::note(text));
     }
 }
 

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::flags::BundleFlags;
-use super::problems::{self, Selection};
-use super::watch::{self, Watched};
-use super::{Exit, notes, submission, ui};
-use crate::bundle::Bundle;
-use crate::contest::handover::clipboard;
+use super::render::Reporter;
 use crate::problem::{Problem, Settings};
-use crate::support::files;
-use crate::workspace::{CargoOptions, Workspace};
+use crate::session::deliver::{self, Delivery};
+use crate::session::{Options, Session, Status, watch};
+use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,75 +50,29 @@ pub struct Args {
     flags: BundleFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     ensure!(
         args.output != Some("-".into()),
         "`-o` takes a file; to print the bundle, use `--stdout`"
     );
-    watch::run(cargo, args.watch, |workspace, watched| {
-        round(args, workspace, watched)
-    })
-}
-
-fn round(args: &Args, workspace: &Workspace, watched: &mut Watched) -> Result<Exit> {
-    let elsewhere = [
-        (args.stdout, "--stdout"),
-        (args.output.is_some(), "-o"),
-        (args.copy, "--copy"),
-    ];
-    let selection = Selection {
-        names: &args.names,
+    let options = Options {
+        names: args.names.clone(),
         last: args.last,
         flags: Settings {
             no_verify: args.no_verify.then_some(true),
             ..args.flags.settings()
         },
-        fixtures: None,
-        only_one_for: elsewhere
-            .iter()
-            .find_map(|&(given, flag)| given.then_some(flag)),
+        ..Options::default()
     };
-    let (problems, mut outcome) = selection.problems(workspace, watched)?;
-    let bundles = problems::bundle_all(workspace, &problems, watched);
-    for (problem, bundle) in problems.iter().zip(bundles) {
-        let delivered = bundle.and_then(|bundle| deliver(args, workspace, problem, &bundle));
-        outcome = outcome.max(ui::settle(delivered)?);
-    }
-    Ok(outcome)
-}
-
-fn deliver(args: &Args, workspace: &Workspace, problem: &Problem, bundle: &Bundle) -> Result<Exit> {
-    if !problems::fits(problem, bundle) {
-        return Ok(Exit::No);
-    }
-    if !args.check && (args.last || !args.names.is_empty()) {
-        notes::unknown_host(problem);
-    }
-    let summary = problems::summary(problem, bundle);
-    if args.stdout {
-        ui::verbatim(bundle.source.as_bytes())?;
-        ui::status("Bundled", format_args!("{} ({summary})", problem.label));
-        return Ok(Exit::Yes);
-    }
-    if args.copy {
-        clipboard::copy(&bundle.source)
-            .context("cannot copy the bundle, so use `--stdout` or `-o`")?;
-        ui::status(
-            "Copied",
-            format_args!("{} to the clipboard ({summary})", problem.label),
-        );
-        return Ok(Exit::Yes);
-    }
-    let path = (args.output.clone()).map_or_else(|| workspace.submission(&problem.binary), Ok)?;
-    if args.check {
-        return submission::check(&path, bundle, &remedy(args, problem));
-    }
-    submission::write(&path, bundle)?;
-    ui::status(
-        "Bundled",
-        format_args!("{} ({summary})", files::shown(&path)),
-    );
-    Ok(Exit::Yes)
+    let remedy = |problem: &Problem| remedy(args, problem);
+    let delivery = match args {
+        Args { stdout: true, .. } => Delivery::Print,
+        Args { copy: true, .. } => Delivery::Copy,
+        Args { check: true, .. } => Delivery::Check(args.output.clone(), &remedy),
+        _ => Delivery::Write(args.output.clone()),
+    };
+    let round = |session: &mut Session<'_>| deliver::bundle(session, &delivery);
+    Reporter::default().attend(|reporter| watch::run(cargo, &options, args.watch, reporter, round))
 }
 
 /// This command line, but for one problem and without the flags that keep it from writing once.

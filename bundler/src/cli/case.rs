@@ -6,13 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::problems::Selection;
-use super::watch::Watched;
-use super::{Exit, ui};
+use super::ui;
 use crate::judge::fixtures::{self, Added};
 use crate::judge::read_clean;
+use crate::session::{Options, Session, Status};
 use crate::support::files;
-use crate::workspace::{CargoOptions, Workspace};
+use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,18 +33,14 @@ pub struct Args {
     answer: Option<PathBuf>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
-    let workspace = &Workspace::load(cargo)?;
-    let selection = Selection {
-        names: args.name.as_slice(),
-        last: true,
-        only_one_for: Some("case"),
-        ..Selection::default()
-    };
-    let (problems, outcome) = selection.problems(workspace, &mut Watched::default())?;
-    let [problem] = &problems[..] else {
-        return Ok(outcome);
-    };
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
+    super::once(cargo, &Options::one(args.name.as_deref()), |session| {
+        save(args, session)
+    })
+}
+
+fn save(args: &Args, session: &mut Session<'_>) -> Result<Status> {
+    let problem = &session.problem("case")?;
     // A slip in this name should not cost an input that was typed.
     let answer = args.answer.as_deref().map(read_file).transpose()?;
     let input = args.input.as_deref().map_or_else(read_typed, read_file)?;
@@ -73,7 +68,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
             }
         }
     }
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>> {

@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::{Cli, Exit, ui};
+use super::{Cli, ui};
+use crate::session::Status;
 
 /// Bash completes by the first word alone, so `cargo solo` has to be split off from `cargo`.
 const BASH_THROUGH_CARGO: &str = r#"
@@ -39,7 +40,7 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
+pub fn run(args: &Args) -> Result<Status> {
     let (name, ending) = match args.shell {
         Shell::Bash => ("solo", BASH_THROUGH_CARGO),
         _ => ("cargo-solo", ""),
@@ -53,5 +54,5 @@ pub fn run(args: &Args) -> Result<Exit> {
     );
     script.extend(ending.as_bytes());
     ui::verbatim(&script)?;
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }

@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 use anyhow::Result;
 
-use super::Exit;
 use super::flags::BundleFlags;
-use super::problems::{self, Selection, path_of};
+use super::render::bundles::{self, path_of};
 use super::ui::{self, BOLD, NOTE};
-use super::watch::Watched;
 use crate::bundle::{Bundle, KeptItem};
+use crate::session::bundles::Purpose;
+use crate::session::{Options, Session, Status};
 use crate::support::{files, nearest};
-use crate::workspace::{CargoOptions, Workspace};
+use crate::workspace::CargoOptions;
 
 const BAR_WIDTH: u64 = 24;
 /// How many chains are shown when several items have the name.
@@ -37,31 +37,27 @@ pub struct Args {
     flags: BundleFlags,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
-    let workspace = Workspace::load(cargo)?;
-    let selection = Selection {
-        names: std::slice::from_ref(&args.name),
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
+    let options = Options {
         flags: args.flags.settings(),
-        ..Selection::default()
+        ..Options::one(Some(&args.name))
     };
-    let watched = &mut Watched::default();
-    let (problems, outcome) = selection.problems(&workspace, watched)?;
-    let Some(bundle) = problems::bundle_all(&workspace, &problems, watched)
-        .pop()
-        .transpose()?
-    else {
-        return Ok(outcome);
-    };
+    super::once(cargo, &options, |session| explain(args, session))
+}
+
+fn explain(args: &Args, session: &mut Session<'_>) -> Result<Status> {
+    let problem = &session.problem("explain")?;
+    let bundle = session.bundle(problem, Purpose::Text)?;
     if let Some(item) = &args.item {
         return explain_item(&bundle, item);
     }
     ui::result(format_args!(
         "{BOLD}{}{BOLD:#}: {}",
-        problems[0].label,
-        problems::summary(&problems[0], &bundle)
+        problem.label,
+        bundles::summary(problem, &bundle)
     ))?;
     show_modules(&bundle)?;
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }
 
 /// One row for each crate and, below it, for each of its modules; the largest first.
@@ -110,10 +106,10 @@ fn row(bundle: &Bundle, bytes: u64, label: &str, style: Style) -> Result<()> {
     ))
 }
 
-fn explain_item(bundle: &Bundle, query: &str) -> Result<Exit> {
+fn explain_item(bundle: &Bundle, query: &str) -> Result<Status> {
     let items = &bundle.items;
     let named: Vec<_> = items.iter().filter(|item| is_called(item, query)).collect();
-    let inside: Vec<_> = problems::largest_first(items)
+    let inside: Vec<_> = bundles::largest_first(items)
         .filter(|item| is_inside(item, query))
         .collect();
     if named.is_empty() && inside.is_empty() {
@@ -123,7 +119,7 @@ fn explain_item(bundle: &Bundle, query: &str) -> Result<Exit> {
             "`{query}` is not in the bundle{}",
             hint.unwrap_or_default()
         ))?;
-        return Ok(Exit::No);
+        return Ok(Status::No);
     }
     for item in named.iter().take(MOST_CHAINS) {
         show_chain(items, item)?;
@@ -137,7 +133,7 @@ fn explain_item(bundle: &Bundle, query: &str) -> Result<Exit> {
     for item in inside {
         row(bundle, item.bytes, &path_of(item), Style::new())?;
     }
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }
 
 fn show_chain(items: &[KeptItem], item: &KeptItem) -> Result<()> {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Exit, ui};
+use super::ui;
 use crate::contest::starter;
+use crate::session::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +22,7 @@ pub struct Args {
     folder: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Exit> {
+pub fn run(args: &Args) -> Result<Status> {
     let folder = args
         .folder
         .as_deref()
@@ -46,5 +47,5 @@ pub fn run(args: &Args) -> Result<Exit> {
         ui::result(format_args!("    cd {}", shlex::try_quote(&name)?))?;
     }
     ui::result("    cargo solo listen")?;
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Exit;
 use super::ui::{self, BOLD};
-use crate::problem::{JudgeProfile, Judges};
-use crate::workspace::{CargoOptions, Workspace};
+use crate::problem::{Catalog, JudgeProfile, Judges};
+use crate::session::Status;
+use crate::workspace::CargoOptions;
 
 const UNKNOWN: &str = "-";
 
@@ -22,16 +22,16 @@ pub struct Args {
     id: Option<String>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     let judges = match cargo.nearest_manifest() {
-        Some(_) => Workspace::load(cargo)?.judges().clone(),
+        Some(_) => Catalog::load(cargo)?.layout_here().judges.clone(),
         None => Judges::built_in()?,
     };
     match &args.id {
         Some(id) => describe(judges.get(id)?)?,
         None => list(judges.all())?,
     }
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }
 
 fn list(judges: &[JudgeProfile]) -> Result<()> {

@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{Exit, added, ui};
+use super::{added, ui};
 use crate::contest::listener::{self, Event, Message};
-use crate::workspace::{CargoOptions, Workspace};
+use crate::contest::scaffold;
+use crate::problem::Catalog;
+use crate::session::Status;
+use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,16 +26,14 @@ pub struct Args {
     once: bool,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     // A project that cannot take problems should say so before the contest starts.
-    Workspace::load(cargo)?
-        .check_intake()?
-        .inspect(|warning| ui::warning(warning));
-    let mut exit = Exit::Yes;
+    scaffold::check_intake(&Catalog::load(cargo)?)?.inspect(|warning| ui::warning(warning));
+    let mut exit = Status::Yes;
     listener::listen(args.port, args.once, |event| {
         if let Err(error) = handle(event, cargo) {
             ui::error(&error);
-            exit = Exit::Failed;
+            exit = Status::Failed;
         }
     })?;
     Ok(exit)
@@ -70,14 +71,14 @@ fn import(message: Message, cargo: &CargoOptions) -> Result<()> {
     let failed = || format!("cannot add \"{title}\"");
     // The project may have changed since the last problem came. A Ctrl-C ends Cargo too, which
     // is why it is asked twice.
-    let workspace = Workspace::load(cargo).or_else(|_| Workspace::load(cargo));
-    let workspace = workspace.with_context(failed)?;
-    let added = workspace.import_problem(&page).with_context(failed)?;
-    added::report(&workspace, &added, &page);
+    let catalog = Catalog::load(cargo).or_else(|_| Catalog::load(cargo));
+    let catalog = catalog.with_context(failed)?;
+    let added = scaffold::import_problem(&catalog, &page).with_context(failed)?;
+    added::report(&catalog, &added, &page);
     if is_run_at_home {
         ui::note(format_args!(
             "for the real input, use `cargo solo run {} --input FILE --output FILE`",
-            workspace.label(&added.binary)
+            catalog.label(&added.binary)
         ));
     }
     let fault = added

@@ -11,16 +11,13 @@ mod judges;
 mod judging;
 mod listen;
 mod new;
-mod notes;
-mod problems;
+mod render;
 mod run;
 mod scores;
 mod stress;
-mod submission;
 mod submit;
 mod test;
 mod ui;
-mod watch;
 
 use std::process::ExitCode;
 
@@ -28,7 +25,10 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::judge;
+use crate::session::{Options, Session, Status, watch};
+use crate::workspace::CargoOptions;
 use flags::CargoFlags;
+use render::Reporter;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,17 +67,6 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// How a command ended, which is also its exit code. Of several outcomes the greatest counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    /// All is well.
-    Yes = 0,
-    /// The answer is no: a failed case, a stale or oversized submission, a counterexample.
-    No = 1,
-    /// The command could not do its job.
-    Failed = 2,
-}
-
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
     if let Some(code) = judge::serve_if_asked() {
@@ -91,14 +80,14 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse_from(words);
     // What is left of an error after `settle` is a reader that has seen enough. Judging that
     // is cut short must not pass for judging that found nothing.
-    let outcome = ui::settle(dispatch(&cli)).unwrap_or(match cli.command {
-        Command::Test(_) | Command::Submit(_) | Command::Stress(_) => Exit::Failed,
-        _ => Exit::Yes,
+    let status = ui::settle(dispatch(&cli)).unwrap_or(match cli.command {
+        Command::Test(_) | Command::Submit(_) | Command::Stress(_) => Status::Failed,
+        _ => Status::Yes,
     });
-    ExitCode::from(outcome as u8)
+    ExitCode::from(status as u8)
 }
 
-fn dispatch(cli: &Cli) -> Result<Exit> {
+fn dispatch(cli: &Cli) -> Result<Status> {
     let cargo = &cli.cargo.apply();
     match &cli.command {
         Command::Init(args) => init::run(args),
@@ -115,4 +104,13 @@ fn dispatch(cli: &Cli) -> Result<Exit> {
         Command::Judges(args) => judges::run(args, cargo),
         Command::Completions(args) => completions::run(args),
     }
+}
+
+/// Does `work` in one session, whose events are shown as text.
+fn once(
+    cargo: &CargoOptions,
+    options: &Options,
+    work: impl FnMut(&mut Session<'_>) -> Result<Status>,
+) -> Result<Status> {
+    Reporter::default().attend(|reporter| watch::run(cargo, options, false, reporter, work))
 }

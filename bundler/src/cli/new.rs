@@ -2,9 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Exit, added, ui};
-use crate::problem::Page;
-use crate::workspace::{CargoOptions, Workspace};
+use super::{added, ui};
+use crate::contest::scaffold;
+use crate::problem::{Catalog, Page};
+use crate::session::Status;
+use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +26,7 @@ pub struct Args {
     url: Option<String>,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     ensure!(
         args.url.is_none() || args.names.len() == 1,
         "`--url` is the page of one problem, so it takes one NAME"
@@ -33,18 +35,17 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
         url: args.url.clone(),
         ..Page::default()
     };
-    let (mut outcome, mut package) = (Exit::Yes, "");
+    let (mut outcome, mut package) = (Status::Yes, "");
     for name in &args.names {
         let bare = name.rsplit('/').next().unwrap_or(name);
         if bare != name {
             package = &name[..name.len() - bare.len()];
         }
-        let workspace = Workspace::load(cargo)?;
-        let reported = workspace
-            .add_problem(&format!("{package}{bare}"), &page)
-            .map(|added| {
-                added::report(&workspace, &added, &page);
-                added.fault.map_or(Ok(Exit::Yes), Err)
+        let catalog = Catalog::load(cargo)?;
+        let reported =
+            scaffold::add_problem(&catalog, &format!("{package}{bare}"), &page).map(|added| {
+                added::report(&catalog, &added, &page);
+                added.fault.map_or(Ok(Status::Yes), Err)
             });
         outcome = outcome.max(ui::settle(reported.flatten())?);
     }

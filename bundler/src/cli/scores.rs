@@ -3,16 +3,14 @@
 use anyhow::Result;
 use serde_json::json;
 
-use super::Exit;
-use super::judging::scoring::{self, number, percent, rounded, title};
-use super::judging::screen::{self, columns, escaped, head};
-use super::problems::Selection;
+use super::render::scores::{contrast, number, percent, rounded};
+use super::render::screen::{self, columns, escaped, head};
 use super::ui::{self, BOLD, GOOD};
-use super::watch::Watched;
 use crate::judge::scores::{Best, History, KeptRun};
 use crate::problem::Goal;
+use crate::session::{Options, Session, Status, scoring};
 use crate::support::files;
-use crate::workspace::{CargoOptions, Workspace};
+use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,39 +39,34 @@ pub struct Args {
     json: bool,
 }
 
-pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
-    let workspace = &Workspace::load(cargo)?;
-    let selection = Selection {
-        names: args.name.as_slice(),
-        last: true,
-        only_one_for: Some("scores"),
-        ..Selection::default()
-    };
-    let (problems, outcome) = selection.problems(workspace, &mut Watched::default())?;
-    let [problem] = &problems[..] else {
-        return Ok(outcome);
-    };
-    let history = scoring::history(workspace, problem);
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
+    super::once(cargo, &Options::one(args.name.as_deref()), |session| {
+        show(args, session)
+    })
+}
+
+fn show(args: &Args, session: &mut Session<'_>) -> Result<Status> {
+    let problem = &session.problem("scores")?;
+    let history = scoring::history(session, problem);
     let Some(goal) = history.goal(problem.settings.score) else {
         ui::note(format_args!(
             "`{0}` has no scored run yet; `cargo solo test {0}` keeps one, given `--scorer` or `--score`",
             problem.label
         ));
-        return Ok(Exit::Yes);
+        return Ok(Status::Yes);
     };
     if args.label.is_some() || args.against.is_some() {
         let own = history.find(args.label.as_deref().unwrap_or("last"), goal)?;
         let rival = history.find(args.against.as_deref().unwrap_or("best"), goal)?;
-        let contrast = scoring::contrast(&own.run.cases, rival, goal);
-        ui::result(format_args!("{} {contrast}", title(own)))?;
+        let contrast = contrast(&own.run.cases, rival, goal);
+        ui::result(format_args!("{own} {contrast}"))?;
     } else if args.json {
         print_json(&history, goal)?;
     } else {
         print_table(&history, goal)?;
         if let Some(best) = history.best(goal) {
             ui::result(format_args!(
-                "best: {}, in {}",
-                title(best),
+                "best: {best}, in {}",
                 files::shown(&best.bundle)
             ))?;
             let name = &problem.label;
@@ -82,7 +75,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Exit> {
             ));
         }
     }
-    Ok(Exit::Yes)
+    Ok(Status::Yes)
 }
 
 fn print_json(history: &History, goal: Goal) -> Result<()> {

@@ -9,7 +9,8 @@ use anyhow::{Context, Error, Result};
 use clap::builder::Styles;
 use similar::TextDiff;
 
-use super::Exit;
+use crate::session::Status;
+pub use crate::support::words::{counted, grouped};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -109,11 +110,11 @@ pub fn error(error: &Error) {
 
 /// Prints the error, if any, so that work on other problems can go on. Only a closed standard
 /// output stays an error.
-pub fn settle(result: Result<Exit>) -> Result<Exit> {
+pub fn settle(result: Result<Status>) -> Result<Status> {
     match result {
         Err(failure) if !failure.is::<ClosedPipe>() => {
             error(&failure);
-            Ok(Exit::Failed)
+            Ok(Status::Failed)
         }
         result => result,
     }
@@ -128,20 +129,6 @@ pub fn result(line: impl Display) -> Result<()> {
 pub fn verbatim(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
     written(out.write_all(bytes).and_then(|()| out.flush()))
-}
-
-/// `65535` as `65,535`.
-pub fn grouped(number: u64) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
-}
-
-/// `1 case` or `2 cases`.
-pub fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(count as u64))
 }
 
 /// A coloured unified diff of two texts, under their `names`.

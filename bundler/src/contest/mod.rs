@@ -1,10 +1,11 @@
 //! Setting a contest up, and handing its solutions over.
 
-pub mod contests;
 pub mod handover;
 pub mod listener;
+mod package;
 pub mod scaffold;
 pub mod starter;
+pub mod submission;
 pub mod template;
 
 pub use scaffold::Added;

@@ -5,7 +5,9 @@
 
 use std::ops::Range;
 
+use crate::bundle::{Trivia, lexemes};
 use crate::problem::one_line;
+use crate::support::Edition;
 
 pub const DEFAULT: &str = include_str!("template.rs.txt");
 
@@ -91,52 +93,17 @@ impl Facts<'_> {
 
 /// Where the comments of Rust source are; a line comment takes its line end along.
 fn comments(source: &str) -> Vec<Range<usize>> {
-    let bytes = source.as_bytes();
-    let after = |mark: &str, from: usize| {
-        let found = memchr::memmem::find(&bytes[from..], mark.as_bytes());
-        found.map_or(bytes.len(), |at| from + at + mark.len())
-    };
-    let (mut comments, mut at) = (Vec::new(), 0);
-    while let Some(rest @ [_, ..]) = bytes.get(at..) {
-        let hashes = rest[1..].iter().take_while(|&&byte| byte == b'#').count();
-        let end = match rest {
-            [b'/', b'/', ..] => after("\n", at),
-            [b'/', b'*', ..] => at + block_length(rest),
-            [b'r', ..] if rest.get(1 + hashes) == Some(&b'"') => {
-                after(&format!("\"{}", "#".repeat(hashes)), at + hashes + 2)
-            }
-            [b'"', ..] => at + string_length(rest),
-            [b'\'', b'"', b'\'', ..] => at + 3,
-            [b'\\', ..] => at + 2,
-            _ => at + 1,
-        };
-        if let [b'/', b'/' | b'*', ..] = rest {
-            comments.push(at..end);
+    let tokens = lexemes(source, Edition::E2021).unwrap_or_default();
+    let gaps = std::iter::once(0).chain(tokens.iter().map(|token| token.range.end));
+    let mut found = Vec::new();
+    for mut end in gaps {
+        for comment in Trivia::at_start_of(&source[end..]).comments {
+            let start = end + comment.space.len();
+            end = start + comment.text.len();
+            found.push(start..source.len().min(end + usize::from(comment.is_line())));
         }
-        at = end;
     }
-    comments
-}
-
-fn block_length(bytes: &[u8]) -> usize {
-    let (mut depth, mut at) = (0, 0);
-    while at < bytes.len() {
-        (depth, at) = match bytes[at..] {
-            [b'/', b'*', ..] => (depth + 1, at + 2),
-            [b'*', b'/', ..] if depth == 1 => return at + 2,
-            [b'*', b'/', ..] => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
-    }
-    bytes.len()
-}
-
-fn string_length(bytes: &[u8]) -> usize {
-    let mut at = 1;
-    while bytes.get(at).is_some_and(|&byte| byte != b'"') {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
-    }
-    at + 1
+    found
 }
 
 #[cfg(test)]

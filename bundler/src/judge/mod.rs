@@ -26,4 +26,4 @@ pub use rules::Rules;
 pub use run::{Usage, serve_if_asked};
 pub use suite::test;
 pub use text::read_clean;
-pub use verdict::{Report, Verdict};
+pub use verdict::{Crash, Report, Verdict};

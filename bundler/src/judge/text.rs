@@ -5,12 +5,11 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 
 use crate::support::files;
 
 const BOM: char = '\u{feff}';
-const UTF8_BOM: &[u8] = "\u{feff}".as_bytes();
 /// Ctrl-Z, with which DOS tools end a file.
 const END_MARK: u8 = 0x1a;
 const BLOCK: usize = 1 << 16;
@@ -44,91 +43,29 @@ pub fn read_clean(mut source: impl Read) -> Result<Vec<u8>> {
     Ok(cleaned)
 }
 
-#[derive(Clone, Copy)]
-enum Wide {
-    Utf16(&'static Encoding),
-    /// The web has no UTF-32, and so neither has encoding_rs.
-    Utf32(fn([u8; 4]) -> u32),
+/// Zeros that pad plain text are an encoding which no mark names. Among other control bytes they
+/// are binary data.
+fn ensure_narrow(start: &[u8]) -> Result<()> {
+    const SAMPLE: usize = 64;
+    let start = &start[..start.len().min(SAMPLE)];
+    let is_plain = |byte: &u8| !byte.is_ascii_control() || b"\0\t\n\r".contains(byte);
+    ensure!(
+        !(start.contains(&0)
+            && start.iter().any(u8::is_ascii_graphic)
+            && start.iter().all(is_plain)),
+        "it looks like UTF-32, or UTF-16 without a byte order mark; save the file as UTF-8"
+    );
+    Ok(())
 }
-
-impl Wide {
-    /// Goes by the byte-order mark, or else by the zeros that pad plain ASCII text.
-    fn detect(start: &[u8]) -> Option<Self> {
-        let encodings = [
-            (4, Self::Utf32(u32::from_le_bytes)),
-            (4, Self::Utf32(u32::from_be_bytes)),
-            (2, Self::Utf16(UTF_16LE)),
-            (2, Self::Utf16(UTF_16BE)),
-        ];
-        let fits = |&(width, wide): &(usize, Self)| {
-            let characters = start.chunks_exact(width).take(4).map(|unit| {
-                let mut text = String::new();
-                wide.decoder()(unit, true, &mut text).then(|| text.pop())?
-            });
-            let characters: Vec<_> = characters.collect();
-            let is_plain =
-                |letter: &Option<char>| matches!(letter, Some('\t' | '\n' | '\r' | ' '..='~'));
-            characters
-                .first()
-                .is_some_and(|&first| first == Some(BOM) || characters.iter().all(is_plain))
-        };
-        encodings.into_iter().find(fits).map(|(_, wide)| wide)
-    }
-
-    fn decoder(self) -> Decoder {
-        match self {
-            Self::Utf16(encoding) => {
-                let mut decoder = encoding.new_decoder_without_bom_handling();
-                Box::new(move |bytes, is_last, text| {
-                    text.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or(0));
-                    let (result, _) =
-                        decoder.decode_to_string_without_replacement(bytes, text, is_last);
-                    result == DecoderResult::InputEmpty
-                })
-            }
-            Self::Utf32(unit) => Box::new(move |bytes, _, text| {
-                let (units, rest) = bytes.as_chunks();
-                let mut characters = units.iter().map(|&bytes| char::from_u32(unit(bytes)));
-                rest.is_empty()
-                    && characters
-                        .all(|letter| letter.inspect(|&letter| text.push(letter)).is_some())
-            }),
-        }
-    }
-
-    fn decode(self, mut input: impl Read, output: &mut impl Write) -> Result<()> {
-        let mut decoder = self.decoder();
-        loop {
-            let (mut bytes, mut text) = (Vec::new(), String::new());
-            let is_last = input.by_ref().take(BLOCK as u64).read_to_end(&mut bytes)? < BLOCK;
-            let bits = if matches!(self, Self::Utf16(_)) {
-                16
-            } else {
-                32
-            };
-            ensure!(
-                decoder(&bytes, is_last, &mut text),
-                "it starts as UTF-{bits} but does not go on so; save it as UTF-8"
-            );
-            output.write_all(text.replace(BOM, "").as_bytes())?;
-            if is_last {
-                return Ok(());
-            }
-        }
-    }
-}
-
-/// Adds the text of the next block, which may be the last. Returns whether it was well formed.
-type Decoder = Box<dyn FnMut(&[u8], bool, &mut String) -> bool>;
 
 /// A file with a zero byte near its start is binary data, which no cleaning may touch.
-fn is_clean(input: &mut impl BufRead) -> io::Result<bool> {
+fn is_clean(input: &mut impl BufRead) -> Result<bool> {
     let start = input.fill_buf()?;
-    if start.starts_with(UTF8_BOM) || Wide::detect(start).is_some() {
+    if Encoding::for_bom(start).is_some() {
         return Ok(false);
     }
     if memchr::memchr(0, start).is_some() {
-        return Ok(true);
+        return ensure_narrow(start).map(|()| true);
     }
     loop {
         let block = input.fill_buf()?;
@@ -146,12 +83,13 @@ fn convert(mut input: impl BufRead, output: impl Write) -> Result<()> {
         returns: 0,
         end_marks: 0,
     };
-    if let Some(wide) = Wide::detect(input.fill_buf()?) {
-        wide.decode(input, &mut lines)?;
+    if Encoding::for_bom(input.fill_buf()?).is_some() {
+        let mut bytes = Vec::new();
+        input.read_to_end(&mut bytes)?;
+        let text = files::decode(&bytes)?;
+        ensure_narrow(text.as_bytes())?;
+        lines.write_all(text.trim_start_matches(BOM).as_bytes())?;
     } else {
-        while input.fill_buf()?.starts_with(UTF8_BOM) {
-            input.consume(UTF8_BOM.len());
-        }
         io::copy(&mut input, &mut lines)?;
     }
     lines.end_marks = 0;
@@ -227,14 +165,11 @@ mod tests {
                 ("\u{feff}\u{feff}", "\x1a"),
             ] {
                 let saved = format!("{start}{}{end}", text.replace('\n', line_end));
-                let utf32 = || saved.chars().map(u32::from);
-                let files: [Vec<u8>; 5] = [
-                    saved.clone().into(),
-                    saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-                    saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-                    utf32().flat_map(u32::to_le_bytes).collect(),
-                    utf32().flat_map(u32::to_be_bytes).collect(),
-                ];
+                let mut files = vec![saved.clone().into_bytes()];
+                if !start.is_empty() {
+                    files.push(saved.encode_utf16().flat_map(u16::to_le_bytes).collect());
+                    files.push(saved.encode_utf16().flat_map(u16::to_be_bytes).collect());
+                }
                 for file in files {
                     assert_eq!(cleaned(&file).unwrap(), text.as_bytes(), "{file:?}");
                 }
@@ -250,10 +185,21 @@ mod tests {
     }
 
     #[test]
-    fn a_surrogate_pair_may_straddle_two_blocks() {
-        let text = format!("{}𝄞\n", "x".repeat(BLOCK / 2 - 1));
-        let saved: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_eq!(cleaned(&saved).unwrap(), text.as_bytes());
+    fn other_wide_text_is_told_how_to_be_saved() {
+        for text in ["1 2\n", "\u{feff}1 2\r\n"] {
+            let utf32 = || text.chars().map(u32::from);
+            let unmarked = || text.trim_start_matches(BOM).encode_utf16();
+            let files: [Vec<u8>; 4] = [
+                utf32().flat_map(u32::to_le_bytes).collect(),
+                utf32().flat_map(u32::to_be_bytes).collect(),
+                unmarked().flat_map(u16::to_le_bytes).collect(),
+                unmarked().flat_map(u16::to_be_bytes).collect(),
+            ];
+            for file in files {
+                let error = format!("{:#}", cleaned(&file).unwrap_err());
+                assert!(error.ends_with("save the file as UTF-8"), "{error}");
+            }
+        }
     }
 
     #[test]

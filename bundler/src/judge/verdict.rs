@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::captured::CapturedFile;
 use super::compare::Mismatch;
 use super::run::{Exit, Finished, Limits, Stop, Usage, platform};
@@ -10,7 +12,7 @@ use crate::support::ByteSize;
 
 const OVERFLOWED: &str = "overflowed its stack";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -36,12 +38,33 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// What the way in which a program died suggests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crash {
+    Panic,
+    /// A stack overflow ends so, but other faults do too.
+    PerhapsOfStack,
+}
+
+impl Crash {
+    fn of(exit: Exit) -> Option<Self> {
+        const PANIC: Exit = Exit::Code(101);
+        match exit {
+            PANIC => Some(Self::Panic),
+            _ => platform::STACK_CRASHES
+                .contains(&exit)
+                .then_some(Self::PerhapsOfStack),
+        }
+    }
+}
+
 /// All that is known of one run of the solution.
 #[derive(Debug, Default)]
 pub struct Report {
     /// `None` if it ran cleanly and there is nothing to hold its output against.
     pub verdict: Option<Verdict>,
     pub usage: Usage,
+    pub crash: Option<Crash>,
     /// One line on the verdict, which a `mismatch` completes. It may be empty.
     pub reason: String,
     pub mismatch: Option<Mismatch>,
@@ -66,6 +89,7 @@ impl Report {
         Self {
             verdict,
             usage: solution.usage,
+            crash: Crash::of(solution.exit).filter(|_| verdict == Some(Verdict::RuntimeError)),
             reason: reason.unwrap_or_default(),
             stderr: stderr.unless_empty(),
             ..Self::default()

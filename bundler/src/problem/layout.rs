@@ -10,6 +10,7 @@ use super::naming::Naming;
 use super::{Judges, Settings, Tool};
 use crate::support::{files, keys};
 use crate::workspace::Binary;
+use crate::workspace::find::matches;
 
 pub const PROJECT_KEYS: &[&str] = &[
     "problems",
@@ -86,6 +87,12 @@ impl Layout {
         settings.anchor(folder);
         layout.defaults.push(settings);
         Ok(layout)
+    }
+
+    /// Whether the `problems` setting lets a binary of this name be a problem.
+    pub fn admits(&self, package: &str, name: &str) -> bool {
+        let is_match = |pattern| matches(pattern, package, name);
+        (self.problems.as_ref()).is_none_or(|patterns| patterns.iter().any(is_match))
     }
 }
 

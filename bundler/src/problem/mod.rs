@@ -1,6 +1,8 @@
 //! A problem's settings, from its files, its judge's profile and its package.
 
 pub mod address;
+mod catalog;
+pub mod contests;
 pub mod judges;
 pub mod layout;
 pub mod naming;
@@ -14,6 +16,7 @@ pub mod settings;
 pub mod values;
 
 pub use address::Address;
+pub use catalog::Catalog;
 pub use judges::{JudgeProfile, Judges, Preinstalled};
 pub use package::ProblemPackage;
 pub use page::{Page, one_line};

@@ -2,16 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
-use super::layout::{Layout, Place};
+use super::catalog::{Catalog, SETTINGS_FILE};
 use super::package::CaseOverride;
-use super::select::qualified;
-use super::{Compare, JudgeProfile, ProblemPackage, Settings, Tool};
+use super::{Compare, JudgeProfile, ProblemPackage, Settings};
 use crate::support::files;
-use crate::workspace::{Binary, Workspace};
-
-const SETTINGS_FILE: &str = "problem.toml";
+use crate::workspace::Binary;
 
 /// Everything that is known about one problem before it is bundled.
 #[derive(Clone, Debug)]
@@ -39,18 +36,16 @@ impl Problem {
             .filter(|root| *root != self.fixtures);
         std::iter::once(&*self.fixtures).chain(others)
     }
-}
 
-impl Workspace {
     /// Gathers the settings of `binary`. `fixtures` stands in for its usual fixture folder.
-    pub fn problem(
-        &self,
+    pub fn read(
+        catalog: &Catalog,
         binary: &Binary,
         flags: &Settings,
         fixtures: Option<&Path>,
-    ) -> Result<Problem> {
-        let layout = self.layout_of(binary);
-        let usual = self.fixtures_of(binary);
+    ) -> Result<Self> {
+        let layout = catalog.layout_of(binary);
+        let usual = catalog.fixtures_of(binary);
         let fixtures = fixtures.map_or_else(|| Ok(usual.clone()), std::path::absolute)?;
         // Other cases for the same problem are judged as its own are, unless they say otherwise.
         let home = if fixtures.join(SETTINGS_FILE).exists() {
@@ -61,7 +56,7 @@ impl Workspace {
         if *home == usual
             && (usual.join(SETTINGS_FILE).exists() || fixtures == usual && usual.exists())
         {
-            self.ensure_unshared(binary, "fixtures", |layout| &layout.fixtures)?;
+            catalog.ensure_unshared(binary, "fixtures", |layout| &layout.fixtures)?;
         }
         let file = home.join(SETTINGS_FILE);
         let (own, faults) = Settings::read(&file);
@@ -69,7 +64,7 @@ impl Workspace {
             return Err(fault);
         }
 
-        let label = self.label(binary);
+        let label = catalog.label(binary);
         let source_of_judge = match (&own.judge, &flags.judge) {
             (Some(_), None) => files::shown(&file),
             _ => format!("the settings of `{label}`"),
@@ -115,7 +110,7 @@ impl Workspace {
                 settings.ignore_case = settings.ignore_case.or(of_judge);
             }
         }
-        Ok(Problem {
+        Ok(Self {
             label,
             binary: binary.clone(),
             judge: judge.map(JudgeProfile::with_possible_editions),
@@ -124,71 +119,5 @@ impl Workspace {
             package,
             exceptions,
         })
-    }
-
-    /// The file that `bundle` writes for `binary`.
-    pub fn submission(&self, binary: &Binary) -> Result<PathBuf> {
-        self.ensure_unshared(binary, "submissions", |layout| &layout.submissions)?;
-        let place = self
-            .layout_of(binary)
-            .submissions
-            .of(&binary.package, &binary.name);
-        let is_file = place.extension().is_some_and(|extension| extension == "rs");
-        Ok(if is_file {
-            place
-        } else {
-            place.join("main.rs")
-        })
-    }
-
-    /// The command line that hands a submission of `binary` to its judge, if one is set.
-    pub fn submit_command(&self, binary: &Binary) -> Option<&Tool> {
-        self.layout_of(binary).submit.as_ref()
-    }
-
-    /// Where the `problem.toml` of `binary` belongs.
-    pub fn settings_file(&self, binary: &Binary) -> PathBuf {
-        self.fixtures_of(binary).join(SETTINGS_FILE)
-    }
-
-    pub fn fixtures_of(&self, binary: &Binary) -> PathBuf {
-        self.layout_of(binary)
-            .fixtures
-            .of(&binary.package, &binary.name)
-    }
-
-    /// The settings that files hold for `binary`, without the entries that cannot be read.
-    pub fn readable_layers(&self, binary: &Binary) -> impl Iterator<Item = Settings> {
-        let (own, _faults) = Settings::read(&self.settings_file(binary));
-        self.layout_of(binary).defaults.iter().cloned().chain([own])
-    }
-
-    pub fn ensure_unshared(
-        &self,
-        binary: &Binary,
-        key: &str,
-        place: fn(&Layout) -> &Place,
-    ) -> Result<()> {
-        let own = place(self.layout_of(binary));
-        let path = own.of(&binary.package, &binary.name);
-        let text = path.to_string_lossy();
-        for package in &self.packages {
-            let shares = |other: &&Binary| {
-                place(&package.layout).could_give(&text, other)
-                    && *other != binary
-                    && place(&package.layout).of(&package.name, &other.name) == path
-                    && self.admits(package, other)
-            };
-            if let Some(other) = package.programs().find(shares) {
-                bail!(
-                    "`{}` and `{}` would share {}\nTo tell them apart, {}",
-                    qualified(binary),
-                    qualified(other),
-                    files::shown(&path),
-                    own.advice(key),
-                );
-            }
-        }
-        Ok(())
     }
 }

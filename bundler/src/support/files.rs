@@ -1,10 +1,11 @@
 //! Reading and writing the user's files so that nothing is lost.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use encoding_rs::UTF_8;
 use tempfile::NamedTempFile;
 use toml_edit::DocumentMut;
@@ -55,16 +56,21 @@ pub fn read_text(path: &Path) -> Result<Option<String>> {
         }
         read => read.with_context(failed)?,
     };
-    let (text, encoding, is_broken) = UTF_8.decode(&bytes);
+    Ok(Some(decode(&bytes).with_context(failed)?.into_owned()))
+}
+
+/// Bytes in UTF-8 or, behind a byte order mark, UTF-16.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, encoding, is_broken) = UTF_8.decode(bytes);
     if is_broken {
         let before = text
             .split(char::REPLACEMENT_CHARACTER)
             .next()
             .unwrap_or_default();
         let (line, name) = (before.split('\n').count(), encoding.name());
-        return Err(anyhow!("line {line} is not {name}; save the file as UTF-8").context(failed()));
+        bail!("line {line} is not {name}; save the file as UTF-8");
     }
-    Ok(Some(text.into_owned()))
+    Ok(text)
 }
 
 /// Creates or replaces a file, and any missing folders. A reader sees the old or the new

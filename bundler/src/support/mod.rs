@@ -6,6 +6,7 @@ pub mod keys;
 pub mod pool;
 pub mod store;
 pub mod units;
+pub mod words;
 
 pub use edition::Edition;
 pub use keys::nearest;

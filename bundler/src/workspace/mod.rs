@@ -1,19 +1,20 @@
 //! What Cargo knows.
 
 pub mod cargo;
+pub mod find;
+pub mod manifest;
 pub mod names;
 
 pub use cargo::CargoOptions;
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use serde_json::Value;
 
-use crate::problem::Judges;
-use crate::problem::layout::Layout;
-use crate::problem::naming::Naming;
+use crate::support::Edition;
 use crate::support::store::ResultCache;
-use crate::support::{Edition, files};
 use cargo::{Config, Member, Members};
 
 /// A Cargo workspace, as `cargo metadata --no-deps` describes it.
@@ -28,7 +29,8 @@ pub struct Workspace {
     pub packages: Vec<Package>,
     /// The member whose manifest Cargo started from.
     current: Option<usize>,
-    pub layout: Layout,
+    /// The `metadata` table of its manifest.
+    pub metadata: Value,
 }
 
 /// A member of the workspace.
@@ -40,7 +42,8 @@ pub struct Package {
     /// The examples that are programs. They are problems only when named or listed.
     pub examples: Vec<Binary>,
     pub edition: Edition,
-    pub layout: Layout,
+    /// The `metadata` table of its manifest.
+    pub metadata: Value,
 }
 
 /// A binary target of a workspace member.
@@ -64,12 +67,7 @@ impl Workspace {
         let (metadata, results) = Members::load(cargo, &config)?;
         results.cache.sweep();
         let root = metadata.workspace_root;
-        let layout = Layout::standard(&root)?.with(&metadata.metadata, &root);
-        let layout = layout.with_context(|| table_in(&root.join("Cargo.toml"), "workspace"))?;
-        let members = metadata
-            .packages
-            .iter()
-            .map(|package| Package::new(package, &layout));
+        let members = metadata.packages.iter().map(Package::new);
         let mut packages = members.collect::<Result<Vec<_>>>()?;
         packages.sort_by(|left, right| left.name.cmp(&right.name));
         let real = |path: &Path| dunce::canonicalize(path).ok();
@@ -83,35 +81,13 @@ impl Workspace {
             cargo: cargo.clone(),
             root,
             packages,
-            layout,
+            metadata: metadata.metadata,
         })
     }
 
     /// The package whose folder the command was started in.
     pub fn current_package(&self) -> Option<&Package> {
         self.current.map(|index| &self.packages[index])
-    }
-
-    /// The judges as the current package, or else the workspace, defines them.
-    pub fn judges(&self) -> &Judges {
-        &self.current_layout().judges
-    }
-
-    pub fn naming(&self) -> &Naming {
-        &self.current_layout().naming
-    }
-
-    fn current_layout(&self) -> &Layout {
-        (self.current_package()).map_or(&self.layout, |package| &package.layout)
-    }
-
-    /// The judges as the package of `binary` defines them.
-    pub fn judges_for(&self, binary: &Binary) -> &Judges {
-        &self.layout_of(binary).judges
-    }
-
-    pub fn layout_of(&self, binary: &Binary) -> &Layout {
-        (self.package_of(binary)).map_or(&self.layout, |package| &package.layout)
     }
 
     /// `None` for a binary whose package is yet to be made.
@@ -126,10 +102,8 @@ impl Workspace {
 }
 
 impl Package {
-    fn new(package: &Member, inherited: &Layout) -> Result<Self> {
+    fn new(package: &Member) -> Result<Self> {
         let manifest_path = package.manifest_path.clone();
-        let layout = inherited.with(&package.metadata, folder_of(&manifest_path));
-        let layout = layout.with_context(|| table_in(&manifest_path, "package"))?;
         let mut programs = Vec::new();
         for target in &package.targets {
             let is_example = target.kind == ["example"];
@@ -153,7 +127,7 @@ impl Package {
             binaries,
             examples,
             edition: package.edition.parse()?,
-            layout,
+            metadata: package.metadata.clone(),
         })
     }
 
@@ -167,10 +141,13 @@ impl Package {
     }
 }
 
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
+impl Binary {
+    /// When the file that holds `main` was last saved.
+    pub fn edited(&self) -> Option<SystemTime> {
+        self.source.metadata().and_then(|file| file.modified()).ok()
+    }
 }
 
-fn table_in(manifest: &Path, section: &str) -> String {
-    format!("{}, [{section}.metadata.solo]", files::shown(manifest))
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }

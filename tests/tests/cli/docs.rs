@@ -145,7 +145,7 @@ fn the_walk_through_works() {
 #[test]
 fn the_library_is_checked_as_shown() {
     let project = follow("docs/library.md", &Value::Null);
-    assert!(project.exists("algo/target/solo/passed/algo/sum"));
+    assert!(project.exists("algo/target/solo/passed"));
 }
 
 #[test]

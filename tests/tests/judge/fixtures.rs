@@ -42,7 +42,7 @@ fn any_layout_and_encoding_gives_the_same_verdict() {
 
     project.write("cases/x.ans", b"\xff\xfe1");
     (project.solo("test --fixtures cases").exits(2))
-        .says("x.ans: it starts as UTF-16")
+        .says("x.ans: line 1 is not UTF-16LE")
         .prints("5 AC, 1 not run");
 }
 

@@ -3,8 +3,8 @@
 //! A run is written under a hidden name and then renamed to the first free number. No file is
 //! ever changed, so an interrupted or a concurrent run needs no lock and damages nothing.
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::score::Score;
 use crate::problem::Goal;
 use crate::support::files;
+use crate::support::words::escaped;
 use crate::workspace::{Binary, Workspace};
 
 /// The format of `run.json`. New fields may be added without a change to it.
@@ -66,6 +67,16 @@ pub struct KeptRun {
     pub run: Run,
     /// The file that holds the bundle which was judged.
     pub bundle: PathBuf,
+}
+
+/// Such as `run 3 (greedy)`.
+impl fmt::Display for KeptRun {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.run.label {
+            Some(label) => write!(out, "run {} ({})", self.number, escaped(label.as_bytes())),
+            None => write!(out, "run {}", self.number),
+        }
+    }
 }
 
 pub struct History {

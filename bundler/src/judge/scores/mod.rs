@@ -8,4 +8,4 @@ mod standings;
 pub use contrast::Contrast;
 pub use history::{History, KeptRun, Run, ScoredCase};
 pub use score::Score;
-pub use standings::Best;
+pub use standings::{Best, Totals};

@@ -62,6 +62,10 @@ impl Cache {
             let _ = files::write_atomically(&path, &entry);
         }
     }
+
+    pub fn remove(&self, kind: &str, slot: &str) {
+        let _ = std::fs::remove_file(self.path(kind, slot));
+    }
 }
 
 fn checksum_of(key: &str, value: &[u8]) -> String {

@@ -270,3 +270,6 @@ pub fn crash_name(exit: Exit) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// How a program ends that has run out of stack.
+pub const STACK_CRASHES: &[Exit] = &[Exit::Signal(libc::SIGABRT), Exit::Signal(libc::SIGSEGV)];

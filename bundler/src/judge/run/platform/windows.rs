@@ -158,3 +158,6 @@ pub fn crash_name(exit: Exit) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// How a program ends that has run out of stack.
+pub const STACK_CRASHES: &[Exit] = &[Exit::Code(0xC000_00FD_u32 as i32)];

@@ -3,12 +3,11 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::Result;
-
-use crate::cli::flags::BundleFlags;
-use crate::cli::problems::Selection;
-use crate::cli::ui;
+use super::flags::BundleFlags;
+use super::render::Reporter;
 use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool};
+use crate::session::Options;
+use crate::session::suite::Keep;
 use crate::support::{ByteSize, MemorySize, Stack, TimeLimit};
 
 #[derive(Debug, clap::Args)]
@@ -96,34 +95,35 @@ pub struct SuiteFlags {
     pub against: Option<String>,
 }
 
+impl SuiteFlags {
+    pub fn keep(&self) -> Keep {
+        Keep {
+            accept: self.accept,
+            save_output: self.save_output.clone(),
+            label: self.label.clone(),
+            against: self.against.clone(),
+        }
+    }
+}
+
 impl JudgeFlags {
     /// The problems called `names`, under these flags.
-    pub fn selection<'a>(&'a self, names: &'a [String]) -> Selection<'a> {
-        Selection {
-            names,
+    pub fn options(&self, names: &[String]) -> Options {
+        Options {
+            names: names.to_vec(),
             last: false,
             flags: self.settings(),
-            fixtures: self.fixtures.as_deref(),
-            only_one_for: None,
+            fixtures: self.fixtures.clone(),
+            debug: self.debug,
         }
     }
 
-    /// Whether a flag says how to compare an output with its answer.
-    pub fn compares(&self) -> bool {
-        self.compare.is_some() || self.tolerance.is_some() || self.ignore_case
-    }
-
-    /// Prints a problem's last line: as a result or, beside JSON, as progress.
-    pub fn conclude(&self, summary: &str) -> Result<()> {
-        if self.json {
-            ui::status("Judged", summary);
-            return Ok(());
-        }
-        ui::result(summary)
+    pub fn reporter(&self) -> Reporter {
+        Reporter::new(self.json, self.debug)
     }
 
     /// The flags as the top layer of settings.
-    pub fn settings(&self) -> Settings {
+    fn settings(&self) -> Settings {
         Settings {
             jobs: self.jobs,
             time_limit: self.time_limit,

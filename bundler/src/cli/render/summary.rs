@@ -4,46 +4,15 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::Exit;
-use crate::problem::{Address, Problem, one_line};
+use super::suite::{conclusion, tally};
+use crate::problem::{Address, one_line};
+use crate::session::Status;
+use crate::session::suite::Fate;
+use crate::session::test::{Results, Row};
 use crate::support::files::{self, shown};
 
 /// How every summary starts. A file that starts otherwise is the user's own.
 const MARK: &str = "<!-- Written by cargo-solo -->";
-
-/// How one problem fared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
-    Judged(Exit),
-    /// It has passed before, just as it is now.
-    Unchanged,
-    /// It is not ready to be judged, and that is no error.
-    Skipped,
-}
-
-pub struct Row<'a> {
-    pub problem: &'a Problem,
-    pub fate: Fate,
-    details: String,
-}
-
-impl<'a> Row<'a> {
-    pub fn new(problem: &'a Problem, fate: Fate, details: impl ToString) -> Self {
-        let details = details.to_string();
-        Self {
-            problem,
-            fate,
-            details,
-        }
-    }
-
-    pub fn outcome(&self) -> Exit {
-        match self.fate {
-            Fate::Judged(outcome) => outcome,
-            Fate::Unchanged | Fate::Skipped => Exit::Yes,
-        }
-    }
-}
 
 /// Refuses a file that a summary must not replace.
 pub fn ensure_replaceable(path: &Path) -> Result<()> {
@@ -56,30 +25,35 @@ pub fn ensure_replaceable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn write(path: &Path, rows: &[Row<'_>], conclusion: &str) -> Result<()> {
+pub fn write(path: &Path, results: &Results) -> Result<()> {
     let mut text = format!("{MARK}\n\n| Problem | Title | Result | Details |\n|---|---|---|---|\n");
-    for Row {
-        problem,
-        fate,
-        details,
-    } in rows
-    {
-        let result = match fate {
-            Fate::Judged(Exit::Yes) => "passed",
-            Fate::Judged(Exit::No) => "**failed**",
-            Fate::Judged(Exit::Failed) => "**error**",
-            Fate::Unchanged => "passed before",
-            Fate::Skipped => "skipped",
+    let mut rows: Vec<_> = results.judged.iter().chain(&results.others).collect();
+    rows.sort_by_key(|row| &row.problem.label);
+    for Row { problem, fate } in rows {
+        let result = match (fate, fate.status()) {
+            (Fate::Unchanged(_), _) => "passed before",
+            (Fate::Skipped(_), _) => "skipped",
+            (_, Status::Yes) => "passed",
+            (_, Status::No) => "**failed**",
+            (_, Status::Failed) => "**error**",
         };
+        let details = match fate {
+            Fate::Judged(counts) | Fate::Unchecked(counts) | Fate::Unchanged(counts) => {
+                &tally(counts)
+            }
+            Fate::Oversized => "over the size limit",
+            Fate::Skipped(reason) | Fate::Error(reason) => reason,
+        };
+        let details = anstream::adapter::strip_str(details).to_string();
         let settings = &problem.settings;
         let title = link(settings.title.as_deref(), settings.url.as_deref());
         text += &format!(
             "| `{}` | {title} | {result} | {} |\n",
             problem.label,
-            escaped(details)
+            escaped(details.lines().next().unwrap_or_default())
         );
     }
-    text += &format!("\n{}.\n", escaped(conclusion));
+    text += &format!("\n{}.\n", escaped(&conclusion(results)));
     ensure_replaceable(path)?;
     files::write_atomically(path, text.as_bytes())
 }

@@ -1,8 +1,8 @@
-//! Making a program's bytes safe to show, and cutting them to fit.
-
-use std::fmt::Write;
+//! Cutting text to fit the terminal.
 
 use unicode_width::UnicodeWidthChar;
+
+pub use crate::support::words::escaped;
 
 const DEFAULT_WIDTH: usize = 100;
 const LEAST_WIDTH: usize = 40;
@@ -21,31 +21,6 @@ pub fn width() -> usize {
 /// Counts each character alone, as a cut does. A sequence such as an emoji may be drawn wider.
 pub fn columns(text: &str) -> usize {
     text.chars().filter_map(UnicodeWidthChar::width).sum()
-}
-
-/// Spells out whatever a terminal would obey, hide or pass off as a space.
-pub fn escaped(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for chunk in bytes.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            let is_invisible = matches!(
-                character,
-                '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}'
-            );
-            let _ = match character {
-                ' ' => text.write_char(' '),
-                _ if character.is_ascii_control() => {
-                    write!(text, "{}", (character as u8).escape_ascii())
-                }
-                _ if character.is_control() || character.is_whitespace() || is_invisible => {
-                    write!(text, "{}", character.escape_unicode())
-                }
-                _ => text.write_char(character),
-            };
-        }
-        let _ = write!(text, "{}", chunk.invalid().escape_ascii());
-    }
-    text
 }
 
 /// The start of `text`, in at most `width` columns.
@@ -77,12 +52,6 @@ fn fitting(characters: impl Iterator<Item = char>, width: usize) -> impl Iterato
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn control_and_invisible_characters_are_spelled_out() {
-        let bytes = b"a\x1b[2J\t\r\xff \xc2\xa0\xc2\x9b\xef\xbb\xbf\xc3\xa9";
-        assert_eq!(escaped(bytes), r"a\x1b[2J\t\r\xff \u{a0}\u{9b}\u{feff}é");
-    }
 
     #[test]
     fn cuts_count_columns() {

@@ -9,9 +9,7 @@ use anstyle::Style;
 use super::screen::{self, columns, escaped, head, tail};
 use crate::cli::ui::{self, BAD, BOLD, GOOD, NOTE, Verbosity};
 use crate::judge::{CapturedFile, Difference, Excerpt, Mismatch, Report, Verdict};
-use crate::problem::Problem;
 use crate::support::files;
-use crate::workspace::Workspace;
 
 /// The columns before the text in a line of details, as in `    expected  12 | `.
 const MARGIN: usize = 17;
@@ -29,11 +27,9 @@ pub struct FullOutputDir(PathBuf);
 
 impl FullOutputDir {
     /// Drops what the last run has left there.
-    pub fn of(workspace: &Workspace, problem: &Problem) -> Self {
-        let all = workspace.target_dir.join("solo").join("output");
-        let folder = all.join(&problem.binary.package).join(&problem.binary.name);
-        let _ = fs::remove_dir_all(&folder);
-        Self(folder)
+    pub fn renewed(folder: &Path) -> Self {
+        let _ = fs::remove_dir_all(folder);
+        Self(folder.to_owned())
     }
 }
 
@@ -47,11 +43,11 @@ pub struct Details {
 }
 
 impl Details {
-    pub fn new(overflow: &FullOutputDir, case: &str) -> Self {
+    pub fn new(folder: &FullOutputDir, case: &str) -> Self {
         Self {
             text: String::new(),
             width: screen::width() - MARGIN,
-            stem: overflow.0.join(case),
+            stem: folder.0.join(case),
         }
     }
 

@@ -4,20 +4,11 @@ use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::screen::{self, columns, escaped, head};
-use crate::cli::Exit;
 use crate::cli::ui::{BAD, GOOD, NOTE, WARN};
 use crate::judge::{CapturedFile, Difference, Excerpt, Mismatch, Report, Usage, Verdict};
 
 /// The most columns of a token that is quoted in a sentence.
 const QUOTED: usize = 30;
-
-pub fn outcome(report: &Report) -> Exit {
-    match report.verdict {
-        None | Some(Verdict::Accepted) => Exit::Yes,
-        Some(Verdict::Fail) => Exit::Failed,
-        Some(_) => Exit::No,
-    }
-}
 
 pub fn style(verdict: Option<Verdict>) -> Style {
     match verdict {

@@ -15,14 +15,16 @@ pub struct Progress {
     drawn: usize,
 }
 
-impl Progress {
-    pub fn new() -> Self {
+impl Default for Progress {
+    fn default() -> Self {
         Self {
             is_wanted: io::stderr().is_terminal() && ui::verbosity() != Verbosity::Quiet,
             drawn: 0,
         }
     }
+}
 
+impl Progress {
     /// `share` runs from 0 to 1.
     pub fn show(&mut self, share: f64, message: impl Display) {
         const VERB: &str = "     Running";

@@ -4,7 +4,7 @@
 //! their stamps differ from those of the record.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -12,23 +12,29 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::suite::Tally;
+use super::watched::Watched;
+use super::{Event, Session, bundles};
 use crate::bundle::{self, Bundle, Request};
-use crate::cli::watch::Watched;
-use crate::cli::{problems, ui};
+
 use crate::judge::fixtures::Case;
 use crate::judge::tools::{Command, Located};
 use crate::problem::{Problem, Settings};
 use crate::support::files;
-use crate::support::store::{Stamp, digest};
+use crate::support::store::{Cache, Stamp, digest};
+use crate::workspace::find::qualified;
 use crate::workspace::{Binary, Workspace};
 
 /// A file this young could be saved again without a new time on it.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
 const DEEPEST_FOLDER: usize = 8;
+/// The cache's entries, one [`Record`] a problem.
+const KIND: &str = "passed";
 
 /// All that the verdicts of one problem depend on, as it is before they are found.
 pub struct Inputs {
-    record_file: PathBuf,
+    cache: Cache,
+    slot: String,
     /// Of the bundle, the compiler, the rules, and the tools that Cargo builds.
     program: String,
     files: BTreeSet<PathBuf>,
@@ -42,7 +48,7 @@ struct Record {
     program: String,
     stamps: Option<String>,
     contents: String,
-    summary: String,
+    tally: Tally,
 }
 
 /// The bundles of the project's own tools. Like a solution, a tool changes only with its bundle.
@@ -50,15 +56,15 @@ struct Record {
 pub struct Tools(Vec<(Binary, Option<String>)>);
 
 impl Tools {
-    pub fn of(workspace: &Workspace, problems: &[Problem]) -> Self {
+    pub fn of(session: &mut Session<'_>, problems: &[Problem]) -> Self {
         let mut requests: Vec<Request> = Vec::new();
         for problem in problems {
-            for binary in parts(workspace, problem)
+            for binary in parts(session, problem)
                 .into_iter()
                 .flat_map(|parts| parts.binaries)
             {
                 if requests.iter().all(|request| request.binary != *binary) {
-                    requests.push(problems::request(
+                    requests.push(bundles::request(
                         &Problem {
                             binary: binary.clone(),
                             settings: Settings::default(),
@@ -66,11 +72,12 @@ impl Tools {
                             ..problem.clone()
                         },
                         false,
+                        session.observer.fitting(),
                     ));
                 }
             }
         }
-        let sources = bundle::bundle_all(workspace, &requests)
+        let sources = bundle::bundle_all(session.workspace(), &requests)
             .into_iter()
             .map(|bundle| Some(bundle.ok()?.source));
         Self(
@@ -86,7 +93,7 @@ impl Tools {
 impl Inputs {
     /// `None` if something cannot be told, so that the problem has to run.
     pub fn of(
-        workspace: &Workspace,
+        session: &mut Session<'_>,
         problem: &Problem,
         bundle: &Bundle,
         cases: &[Case],
@@ -95,7 +102,7 @@ impl Inputs {
         let Parts {
             binaries,
             mut files,
-        } = parts(workspace, problem)?;
+        } = parts(session, problem)?;
         let bundle_of = |binary| tools.0.iter().find(|(tool, _)| tool == binary)?.1.as_ref();
         let tools: Vec<_> = binaries.into_iter().map(bundle_of).collect::<Option<_>>()?;
         for case in cases {
@@ -115,7 +122,8 @@ impl Inputs {
             .map(|file| Some((file, settled_stamp(file)?)))
             .collect();
         Some(Self {
-            record_file: record_file(workspace, problem),
+            cache: session.workspace().results.cache.clone(),
+            slot: qualified(&problem.binary),
             program: digest((
                 version,
                 bundle.runnable(),
@@ -130,9 +138,10 @@ impl Inputs {
     }
 
     /// How the problem fared, if it last passed with these very inputs.
-    pub fn passed_before(&mut self) -> Option<String> {
-        let record: Option<Record> = fs::read(&self.record_file)
-            .ok()
+    pub fn passed_before(&mut self) -> Option<Tally> {
+        let record: Option<Record> = self
+            .cache
+            .get(KIND, &self.slot, "")
             .and_then(|text| serde_json::from_slice(&text).ok());
         let is_stamped = |record: &&Record| self.stamps.is_some() && record.stamps == self.stamps;
         let known = record
@@ -144,9 +153,9 @@ impl Inputs {
             record.program == self.program && Some(&record.contents) == self.contents.as_ref()
         })?;
         if record.stamps != self.stamps {
-            self.remember(&record.summary);
+            self.remember(&record.tally);
         }
-        Some(record.summary)
+        Some(record.tally)
     }
 
     /// Follows what a problem depends on although it has not run.
@@ -155,16 +164,16 @@ impl Inputs {
         watched.add_every_source();
     }
 
-    /// Records a pass with what [`Self::passed_before`] has read. A failure to do so costs only a run.
-    pub fn remember(&self, summary: &str) {
+    /// Records a pass with what [`Self::passed_before`] has read.
+    pub fn remember(&self, tally: &Tally) {
         let record = self.contents.clone().map(|contents| Record {
             program: self.program.clone(),
             stamps: self.stamps.clone(),
             contents,
-            summary: summary.into(),
+            tally: tally.clone(),
         });
         if let Some(Ok(text)) = record.as_ref().map(serde_json::to_vec) {
-            let _ = files::write_atomically(&self.record_file, &text);
+            self.cache.put(KIND, &self.slot, "", &text);
         }
     }
 
@@ -189,14 +198,7 @@ impl Inputs {
 
 /// Makes `--changed` run a problem that has just failed, whatever it did before.
 pub fn forget(workspace: &Workspace, problem: &Problem) {
-    let _ = fs::remove_file(record_file(workspace, problem));
-}
-
-fn record_file(workspace: &Workspace, problem: &Problem) -> PathBuf {
-    let folder = workspace.target_dir.join("solo").join("passed");
-    folder
-        .join(&problem.binary.package)
-        .join(&problem.binary.name)
+    (workspace.results.cache).remove(KIND, &qualified(&problem.binary));
 }
 
 /// What the tools that judge a problem are made of.
@@ -206,7 +208,8 @@ struct Parts<'a> {
     files: BTreeSet<PathBuf>,
 }
 
-fn parts<'a>(workspace: &'a Workspace, problem: &Problem) -> Option<Parts<'a>> {
+fn parts<'a>(session: &mut Session<'a>, problem: &Problem) -> Option<Parts<'a>> {
+    let workspace = session.workspace();
     let (settings, mut parts) = (&problem.settings, Parts::default());
     for tool in [&settings.checker, &settings.interactor, &settings.scorer]
         .into_iter()
@@ -217,7 +220,7 @@ fn parts<'a>(workspace: &'a Workspace, problem: &Problem) -> Option<Parts<'a>> {
         match command.program {
             Located::Binary(binary) => parts.binaries.push(binary),
             Located::Sources(sources) => {
-                let announce = || ui::status("Compiling", files::shown(sources.main()));
+                let announce = || session.tell(Event::CompilingTool(sources.main()));
                 paths.extend(sources.build(workspace, announce).ok()?.1);
             }
             Located::Scripts(folder) => paths.push(folder),

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::flags::SuiteFlags;
-use crate::cli::ui;
+use super::suite::Keep;
+use super::{Event, Session};
 use crate::judge::Report;
 use crate::judge::fixtures::{self, Case};
 use crate::problem::Problem;
 use crate::support::files;
 
 pub struct Outputs<'a> {
-    flags: &'a SuiteFlags,
+    keep: &'a Keep,
     /// For each input, the file that gets its output.
     places: HashMap<&'a Path, PathBuf>,
     saved: usize,
@@ -25,25 +25,25 @@ impl<'a> Outputs<'a> {
     pub fn plan(
         problem: &Problem,
         cases: &'a [Case],
-        flags: &'a SuiteFlags,
+        keep: &'a Keep,
         is_scored: bool,
     ) -> Result<Self> {
         ensure!(
-            !flags.accept || problem.settings.interactor.is_none(),
+            !keep.accept || problem.settings.interactor.is_none(),
             "`{}` is interactive, so it has no output for `--accept` to take",
             problem.label
         );
-        let folder = flags.save_output.as_deref();
+        let folder = keep.save_output.as_deref();
         let places = folder.map(|folder| places(problem, cases, &resolved(folder), is_scored));
         Ok(Self {
-            flags,
+            keep,
             places: places.transpose()?.unwrap_or_default(),
             saved: 0,
             accepted: 0,
         })
     }
 
-    pub fn save(&mut self, case: &Case, report: &Report) -> Result<()> {
+    pub fn save(&mut self, session: &mut Session<'_>, case: &Case, report: &Report) -> Result<()> {
         let Some(output) = &report.output else {
             return Ok(());
         };
@@ -51,24 +51,21 @@ impl<'a> Outputs<'a> {
             files::write_atomically(place, &fs::read(output.path())?)?;
             self.saved += 1;
         }
-        if self.flags.accept && case.answer.is_none() && !report.is_failure() {
+        if self.keep.accept && case.answer.is_none() && !report.is_failure() {
             let path = fixtures::accept(case, &fs::read(output.path())?)?;
-            ui::status("Accepted", files::shown(&path));
+            session.tell(Event::Accepted(&path));
             self.accepted += 1;
         }
         Ok(())
     }
 
-    pub fn conclude(self) {
-        if let Some(folder) = &self.flags.save_output {
-            let outputs = ui::counted(self.saved, "output");
-            ui::status(
-                "Saved",
-                format_args!("{outputs} in {}", files::shown(folder)),
-            );
+    pub fn conclude(self, session: &mut Session<'_>) {
+        if let Some(folder) = &self.keep.save_output {
+            let count = self.saved;
+            session.tell(Event::SavedOutputs { count, folder });
         }
-        if self.flags.accept && self.accepted == 0 {
-            ui::note(
+        if self.keep.accept && self.accepted == 0 {
+            session.note(
                 "`--accept` saved nothing: it takes only a clean run of a case without an answer",
             );
         }

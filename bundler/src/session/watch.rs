@@ -10,8 +10,11 @@ use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 
-use super::{Exit, ui};
+use super::event::{self, Event, Observer};
+use super::watched::Watched;
+use super::{Options, Session, Status};
 use crate::judge::fixtures;
+use crate::problem::Catalog;
 use crate::support::files;
 use crate::workspace::{CargoOptions, Workspace};
 
@@ -21,40 +24,17 @@ const REST_FACTOR: u32 = 10;
 /// File times come from a coarser clock than `SystemTime::now`.
 const CLOCK_SLACK: Duration = Duration::from_millis(20);
 
-/// What one round of work depended on.
-#[derive(Debug, Default)]
-pub struct Watched {
-    paths: BTreeSet<PathBuf>,
-    case_folders: BTreeSet<PathBuf>,
-    every_source: bool,
-}
-
-impl Watched {
-    /// Follows a file, or a folder and all that is in it. It need not exist yet.
-    pub fn add(&mut self, path: impl Into<PathBuf>) {
-        self.paths.insert(path.into());
-    }
-
-    /// Follows a folder of cases, which is also where a problem's tools run and may write.
-    pub fn add_cases(&mut self, folder: &Path) {
-        self.case_folders.insert(folder.to_owned());
-    }
-
-    /// Follows every local source and manifest, for when a failure hides the true inputs.
-    pub fn add_every_source(&mut self) {
-        self.every_source = true;
-    }
-}
-
 /// Loads the workspace and does `work`: once, or with `watch` until the process is interrupted.
 pub fn run(
     cargo: &CargoOptions,
+    options: &Options,
     watch: bool,
-    mut work: impl FnMut(&Workspace, &mut Watched) -> Result<Exit>,
-) -> Result<Exit> {
+    observer: &mut dyn Observer,
+    mut work: impl FnMut(&mut Session<'_>) -> Result<Status>,
+) -> Result<Status> {
     let manifest = match cargo.nearest_manifest() {
         Some(manifest) if watch && manifest.is_file() => std::path::absolute(manifest)?,
-        _ => return work(&Workspace::load(cargo)?, &mut Watched::default()),
+        _ => return work(&mut Session::new(&Catalog::load(cargo)?, options, observer)),
     };
     let mut scope = Scope {
         manifests: BTreeSet::from([manifest]),
@@ -64,11 +44,14 @@ pub fn run(
     loop {
         let started = SystemTime::now();
         let mut watched = Watched::default();
-        let result = Workspace::load(cargo).and_then(|workspace| {
-            scope.learn(&workspace);
-            work(&workspace, &mut watched)
+        let result = Catalog::load(cargo).and_then(|catalog| {
+            scope.learn(&catalog.workspace);
+            let mut session = Session::new(&catalog, options, observer);
+            let result = work(&mut session);
+            watched = session.watched;
+            result
         });
-        scope.follow(watched, ui::settle(result)? == Exit::Failed);
+        scope.follow(watched, event::settle(observer, result)? == Status::Failed);
 
         let after = scope.snapshot();
         let meanwhile = changed_during_work(&before, &after, started);
@@ -76,14 +59,11 @@ pub fn run(
         (changed, before) = match echoes.first_edit(meanwhile, &scope.watched) {
             Some(path) => (path, after),
             None => {
-                ui::status(
-                    "Watching",
-                    format_args!("{} files; Ctrl-C stops", after.len()),
-                );
+                observer.on(Event::Watching(after.len()));
                 scope.wait_for_change(&after)
             }
         };
-        ui::status("Changed", files::shown(&changed));
+        observer.on(Event::Changed(&changed));
     }
 }
 

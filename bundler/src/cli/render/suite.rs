@@ -1,0 +1,107 @@
+//! The cases of a problem as text, their tally, and the last line of a `test` of many.
+
+use std::mem::replace;
+
+use super::details::{Details, FullOutputDir};
+use super::{report, scores};
+use crate::cli::ui::{self, Verbosity};
+use crate::judge::fixtures::Case;
+use crate::judge::{Report, Rules, Verdict};
+use crate::problem::Problem;
+use crate::session::Status;
+use crate::session::scoring::Standing;
+use crate::session::suite::{Fate, Tally};
+use crate::session::test::{Results, Row};
+
+/// How many failures of one problem are shown in full, short of `-v`.
+const DETAILED_FAILURES: usize = 3;
+
+/// What the text of a case depends on besides its report.
+pub struct Suite {
+    pub label: String,
+    name_width: usize,
+    is_scored: bool,
+    full_outputs: FullOutputDir,
+    failures: usize,
+    /// Whether an accepted case has had its notes shown; once is enough.
+    has_noted: bool,
+}
+
+impl Suite {
+    pub fn new(
+        problem: &Problem,
+        cases: &[Case],
+        rules: &Rules,
+        full_outputs: FullOutputDir,
+    ) -> Self {
+        let names = cases.iter().map(|case| case.name.chars().count());
+        Self {
+            label: problem.label.clone(),
+            name_width: names.max().unwrap_or(0),
+            is_scored: rules.goal.is_some(),
+            full_outputs,
+            failures: 0,
+            has_noted: false,
+        }
+    }
+
+    /// `None` for a case that `-q` hides.
+    pub fn case(
+        &mut self,
+        case: &Case,
+        report: &Report,
+        standing: Option<Standing>,
+        is_debug: bool,
+    ) -> Option<String> {
+        self.failures += usize::from(report.is_failure());
+        if report.verdict == Some(Verdict::Accepted) && ui::verbosity() == Verbosity::Quiet {
+            return None;
+        }
+        let is_wanted = match report.verdict {
+            None => true,
+            Some(Verdict::Accepted) => {
+                let is_news = !report.notes.is_empty() && !replace(&mut self.has_noted, true);
+                is_news || is_debug && report.stderr.is_some()
+            }
+            Some(_) => self.failures <= DETAILED_FAILURES,
+        };
+        let mut details = Details::new(&self.full_outputs, &case.name);
+        if is_wanted || ui::verbosity() == Verbosity::Verbose {
+            details.explain(report, self.is_scored);
+        }
+        let standing = standing.map(scores::standing);
+        Some(report::line(&case.name, self.name_width, report, standing) + &details.text)
+    }
+}
+
+/// Such as `3 AC, 1 WA; at most 2 ms and 1.8 MiB`.
+pub fn tally(tally: &Tally) -> String {
+    let count = |&(verdict, count): &(Option<Verdict>, usize)| {
+        let style = report::style(verdict);
+        let name = verdict.map_or("unchecked".into(), |verdict| verdict.to_string());
+        format!("{style}{count} {name}{style:#}")
+    };
+    let mut counts: Vec<_> = tally.counts.iter().map(count).collect();
+    counts.extend((tally.not_run > 0).then(|| format!("{} not run", tally.not_run)));
+    let (time, memory) = report::usage(tally.most);
+    format!("{}; at most {time} and {memory}", counts.join(", "))
+}
+
+pub fn conclusion(results: &Results) -> String {
+    let judged = &results.judged;
+    let failed = judged.iter().filter(|row| row.fate.status() != Status::Yes);
+    let failed: Vec<_> = failed.map(|row| &*row.problem.label).collect();
+    let all = ui::counted(judged.len(), "problem");
+    let mut text = format!("{} of {all} passed", judged.len() - failed.len());
+    let is_unchanged = |row: &&Row| matches!(row.fate, Fate::Unchanged(_));
+    if let unchanged @ 1.. = judged.iter().filter(is_unchanged).count() {
+        text += &format!(", {unchanged} of them unchanged");
+    }
+    if !failed.is_empty() {
+        text += &format!("; not {}", failed.join(", "));
+    }
+    if results.status_of_others() != Status::Yes {
+        text += "; others could not be judged";
+    }
+    text
+}

@@ -1,0 +1,71 @@
+//! `cargo solo test`: judges each submission on its fixtures.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::judging::{JudgeFlags, SuiteFlags};
+use super::render::summary;
+use crate::session::{Options, Session, Status, test, watch};
+use crate::workspace::CargoOptions;
+
+const EXAMPLES: &str = "\
+Examples:
+  cargo solo test                            judge every problem on tests/fixtures/NAME/
+  cargo solo test a --watch                  judge `a` again at each save
+  cargo solo test a --case 3 --debug         find the line where case 3 goes wrong
+  cargo solo test a --tolerance 1e-6         allow for rounding
+  cargo solo test a --scorer vis --label greedy
+  cargo solo test a --checker 'python3 check.py'";
+
+/// Bundle, compile as the judge does, and run the fixtures
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Binaries to judge [default: every problem]
+    #[arg(value_name = "NAME")]
+    names: Vec<String>,
+    /// Take the problem whose source was edited last; with --watch, follow the edits
+    #[arg(long, conflicts_with = "names")]
+    last: bool,
+    /// Run only the cases whose name matches; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<glob::Pattern>,
+    /// Run only the problems that have not passed with this bundle, these cases and these rules
+    #[arg(long, help_heading = "Many problems")]
+    #[arg(conflicts_with_all = ["cases", "debug", "label", "against", "save_output"])]
+    changed: bool,
+    /// Fail if a problem has no cases to run, and do not skip it
+    #[arg(long, help_heading = "Many problems")]
+    require_cases: bool,
+    /// Write a Markdown table of the results to FILE
+    #[arg(long, value_name = "FILE", help_heading = "Many problems")]
+    summary: Option<PathBuf>,
+    #[command(flatten)]
+    suite: SuiteFlags,
+    #[command(flatten)]
+    flags: JudgeFlags,
+}
+
+pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
+    let (flags, summary) = (&args.flags, args.summary.as_deref());
+    summary.map_or(Ok(()), summary::ensure_replaceable)?;
+    let options = Options {
+        last: args.last,
+        ..flags.options(&args.names)
+    };
+    let plan = test::Plan {
+        cases: args.cases.clone(),
+        changed: args.changed,
+        require_cases: args.require_cases,
+        keep: args.suite.keep(),
+    };
+    let round = |session: &mut Session<'_>| {
+        let results = test::test(session, &plan)?;
+        summary.map_or(Ok(()), |path| summary::write(path, &results))?;
+        Ok(results.status())
+    };
+    flags
+        .reporter()
+        .attend(|reporter| watch::run(cargo, &options, flags.watch, reporter, round))
+}

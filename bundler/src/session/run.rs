@@ -1,0 +1,110 @@
+//! `run`: the submission on the terminal, on a pipe or on files.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::bundles::is_oversized;
+use super::{Event, Session, Status};
+use crate::judge::{Crash, Report, Rules, by_hand};
+use crate::support::{Stack, files};
+
+/// The files that stand in for the standard streams.
+#[derive(Debug, Default)]
+pub struct Streams {
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+}
+
+pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
+    ensure_sound_files(streams)?;
+    let (problem, flags) = (&session.problem("run")?, &session.options.flags);
+    let bundle = session.bundle_to_judge(problem)?;
+    if let Some(bundle) = bundle.as_ref().filter(|bundle| is_oversized(bundle)) {
+        session.tell(Event::TooLargeToSubmit(problem, bundle));
+    }
+    let rules = session.rules(problem).only_as_asked(flags);
+    let harness = session.bare_harness(problem, bundle.as_ref(), rules)?;
+
+    session.tell(Event::Running(problem));
+    if streams.input.is_none() && problem.settings.input_file.is_some() && io::stdin().is_terminal()
+    {
+        session.tell(Event::AwaitingInput);
+    }
+    let (file, is_limited) = (streams.output.as_deref(), flags.output_limit.is_some());
+    let report = &by_hand::run(
+        &harness,
+        streams.input.as_deref(),
+        file.is_some() || is_limited,
+    )?;
+    match (&report.output, file) {
+        (Some(output), None) => session.tell(Event::Output(&fs::read(output.path())?)),
+        (Some(output), Some(file)) if !report.is_failure() => {
+            files::write_atomically(file, &fs::read(output.path())?)?;
+            session.tell(Event::SavedOutput(file, output.length()));
+        }
+        _ => {}
+    }
+    session.ensure_observed()?;
+    session.tell(Event::Ran {
+        problem,
+        report,
+        file,
+    });
+    explain_crash(session, report, &harness.rules);
+    Ok(if report.is_failure() {
+        Status::No
+    } else {
+        Status::Yes
+    })
+}
+
+fn explain_crash(session: &mut Session<'_>, report: &Report, rules: &Rules) {
+    match report.crash {
+        Some(Crash::Panic) if !session.options.debug => {
+            session.note("a place in `main.rs` is the bundle's; `--debug` shows your own");
+        }
+        // Its standard error was the user's, so only they know whether it spoke of its stack.
+        Some(Crash::PerhapsOfStack) => {
+            let unknown =
+                (rules.stack_note.as_ref()).map_or_else(String::new, |note| format!(": {note}"));
+            let stack = match rules.stack {
+                u64::MAX => Stack::Unlimited,
+                bytes => Stack::Bytes(bytes),
+            };
+            session.note(format!("its stack was {stack} (see `--stack`){unknown}"));
+        }
+        _ => {}
+    }
+}
+
+/// A slip in a name should not come to light only after a long run.
+fn ensure_sound_files(streams: &Streams) -> Result<()> {
+    if let Some(input) = &streams.input {
+        ensure!(input.exists(), "there is no file {}", files::shown(input));
+    }
+    if let Some(output) = &streams.output {
+        let name = files::shown(output);
+        ensure!(
+            *output != Path::new("-"),
+            "`--output` takes a file; without it the output is printed"
+        );
+        ensure!(
+            !output.is_dir(),
+            "`--output` takes a file, and {name} is a folder"
+        );
+        let path = std::path::absolute(output)?;
+        let nearest = path.ancestors().skip(1).find(|folder| folder.exists());
+        if let Some(folder) = nearest.filter(|_| path.is_file() || !path.exists()) {
+            tempfile::tempfile_in(folder).with_context(|| format!("cannot write {name}"))?;
+        }
+        let real = |path: &PathBuf| dunce::canonicalize(path).ok().filter(|path| path.is_file());
+        ensure!(
+            real(output).is_none() || streams.input.as_ref().and_then(real) != real(output),
+            "the output would replace the input, {name}"
+        );
+    }
+    Ok(())
+}

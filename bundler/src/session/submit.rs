@@ -1,0 +1,144 @@
+//! `submit`: testing a submission, writing it, and handing that very file over.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow};
+
+use super::bundles::{Purpose, unknown_host};
+use super::event::Destination;
+use super::suite::{self, Keep};
+use super::{Event, Session, Status, scoring};
+use crate::contest::handover::Handover;
+use crate::contest::submission;
+use crate::problem::{Catalog, Problem};
+use crate::support::files;
+use crate::support::words::counted;
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Hand the file over whatever its checks say.
+    pub force: bool,
+    /// The kept scored run whose bundle is to go, as it was judged then.
+    pub label: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Submitted {
+    File(PathBuf),
+    /// The events have said why.
+    Nothing(Status),
+}
+
+impl Submitted {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::File(_) => Status::Yes,
+            Self::Nothing(status) => *status,
+        }
+    }
+}
+
+pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
+    let problem = &session.problem("submit")?;
+    if let Some(label) = &plan.label {
+        return submit_kept(session, problem, label, plan.force);
+    }
+    let (label, path) = (&problem.label, session.catalog.submission(&problem.binary)?);
+    let handover = plan_handover(session.catalog, problem, &path)?;
+    let cases = match suite::cases(session, problem, &[])? {
+        Err(reason) if !plan.force => {
+            return Err(anyhow!(
+                "{reason:#}\nNothing was submitted; `--force` submits it untested."
+            ));
+        }
+        cases => cases,
+    };
+
+    let bundle = &session.bundle(problem, Purpose::Running)?;
+    if !session.fits(problem, bundle) {
+        return Ok(Submitted::Nothing(Status::No));
+    }
+    match cases {
+        Err(_) => session.warn(format!("`{label}` is submitted untested")),
+        Ok(cases) => {
+            let fate = suite::judge(session, problem, Some(bundle), &cases, &Keep::default())?;
+            match (fate.status(), plan.force) {
+                (Status::Yes, _) => {}
+                (_, true) => {
+                    session.warn(format!("`{label}` is submitted although it does not pass"))
+                }
+                (status, false) => {
+                    session.tell(Event::Error(&anyhow!(
+                        "`{label}` does not pass, so nothing was written or submitted; `--force` submits it all the same"
+                    )));
+                    return Ok(Submitted::Nothing(status));
+                }
+            }
+        }
+    }
+
+    session.ensure_observed()?;
+    submission::write(&path, bundle)?;
+    let to = Destination::Judge;
+    session.tell(Event::Bundled {
+        problem,
+        bundle,
+        to,
+    });
+    unknown_host(problem).inspect(|text| session.note(text));
+    if let Some(judge) = (problem.judge.as_ref()).filter(|judge| judge.editions.len() > 1) {
+        session.note(format!(
+            "on {}, choose edition {} of Rust",
+            judge.id, bundle.edition
+        ));
+    }
+    hand_over(session, handover, &bundle.source)?;
+    Ok(Submitted::File(path))
+}
+
+fn submit_kept(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    label: &str,
+    force: bool,
+) -> Result<Submitted> {
+    let history = scoring::history(session, problem);
+    let goal = history.goal(problem.settings.score);
+    let goal = goal.with_context(|| format!("`{}` has no scored run to submit", problem.label))?;
+    let kept = history.find(label, goal)?;
+    let unscored = kept
+        .run
+        .cases
+        .iter()
+        .filter(|case| case.score.is_none())
+        .count();
+    if unscored > 0 && !force {
+        session.tell(Event::Error(&anyhow!(
+            "{kept} failed {}, so it was not submitted; `--force` submits it all the same",
+            counted(unscored, "case")
+        )));
+        return Ok(Submitted::Nothing(Status::No));
+    }
+    let source = files::read_text(&kept.bundle)?;
+    let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;
+    session.tell(Event::SubmittingRun(problem, kept));
+    let handover = plan_handover(session.catalog, problem, &kept.bundle)?;
+    hand_over(session, handover, &source)?;
+    Ok(Submitted::File(kept.bundle.clone()))
+}
+
+fn plan_handover(catalog: &Catalog, problem: &Problem, file: &Path) -> Result<Handover> {
+    let (binary, url) = (&problem.binary, problem.settings.url.as_deref());
+    let (judges, submit) = (catalog.judges_for(binary), catalog.submit_command(binary));
+    Handover::plan(file, url, judges, submit).with_context(|| {
+        let settings = files::shown(&catalog.settings_file(binary));
+        format!("the `submit` command cannot take the `url` of {settings}")
+    })
+}
+
+fn hand_over(session: &mut Session<'_>, handover: Handover, source: &str) -> Result<()> {
+    handover.perform(source, |step| {
+        session.tell(Event::Handover(&step));
+        session.ensure_observed()
+    })
+}

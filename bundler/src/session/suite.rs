@@ -1,0 +1,227 @@
+//! Judging one problem on its cases, for every command that does.
+
+use std::path::PathBuf;
+use std::ptr;
+
+use anyhow::{Result, anyhow, ensure};
+use glob::Pattern;
+use serde::{Deserialize, Serialize};
+
+use super::outputs::Outputs;
+use super::scoring::Scoring;
+use super::{Event, Session, Status, prepare};
+use crate::bundle::Bundle;
+use crate::judge::fixtures::{self, Case};
+use crate::judge::{self, Report, Rules, Usage, Verdict};
+use crate::problem::Problem;
+use crate::support::files;
+
+/// What to keep of a problem's run.
+#[derive(Debug, Default)]
+pub struct Keep {
+    /// Each output becomes the answer of a case that has none.
+    pub accept: bool,
+    pub save_output: Option<PathBuf>,
+    /// Names the run among the scored ones.
+    pub label: Option<String>,
+    /// The run that its scores are held against, in place of the best so far.
+    pub against: Option<String>,
+}
+
+/// How one problem fared.
+#[derive(Clone, Debug)]
+pub enum Fate {
+    /// Some case got a verdict, or could not be run.
+    Judged(Tally),
+    /// Every case ran cleanly, and none had anything to be held against.
+    Unchecked(Tally),
+    /// It has passed before, just as it is now.
+    Unchanged(Tally),
+    Oversized,
+    /// It is not ready to be judged, and that is no error.
+    Skipped(String),
+    /// It could not be judged.
+    Error(String),
+}
+
+impl Fate {
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Judged(tally) => tally.status(),
+            Self::Unchecked(_) | Self::Unchanged(_) | Self::Skipped(_) => Status::Yes,
+            Self::Oversized => Status::No,
+            Self::Error(_) => Status::Failed,
+        }
+    }
+}
+
+/// The verdicts of a problem's cases.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+pub struct Tally {
+    /// In the order of the verdicts.
+    pub counts: Vec<(Option<Verdict>, usize)>,
+    pub not_run: usize,
+    /// Whether something went wrong around a case, such as saving its output.
+    has_errors: bool,
+    pub most: Usage,
+}
+
+impl Tally {
+    fn add(&mut self, report: &Report) {
+        match (self.counts).binary_search_by_key(&report.verdict, |&(verdict, _)| verdict) {
+            Ok(at) => self.counts[at].1 += 1,
+            Err(at) => self.counts.insert(at, (report.verdict, 1)),
+        }
+        self.not_run -= 1;
+        self.most = self.most.max(report.usage);
+    }
+
+    fn status(&self) -> Status {
+        let verdicts = self.counts.iter().map(|&(verdict, _)| Status::of(verdict));
+        let errors = self.has_errors.then_some(Status::Failed);
+        verdicts.chain(errors).fold(Status::Yes, Status::max)
+    }
+
+    fn into_fate(self) -> Fate {
+        match self.counts[..] {
+            [(None, _)] if !self.has_errors => Fate::Unchecked(self),
+            _ => Fate::Judged(self),
+        }
+    }
+}
+
+/// The cases that match one of `patterns`, or all without any. The inner error says why the
+/// problem is not ready to be judged.
+pub(super) fn cases(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    patterns: &[Pattern],
+) -> Result<Result<Vec<Case>>> {
+    if let Some(reason) = problem
+        .package
+        .as_ref()
+        .filter(|package| package.gives_cases)
+        .and_then(|package| package.unready.as_ref())
+    {
+        return Ok(Err(anyhow!(
+            "`{}` cannot be judged: {reason}",
+            problem.label
+        )));
+    }
+    let mut cases = Vec::new();
+    for folder in problem.case_folders() {
+        let found = fixtures::find(folder)?;
+        for stray in &found.strays {
+            session.warn(format!(
+                "{} is an answer without an input",
+                files::shown(stray)
+            ));
+        }
+        cases.extend(found.cases);
+    }
+    Ok(choose(session, problem, patterns, cases))
+}
+
+fn choose(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    patterns: &[Pattern],
+    mut cases: Vec<Case>,
+) -> Result<Vec<Case>> {
+    let (label, folder) = (&problem.label, files::shown(&problem.fixtures));
+    prepare::ensure_judgeable(problem)?;
+    ensure!(
+        !cases.is_empty(),
+        "`{label}` has no cases; put files such as 1.in and 1.out in {folder}"
+    );
+    let first = cases[0].name.clone();
+    if !patterns.is_empty() {
+        cases.retain(|case| patterns.iter().any(|pattern| case.matches(pattern)));
+    }
+    ensure!(
+        !cases.is_empty(),
+        "no case of `{label}` matches `--case`; those in {folder} have names such as {first:?}"
+    );
+    for pattern in patterns {
+        if !cases.iter().any(|case| case.matches(pattern)) {
+            session.warn(format!("no case of `{label}` matches `{pattern}`"));
+        }
+    }
+    Ok(cases)
+}
+
+/// Judges `bundle` on `cases`, or Cargo's dev build if there is none.
+pub(super) fn judge(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    bundle: Option<&Bundle>,
+    cases: &[Case],
+    keep: &Keep,
+) -> Result<Fate> {
+    let goal = Rules::new(&problem.settings, None).goal;
+    let mut scoring = Scoring::start(session, problem, goal, keep)?;
+    let mut outputs = Outputs::plan(problem, cases, keep, goal.is_some())?;
+    let Some(harness) = session.harness(problem, bundle)? else {
+        return Ok(Fate::Oversized);
+    };
+    let mut overrides = Vec::new();
+    for exception in &problem.exceptions {
+        let variant = Problem {
+            settings: exception.settings.clone(),
+            package: None,
+            ..problem.clone()
+        };
+        let harness = session.harness(&variant, bundle)?;
+        overrides.extend(harness.map(|harness| (&exception.inputs, harness)));
+    }
+    let harness_for = |case: &Case| {
+        let found = overrides
+            .iter()
+            .find(|(inputs, _)| inputs.contains(&case.input));
+        found.map_or(&harness, |(_, harness)| harness)
+    };
+    let (rules, spill) = (&harness.rules, &session.spill(problem));
+    session.tell(Event::Testing {
+        problem,
+        cases,
+        rules,
+        spill,
+    });
+    let (mut done, of) = (0, cases.len());
+    session.tell(Event::CasesDone { done, of });
+
+    let mut tally = Tally {
+        not_run: cases.len(),
+        ..Tally::default()
+    };
+    let mut take = |case: &Case, report: Result<Report>| {
+        let taken = report.and_then(|report| {
+            let report = &report;
+            tally.add(report);
+            let standing = scoring.as_mut().map(|scoring| scoring.add(case, report));
+            let standing = standing.transpose()?.flatten();
+            session.tell(Event::CaseJudged {
+                case,
+                report,
+                standing,
+            });
+            outputs.save(session, case, report)
+        });
+        if let Err(error) = taken {
+            tally.has_errors = true;
+            session.tell(Event::Error(&error));
+        }
+        done += 1;
+        session.tell(Event::CasesDone { done, of });
+        session.ensure_observed()
+    };
+    for alike in cases.chunk_by(|left, right| ptr::eq(harness_for(left), harness_for(right))) {
+        judge::test(harness_for(&alike[0]), alike, &mut take)?;
+    }
+    outputs.conclude(session);
+    session.tell(Event::Tested(problem, &tally));
+    if let Some(scoring) = scoring {
+        scoring.conclude(session, problem, bundle)?;
+    }
+    Ok(tally.into_fate())
+}
