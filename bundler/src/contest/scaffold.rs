@@ -250,7 +250,7 @@ fn create(
 fn furnish(catalog: &Catalog, binary: Binary, page: &Page) -> Result<Added> {
     let (fixtures, file) = (catalog.fixtures_of(&binary), catalog.settings_file(&binary));
     let judges = catalog.judges_for(&binary);
-    let entries = page.entries(page.url.as_ref().and_then(|url| judges.for_url(url)));
+    let entries = page.entries(judges);
     let fresh = DocumentMut::from(Table::from_iter(entries.clone())).to_string() + SETTINGS_HINT;
     let mut fault = None;
     if file.exists() || !files::create_new(&file, fresh.as_bytes())? {

@@ -63,7 +63,10 @@ pub fn run(harness: &Harness, input: Option<&Path>, hold_output: bool) -> Result
 
     let limits = task.limits;
     let outcome = run::attached(task, stdin, stdout, worker.file("account").path())?;
-    let mut report = Report::of(&outcome, worker.file("stderr"), &limits);
+    if held.is_some() || named.is_some() {
+        run::ensure_room_beside(worker.file("output").path())?;
+    }
+    let mut report = Report::of(&outcome, worker.file("stderr"), &limits)?;
     report.output = held.or_else(|| worker.collect(named?.as_ref()));
     if let (Some(name), None, None) = (&rules.output_file, &report.output, report.verdict) {
         report.conclude(Verdict::WrongAnswer, format!("wrote no file `{name}`"));

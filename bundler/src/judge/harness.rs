@@ -14,8 +14,8 @@ use crate::problem::Protocol;
 use crate::support::store::Scratch;
 use crate::workspace::Workspace;
 
-/// Variables that change how a Rust program runs, and that no judge sets.
-const NOT_ON_A_JUDGE: [&str; 3] = ["RUST_BACKTRACE", "RUST_LIB_BACKTRACE", "RUST_MIN_STACK"];
+/// A build for debugging gets our own value of it, which can change no verdict.
+const BACKTRACE: &str = "RUST_BACKTRACE";
 
 /// A solution and its tools, in a scratch folder. The streams of its reports go when it does.
 pub struct Harness {
@@ -58,7 +58,7 @@ impl Harness {
 
     /// Whether a tool, and not a comparison with the answer, decides on an output.
     pub fn has_a_judge(&self) -> bool {
-        self.checker.is_some() || self.interactor.is_some() || self.rules.goal.is_some()
+        self.checker.is_some() || self.interactor.is_some() || self.rules.is_open_ended()
     }
 
     pub(super) fn scratch(&self) -> &Path {
@@ -88,14 +88,14 @@ impl Harness {
     }
 
     pub(super) fn solution_task(&self, worker: &Worker) -> Task {
-        let unset = NOT_ON_A_JUDGE
-            .iter()
-            .filter(|_| self.profile == Profile::Release);
+        let backtrace = (BACKTRACE.parse().ok()).filter(|_| self.profile == Profile::Dev);
+        let variables = backtrace.into_iter().chain(self.rules.variables.clone());
         Task {
             program: self.solution.clone().into(),
             args: Vec::new(),
             folder: worker.working_folder().into(),
-            unset: unset.map(|name| name.to_string()).collect(),
+            inherits: false,
+            variables: variables.collect(),
             log: None,
             output_file: None,
             limits: self.rules.solution(),

@@ -114,7 +114,8 @@ impl Program {
                 .chain(flags)
                 .collect(),
             folder: self.folder.clone().into(),
-            unset: Vec::new(),
+            inherits: true,
+            variables: Vec::new(),
             log: None,
             output_file: None,
             limits,

@@ -73,6 +73,16 @@ pub fn judge(harness: &Harness, worker: &mut Worker, case: &Material<'_>) -> Res
             None => break,
         }
     }
+    if report.verdict == Some(Verdict::TimeLimit)
+        && rules.is_time_assumed
+        && report.usage.cpu > rules.time
+    {
+        let reason = format!(
+            "{}, and the package leaves its limit open; `time-limit` sets one",
+            report.reason
+        );
+        report.conclude(Verdict::Fail, reason);
+    }
     if report.is_failure() {
         if passes > 1 || rules.passes > Some(1) {
             report.reason = format!("in pass {passes}: {}", report.reason);
@@ -106,7 +116,9 @@ fn note_likely_causes(report: &mut Report, rules: &Rules, given: [&CapturedFile;
 impl Pass<'_> {
     fn run(&mut self, case: &Material<'_>, number: usize) -> Result<()> {
         let (harness, rules) = (self.harness, &self.harness.rules);
-        let output = match (&harness.interactor, rules.protocol) {
+        let talks = (rules.dialogues.as_ref()).is_none_or(|passes| passes.contains(&number));
+        let interactor = harness.interactor.as_ref().filter(|_| talks);
+        let output = match (interactor, rules.protocol) {
             (None, _) => self.solve()?,
             (Some(tester), Protocol::Atcoder) => self.host(tester)?,
             (Some(interactor), _) => self.converse(interactor)?,
@@ -123,14 +135,20 @@ impl Pass<'_> {
         if let Some(checker) = &harness.checker {
             let input = if is_kattis { self.input } else { case.input };
             self.check("checker", checker, rules.protocol, [input, &output])?;
-            if case.answer.is_none() && self.report.is_failure() && rules.goal.is_none() {
+            if case.answer.is_none() && self.report.is_failure() && !rules.is_open_ended() {
                 let note = "the case has no answer, so the checker was given an empty one";
                 self.report.note(note);
             }
-        } else if let (None, None, Some(answer)) = (&harness.interactor, rules.goal, case.answer) {
+        } else if let (None, false, Some(answer)) = (interactor, rules.is_open_ended(), case.answer)
+        {
             self.compare(answer, &output)?;
         }
         if self.report.is_failure() || self.next_input.is_some() || rules.goal.is_none() {
+            return Ok(());
+        }
+        if let Some(points) = rules.points {
+            let full = self.report.verdict.map(|_| Score::from(points));
+            self.report.score = self.report.score.or(full);
             return Ok(());
         }
         self.score([case.input, &output])
@@ -143,7 +161,7 @@ impl Pass<'_> {
         // A judge that hands over a file gives nothing on standard input.
         let stdin = rules.input_file.is_none().then(|| self.input.path());
         let ran = self.worker.run(task, stdin)?;
-        self.report = Report::of(&ran.outcome, ran.stderr, &rules.solution());
+        self.report = Report::of(&ran.outcome, ran.stderr, &rules.solution())?;
         Ok(match (&rules.output_file, ran.output_file) {
             (None, _) => ran.stdout,
             (Some(_), Some(file)) => file,
@@ -178,7 +196,7 @@ impl Pass<'_> {
             (worker.runner).dialogue(solution, task, call.accepting(), transcript.path())?;
 
         let ruling = call.ruling(&dialogue.interactor, &limits, &[&said], worker)?;
-        self.report = Report::of(&dialogue.solution, stderr, &rules.solution());
+        self.report = Report::of(&dialogue.solution, stderr, &rules.solution())?;
         self.report.transcript = Some(transcript);
         let was_cancelled = dialogue.interactor.stop == Some(Stop::Cancelled);
         self.obey("interactor", ruling, !was_cancelled);
@@ -203,7 +221,7 @@ impl Pass<'_> {
         let mut ruling = call.ruling(&hosted.tester, &limits, &[&said], worker)?;
         ruling.score = ruling.score.or_else(|| Score::printed_in(output.path()));
         match &hosted.solution {
-            Some(solution) => self.report = Report::of(solution, stderr, &rules.solution()),
+            Some(solution) => self.report = Report::of(solution, stderr, &rules.solution())?,
             None => {
                 ruling.verdict = Verdict::Fail;
                 ruling.phrase = "never started the solution, which is its last argument".into();
@@ -260,6 +278,11 @@ impl Pass<'_> {
                 verdict = Verdict::WrongAnswer;
                 report.note("`--score max` takes partial points as the case's score");
             }
+            (Verdict::Accepted, Some(Ok(score)))
+                if ruling.is_partial && score.is_zero() && rules.points > Some(0.0) =>
+            {
+                (verdict, phrase) = (Verdict::WrongAnswer, "gave it no points".into());
+            }
             // AtCoder's tools report an invalid output so, and exit with 0.
             (Verdict::Accepted, Some(Ok(score)))
                 if score.is_zero() && rules.protocol == Protocol::Atcoder =>
@@ -276,6 +299,7 @@ impl Pass<'_> {
             Verdict::Accepted => _ = report.verdict.get_or_insert(verdict),
             _ => report.conclude(verdict, format!("the {role} {phrase}")),
         }
+        report.has_a_broken_tool = verdict == Verdict::Fail;
         report.score = report.score.filter(|_| !report.is_failure());
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::compare::Comparison;
 use super::run::{Limits, platform};
-use crate::problem::{FileName, Goal, JudgeProfile, Protocol, Settings};
+use crate::problem::{FileName, Goal, JudgeProfile, MemoryCounts, Protocol, Settings, Variable};
 use crate::support::Stack;
 
 const MIB: u64 = 1 << 20;
@@ -32,17 +32,26 @@ const LEAST_TOOL_STACK: u64 = 256 * MIB;
 #[derive(Clone, Debug)]
 pub struct Rules {
     pub time: Duration,
+    /// Whether `time` only stands in for a limit that the problem's package leaves open.
+    pub(super) is_time_assumed: bool,
     pub memory: u64,
+    memory_counts: MemoryCounts,
     output: u64,
     pub stack: u64,
     /// Says that the judge's stack is not known, if so.
     pub stack_note: Option<String>,
+    /// The solution's whole environment.
+    pub variables: Vec<Variable>,
     pub(super) input_file: Option<FileName>,
     pub(super) output_file: Option<FileName>,
     /// How often the solution runs on a case; in the Kattis protocol, how often at most.
     pub(super) passes: Option<usize>,
+    /// The passes in which an interactor takes part, if not all.
+    pub(super) dialogues: Option<Vec<usize>>,
     /// `None` unless the problem is scored.
     pub goal: Option<Goal>,
+    /// What an accepted case scores if no tool says otherwise.
+    pub(super) points: Option<f64>,
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
     /// How many cases run at once.
@@ -58,7 +67,23 @@ impl Rules {
             None => "no judge is set, so its stack is not known; `--judge` sets one".into(),
         });
         let most_jobs = thread::available_parallelism().map_or(1, usize::from) * MOST_JOBS_PER_CORE;
+        let package = &settings.from_package;
+        let layers = [
+            judge.and_then(|judge| judge.env.as_ref()),
+            settings.env.as_ref(),
+        ];
         Self {
+            is_time_assumed: package.lacks_time_limit && settings.time_limit.is_none(),
+            memory_counts: (settings.memory_counts)
+                .or(judge.map(JudgeProfile::counted_memory))
+                .unwrap_or_default(),
+            variables: layers
+                .into_iter()
+                .flatten()
+                .flat_map(|env| env.0.clone())
+                .collect(),
+            dialogues: package.dialogues.clone(),
+            points: package.points.filter(|_| settings.scorer.is_none()),
             time: settings.time_limit.map_or(DEFAULT_TIME, |limit| limit.0),
             memory: settings.memory_limit.map_or(DEFAULT_MEMORY, |size| size.0),
             output: settings.output_limit.map_or(DEFAULT_OUTPUT, |size| size.0),
@@ -75,6 +100,7 @@ impl Rules {
                 mode: settings.compare,
                 tolerance: settings.tolerance,
                 ignore_case: settings.ignore_case == Some(true),
+                as_kattis: package.compares_as_kattis,
             },
             protocol,
             jobs: settings.jobs.map_or(1, usize::from).min(most_jobs),
@@ -98,6 +124,10 @@ impl Rules {
 
     /// Lifts the limits that `flags` do not set, but for the stack.
     pub fn only_as_asked(mut self, flags: &Settings) -> Self {
+        // With no limit on either, runaway recursion would take all of the machine's memory.
+        if self.stack == u64::MAX && flags.stack.is_none() {
+            self.stack = self.memory.max(DEFAULT_MEMORY);
+        }
         self.time = flags.time_limit.map_or(UNLIMITED_TIME, |limit| limit.0);
         self.memory = flags.memory_limit.map_or(u64::MAX, |size| size.0);
         self.output = flags.output_limit.map_or(u64::MAX, |size| size.0);
@@ -110,6 +140,11 @@ impl Rules {
         (given < self.stack.min(self.memory)).then_some(given)
     }
 
+    /// Whether an output is only better or worse, and is not held against an answer.
+    pub(super) fn is_open_ended(&self) -> bool {
+        self.goal.is_some() && self.points.is_none()
+    }
+
     /// Whether the solution reads or writes a file in place of a standard stream.
     pub(super) fn names_a_file(&self) -> bool {
         self.input_file.is_some() || self.output_file.is_some()
@@ -120,6 +155,7 @@ impl Rules {
             cpu: self.time,
             wall: self.time * 2 + WALL_SLACK,
             memory: self.memory,
+            memory_counts: self.memory_counts,
             output: self.output,
             stack: self.stack.min(platform::largest_stack()),
         }
@@ -132,6 +168,7 @@ impl Rules {
             cpu: time,
             wall: time,
             memory: self.memory.max(LEAST_TOOL_MEMORY),
+            memory_counts: MemoryCounts::Resident,
             output: self.output.max(DEFAULT_OUTPUT),
             stack: self.solution().stack.max(LEAST_TOOL_STACK),
         }
@@ -143,6 +180,26 @@ mod tests {
     use std::num::NonZeroUsize;
 
     use super::*;
+
+    #[test]
+    fn a_setting_overrides_the_judges_conditions() {
+        let judges = crate::problem::Judges::built_in().unwrap();
+        let rules = |settings: &Settings, id| Rules::new(settings, judges.get(id).ok());
+        let mut settings = Settings::default();
+        let counts = ["codeforces", "atcoder"].map(|id| rules(&settings, id).memory_counts);
+        assert_eq!(counts, [MemoryCounts::Allocated, MemoryCounts::Resident]);
+        settings.set("memory-counts", &"resident".into()).unwrap();
+        settings.set("env", &"T=1".into()).unwrap();
+        assert_eq!(
+            rules(&settings, "codeforces").memory_counts,
+            MemoryCounts::Resident
+        );
+        let names = rules(&settings, "luogu")
+            .variables
+            .into_iter()
+            .map(|own| own.name);
+        assert!(names.eq(["ONLINE_JUDGE", "T"]));
+    }
 
     #[test]
     fn jobs_are_bounded_by_the_cores() {

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::fixtures::Case;
 use super::harness::Harness;
 use super::referee::{self, Material};
-use super::verdict::{Report, Verdict};
+use super::verdict::Report;
 use super::worker::Worker;
 use crate::support::pool;
 
@@ -44,8 +44,8 @@ fn judge_fixture(harness: &Harness, worker: &mut Worker, case: &Case) -> Result<
         extras: extras.as_deref(),
     };
     let mut report = referee::judge(harness, worker, &material)?;
-    let needs_no_answer = harness.interactor.is_some() || harness.rules.goal.is_some();
-    if answer.is_none() && report.verdict == Some(Verdict::Fail) && !needs_no_answer {
+    let needs_no_answer = harness.interactor.is_some() || harness.rules.is_open_ended();
+    if answer.is_none() && report.has_a_broken_tool && !needs_no_answer {
         report.verdict = None;
         report.reason = format!("no answer, and without one {}", report.reason);
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::captured::CapturedFile;
@@ -11,6 +12,8 @@ use super::scores::Score;
 use crate::support::ByteSize;
 
 const OVERFLOWED: &str = "overflowed its stack";
+/// More stack than a search of a million nodes takes.
+const RUNAWAY_STACK: u64 = 128 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 pub enum Verdict {
@@ -68,6 +71,8 @@ pub struct Report {
     /// One line on the verdict, which a `mismatch` completes. It may be empty.
     pub reason: String,
     pub mismatch: Option<Mismatch>,
+    /// A tool has ended without a ruling, even if that leaves the case unchecked.
+    pub has_a_broken_tool: bool,
     /// Only an accepted case has one.
     pub score: Option<Score>,
     pub input: Option<CapturedFile>,
@@ -84,16 +89,17 @@ pub struct Report {
 
 impl Report {
     /// Has a verdict only if the solution did not end cleanly.
-    pub(super) fn of(solution: &Finished, stderr: CapturedFile, limits: &Limits) -> Self {
+    pub(super) fn of(solution: &Finished, stderr: CapturedFile, limits: &Limits) -> Result<Self> {
+        ensure_not_the_machines_fault(solution, limits)?;
         let (verdict, reason) = fault(solution, limits).unzip();
-        Self {
+        Ok(Self {
             verdict,
             usage: solution.usage,
             crash: Crash::of(solution.exit).filter(|_| verdict == Some(Verdict::RuntimeError)),
             reason: reason.unwrap_or_default(),
             stderr: stderr.unless_empty(),
             ..Self::default()
-        }
+        })
     }
 
     pub(super) fn conclude(&mut self, verdict: Verdict, reason: String) {
@@ -114,15 +120,55 @@ impl Report {
     }
 }
 
+/// Fails if the solution was within its limits, and the machine ended it all the same.
+fn ensure_not_the_machines_fault(solution: &Finished, limits: &Limits) -> Result<()> {
+    if solution.stop.is_some() || solution.exit == Exit::Code(0) {
+        return Ok(());
+    }
+    ensure!(
+        platform::crash_name(solution.exit) != Some("SIGKILL"),
+        "there is no verdict: the solution was killed from outside, as when the machine runs out of memory"
+    );
+    // Growing a vector holds the old block and the new.
+    let was_due = |bytes: u64| {
+        bytes
+            .saturating_mul(2)
+            .saturating_add(solution.usage.memory)
+            <= limits.memory
+    };
+    ensure!(
+        !refused_allocation(solution).is_some_and(was_due),
+        "there is no verdict: this machine refused the solution memory that its limit allows"
+    );
+    Ok(())
+}
+
+/// The size that Rust's runtime names before it aborts.
+fn refused_allocation(outcome: &Finished) -> Option<u64> {
+    let (_, rest) = outcome.stderr.rsplit_once("memory allocation of ")?;
+    rest.split_once(" bytes failed")?.0.parse().ok()
+}
+
 /// What went wrong with a process, if anything, as a phrase with the process as its subject.
 /// A broken limit counts before the crash or the kill that it led to.
 pub(super) fn fault(outcome: &Finished, limits: &Limits) -> Option<(Verdict, String)> {
     let Limits { cpu, wall, .. } = limits;
-    let said = |words| outcome.stderr.contains(words);
+    let overflow = outcome
+        .stderr
+        .lines()
+        .find(|line| line.ends_with("has overflowed its stack"));
+    // Where the stack is large, recursion meets another limit first.
+    let is_runaway = overflow.is_some()
+        || outcome.stack > RUNAWAY_STACK.max(outcome.usage.memory / 2)
+        || outcome.stack > limits.memory / 2;
+    let cause = match is_runaway {
+        true => " in a stack overflow: its recursion is too deep, or never ends",
+        false => "",
+    };
     Some(match (outcome.stop, outcome.exit) {
         (Some(Stop::Cpu), _) => (
             Verdict::TimeLimit,
-            format!("used more than {cpu:?} of CPU time"),
+            format!("used more than {cpu:?} of CPU time{cause}"),
         ),
         (Some(Stop::Wall), _) => (
             Verdict::TimeLimit,
@@ -130,21 +176,27 @@ pub(super) fn fault(outcome: &Finished, limits: &Limits) -> Option<(Verdict, Str
         ),
         (Some(Stop::Memory), _) => (
             Verdict::MemoryLimit,
-            format!("used more than {} of memory", ByteSize(limits.memory)),
+            format!(
+                "used more than {} of memory{cause}",
+                ByteSize(limits.memory)
+            ),
         ),
         (Some(Stop::Output), _) => (
             Verdict::OutputLimit,
             format!("wrote more than {}", ByteSize(limits.output)),
         ),
         (Some(Stop::Cancelled), _) | (None, Exit::Code(0)) => return None,
-        // Rust's runtime says these two things before it aborts.
-        _ if said("memory allocation of ") && said(" bytes failed") => (
+        _ if refused_allocation(outcome).is_some() => (
             Verdict::MemoryLimit,
             "asked for more memory than the system has".into(),
         ),
-        _ if said("thread 'main'") && said("has overflowed its stack") => (
+        _ if overflow.is_some_and(|line| line.contains("thread 'main'")) => (
             Verdict::RuntimeError,
             format!("{OVERFLOWED} of {}; see `--stack`", ByteSize(limits.stack)),
+        ),
+        _ if overflow.is_some() => (
+            Verdict::RuntimeError,
+            "had a stack overflow in a thread that it started".into(),
         ),
         (None, exit) => (Verdict::RuntimeError, describe(exit)),
     })
@@ -155,5 +207,60 @@ pub(super) fn describe(exit: Exit) -> String {
         (Some(name), _) => format!("died of {name}"),
         (None, Exit::Signal(signal)) => format!("died of signal {signal}"),
         (None, Exit::Code(code)) => format!("exited with code {code}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::judge::Rules;
+
+    /// The verdict and reason, under the default limits, of a run that took `[memory, stack]` MiB.
+    fn ruling(stop: Option<Stop>, exit: Exit, mib: [u64; 2], stderr: &str) -> String {
+        let [memory, stack] = mib.map(|mib| mib << 20);
+        let usage = Usage {
+            memory,
+            ..Usage::default()
+        };
+        let finished = Finished {
+            exit,
+            stop,
+            usage,
+            stack,
+            stderr: stderr.into(),
+        };
+        let limits = Rules::new(&Default::default(), None).solution();
+        match Report::of(&finished, CapturedFile::new("".into(), None), &limits) {
+            Ok(report) => format!("{} {}", report.verdict.unwrap(), report.reason),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn runaway_recursion_is_named_whichever_limit_it_meets() {
+        let said = "\nthread '<unknown>' (7) has overflowed its stack\n";
+        for (stop, mib, stderr, is_named) in [
+            (Some(Stop::Memory), [260, 250], "", true),
+            (Some(Stop::Memory), [260, 0], said, true),
+            (Some(Stop::Cpu), [200, 190], "", true),
+            (None, [4, 0], said, true),
+            (Some(Stop::Memory), [260, 20], "", false),
+            (Some(Stop::Cpu), [30, 28], "", false),
+        ] {
+            let ruling = ruling(stop, Exit::Code(1), mib, stderr);
+            assert_eq!(ruling.contains("stack overflow"), is_named, "{ruling}");
+        }
+    }
+
+    #[test]
+    fn the_machines_lack_of_memory_is_no_verdict() {
+        let refused = |bytes: u64| {
+            let said = format!("memory allocation of {bytes} bytes failed");
+            ruling(None, Exit::Code(1), [10, 0], &said)
+        };
+        assert!(refused(1 << 40).starts_with("MLE"));
+        assert!(refused(1 << 20).contains("no verdict"));
+        #[cfg(unix)]
+        assert!(ruling(None, Exit::Signal(libc::SIGKILL), [10, 0], "").contains("no verdict"));
     }
 }

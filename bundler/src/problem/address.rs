@@ -80,6 +80,10 @@ pub struct Route {
     pub hosts: Vec<String>,
     /// What to call the contest, if not `{contest}`.
     contest: Option<String>,
+    /// The problem's index, where the path has none.
+    index: Option<String>,
+    /// The path of the problem's own page, if this is not it. Its `{index}` is the title's.
+    same_as: Option<String>,
     /// The path of the page that takes a submission.
     submit: Option<String>,
 }
@@ -95,11 +99,15 @@ pub struct Reading {
     /// The problem's name in the judge's whole archive.
     pub id: Option<String>,
     pub submit_page: Option<String>,
+    /// The problem's own page, if this is not it. `{index}` is left to be filled in.
+    pub own_page: Option<String>,
 }
 
 type Captures<'a> = BTreeMap<&'a str, &'a str>;
 
 impl Route {
+    const KEYS: &[&str] = &["path", "hosts", "contest", "index", "same-as", "submit"];
+
     pub fn new(entry: &Value) -> Result<Self> {
         let mut route = Self::default();
         for (key, value) in keys::table("pages", entry)? {
@@ -108,18 +116,28 @@ impl Route {
                 "hosts" => route.hosts = keys::list(key, value)?,
                 "contest" => route.contest = Some(keys::scalar(key, value)?),
                 "submit" => route.submit = Some(keys::scalar(key, value)?),
-                _ => return Err(keys::unknown(key, &["path", "hosts", "contest", "submit"])),
+                "index" => route.index = Some(keys::scalar(key, value)?),
+                "same-as" => route.same_as = Some(keys::scalar(key, value)?),
+                _ => return Err(keys::unknown(key, Self::KEYS)),
             }
         }
-        let captured = placeholders(&route.path)?;
+        let mut captured = placeholders(&route.path)?;
+        captured.extend(
+            route
+                .index
+                .as_ref()
+                .or(route.same_as.as_ref())
+                .map(|_| "index"),
+        );
         ensure!(
             captured.contains(&"id") || captured.contains(&"index"),
             "a page's `path` needs {{index}} or {{id}}, which tells one problem from another"
         );
-        for path in [&route.path].into_iter().chain(&route.submit) {
+        let others = route.submit.iter().chain(&route.same_as);
+        for path in others.clone().chain([&route.path]) {
             ensure!(path.starts_with('/'), "`{path}` must start with `/`");
         }
-        for pattern in route.contest.iter().chain(&route.submit) {
+        for pattern in others.chain(&route.contest) {
             for name in placeholders(pattern)? {
                 ensure!(
                     captured.contains(&name),
@@ -140,11 +158,12 @@ impl Route {
             let (_, value) = address.parameters().find(|(given, _)| *given == name)?;
             capture(wanted, value, &mut captures)?;
         }
-        let get = |name| captures.get(name).map(|text| text.to_string());
-        let fill = |pattern: &String| {
-            let replace = |text: String, (name, value)| text.replace(&format!("{{{name}}}"), value);
-            captures.clone().into_iter().fold(pattern.clone(), replace)
+        let page = |path: &String, captures: &Captures<'_>| {
+            address.origin.to_owned() + &fill(path, captures)
         };
+        let own_page = self.same_as.as_ref().map(|path| page(path, &captures));
+        captures.extend(self.index.as_deref().map(|index| ("index", index)));
+        let get = |name| captures.get(name).map(|text| text.to_string());
         let place = || {
             [get("contest"), get("index")]
                 .map(Option::unwrap_or_default)
@@ -152,12 +171,20 @@ impl Route {
         };
         Some(Reading {
             key: get("id").unwrap_or_else(place).to_ascii_lowercase(),
-            contest: self.contest.as_ref().map(fill).or_else(|| get("contest")),
+            contest: (self.contest.as_ref().map(|name| fill(name, &captures)))
+                .or_else(|| get("contest")),
             index: get("index"),
             id: get("id"),
-            submit_page: (self.submit.as_ref()).map(|path| address.origin.to_owned() + &fill(path)),
+            submit_page: self.submit.as_ref().map(|path| page(path, &captures)),
+            own_page,
         })
     }
+}
+
+fn fill(pattern: &str, captures: &Captures<'_>) -> String {
+    let replace =
+        |text: String, (name, value): (_, &&str)| text.replace(&format!("{{{name}}}"), value);
+    captures.iter().fold(pattern.to_owned(), replace)
 }
 
 /// The names that stand in braces in `pattern`.

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use cargo_metadata::semver::Version;
 use serde_json::Value;
 
-use super::Address;
 use super::address::{Reading, Route};
+use super::{Address, MemoryCounts, Variables};
 use crate::support::{ByteSize, Edition, Stack, keys};
 
 /// One judge's compiler and limits. `None` or an empty list means "not known".
@@ -26,6 +26,9 @@ pub struct JudgeProfile {
     pub max_bytes: Option<u64>,
     pub crates: Vec<Preinstalled>,
     pub stack: Option<Stack>,
+    pub memory_counts: Option<MemoryCounts>,
+    /// The variables that it sets for a solution.
+    pub env: Option<Variables>,
     /// Whether it takes `YES` and `yes` as equal, unless a problem says otherwise.
     pub ignore_case: Option<bool>,
     /// The sites whose problems it judges; their subdomains count too.
@@ -146,6 +149,8 @@ impl JudgeProfile {
         "target",
         "max-bytes",
         "stack",
+        "memory-counts",
+        "env",
         "ignore-case",
         "crates",
         "as-of",
@@ -169,6 +174,15 @@ impl JudgeProfile {
             judge.editions = possible.map(|(edition, _)| *edition).collect();
         }
         judge
+    }
+
+    /// What is stated, or else what its system would count.
+    pub fn counted_memory(&self) -> MemoryCounts {
+        let is_windows = (self.target.iter()).any(|target| target.contains("windows"));
+        self.memory_counts.unwrap_or(match is_windows {
+            true => MemoryCounts::Allocated,
+            false => MemoryCounts::Resident,
+        })
     }
 
     fn set(&mut self, key: &str, value: &Value) -> Result<()> {
@@ -214,6 +228,8 @@ impl JudgeProfile {
             "target" => self.target = Some(keys::scalar(key, value)?),
             "max-bytes" => self.max_bytes = Some(keys::scalar::<ByteSize>(key, value)?.0),
             "stack" => self.stack = Some(keys::scalar(key, value)?),
+            "memory-counts" => self.memory_counts = Some(keys::scalar(key, value)?),
+            "env" => self.env = Some(keys::scalar(key, value)?),
             "ignore-case" => self.ignore_case = Some(keys::scalar(key, value)?),
             "crates" => {
                 let crates = keys::table(key, value)?.iter().map(|(name, entry)| {
@@ -309,6 +325,16 @@ mod tests {
                 "codeforces.com",
                 "group/G/contest/2/problem/B",
                 "group/G/contest/2/submit/B",
+            ),
+            (
+                "codeforces.com",
+                "contest/7/problem/0",
+                "contest/7/submit/A",
+            ),
+            (
+                "codeforces.com",
+                "problemset/gymProblem/100/B",
+                "gym/100/submit/B",
             ),
             (
                 "atcoder.jp",

@@ -23,4 +23,7 @@ pub use page::{Page, one_line};
 pub use resolve::Problem;
 pub use samples::{Mismatch, Sample};
 pub use settings::Settings;
-pub use values::{Comments, Compare, Exports, FileName, Goal, Licenses, Protocol, Tolerance, Tool};
+pub use values::{
+    Comments, Compare, Exports, FileName, Goal, Licenses, MemoryCounts, Protocol, Tolerance, Tool,
+    Variable, Variables,
+};

@@ -178,6 +178,23 @@ mod tests {
                 "B. Sum",
                 "cf219856/b",
             ),
+            ("codeforces.com/contest/7/problem/0", "First", "cf7/a"),
+            ("codeforces.com/contest/7/problems", "B. Sum", "cf7/b"),
+            (
+                "codeforces.com/problemset/gymProblem/100/B",
+                "Sum",
+                "gym100/b",
+            ),
+            (
+                "codeforces.com/problemsets/acmsguru/problem/99999/100",
+                "A+B",
+                "cf99999/100",
+            ),
+            (
+                "codeforces.com/edu/course/2/lesson/4/1/practice/contest/273169/problem/A",
+                "Sum",
+                "cf273169/a",
+            ),
             ("vjudge.net/problem/CodeForces-234A2", "Sum", "cf234/a2"),
             ("cses.fi/problemset/task/1729", "Stick Game", "cses/1729"),
             ("cses.fi/241/task/A", "Sum", "cses241/a"),

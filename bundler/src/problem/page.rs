@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::naming::label;
-use super::{Address, FileName, JudgeProfile, Judges, Sample, Settings};
+use super::{Address, FileName, Judges, Sample, Settings};
 use crate::support::{MemorySize, TimeSpan, files};
 
 /// The facts that a new problem starts with.
@@ -22,6 +22,12 @@ pub struct Page {
 }
 
 impl Page {
+    /// The URL of the problem's own page. The one that it came from may only stand for that, as
+    /// a list of all problems of its contest does.
+    pub fn own_url(&self, judges: &Judges) -> Option<String> {
+        Some(own_url(self.url.as_ref()?, self.title.as_deref(), judges))
+    }
+
     /// Whether the `problem.toml` at `path` is this problem's, even if it has a syntax error.
     pub fn is_described_in(&self, path: &Path, judges: &Judges) -> bool {
         let text = files::read_text(path).ok().flatten().unwrap_or_default();
@@ -38,19 +44,25 @@ impl Page {
             .is_none_or(|(ours, theirs)| {
                 ours == theirs || label(ours).is_some_and(|ours| Some(ours) == label(theirs))
             });
-        match (judges.read(ours), judges.read(theirs)) {
-            (Some(left), Some(right)) if ours != theirs => {
-                left.0.id == right.0.id && left.1.key == right.1.key
-            }
+        let identity = |url: &str, title: Option<&str>| {
+            let (judge, reading) = judges.read(&own_url(url, title, judges))?;
+            (reading.index.or(reading.id)).and(Some((&judge.id, reading.key)))
+        };
+        match (
+            identity(ours, title),
+            identity(theirs, self.title.as_deref()),
+        ) {
+            (Some(left), Some(right)) if ours != theirs => left == right,
             _ => is_namesake && Address::new(ours).essence() == Address::new(theirs).essence(),
         }
     }
 
     /// The entries of its `problem.toml`.
-    pub fn entries(&self, judge: Option<&JudgeProfile>) -> Vec<(&'static str, toml_edit::Value)> {
+    pub fn entries(&self, judges: &Judges) -> Vec<(&'static str, toml_edit::Value)> {
+        let judge = self.url.as_ref().and_then(|url| judges.for_url(url));
         let texts = [
             ("title", self.title.clone()),
-            ("url", self.url.clone()),
+            ("url", self.own_url(judges)),
             ("judge", judge.map(|judge| judge.id.clone())),
             ("time-limit", text(&self.time_limit)),
             ("memory-limit", text(&self.memory_limit)),
@@ -98,6 +110,14 @@ impl Page {
             .filter(|(_, ours, theirs)| ours != theirs)
             .collect()
     }
+}
+
+fn own_url(url: &str, title: Option<&str>, judges: &Judges) -> String {
+    let own = judges.read(url).and_then(|(_, reading)| {
+        let index = title.and_then(label).or(reading.index.as_deref())?;
+        Some(reading.own_page?.replace("{index}", index))
+    });
+    own.unwrap_or_else(|| url.to_owned())
 }
 
 fn text(value: &Option<impl ToString>) -> Option<String> {
@@ -176,6 +196,32 @@ mod tests {
                 ("A. Watermelon", "https://cses.fi/4/task/A", false),
             ] {
                 assert_eq!(describes(&saved, title, url), is_same, "{saved}: {url}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_page_that_stands_for_a_problems_own_leads_there() {
+        let edu = "edu/course/2/lesson/4/1/practice/contest/273169";
+        for contest in ["contest/7", "gym/100524", "group/G/contest/2", edu] {
+            for (page, title, index) in [
+                ("problem/0", "First", "A"),
+                ("problem/0", "A1. First", "A1"),
+                ("problems?locale=en", "C. Third", "C"),
+                ("problem/B", "B. Second", "B"),
+            ] {
+                let url = format!("https://codeforces.com/{contest}/{page}");
+                let own = format!("https://codeforces.com/{contest}/problem/{index}");
+                let saved = format!("title = '{title}'\nurl = '{url}'");
+                assert!(describes(&saved, title, &own), "{url}");
+                let list = format!("https://codeforces.com/{contest}/problems");
+                assert!(!describes(&saved, "D. Fourth", &list), "{url}");
+                let page = Page {
+                    title: Some(title.into()),
+                    url: Some(url),
+                    ..Page::default()
+                };
+                assert_eq!(page.own_url(&Judges::built_in().unwrap()), Some(own));
             }
         }
     }

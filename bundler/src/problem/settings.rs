@@ -10,7 +10,8 @@ use toml::Spanned;
 
 use super::layout::PROJECT_KEYS;
 use super::values::{
-    Comments, Compare, Exports, FileName, Goal, Licenses, Protocol, Tolerance, Tool,
+    Comments, Compare, Exports, FileName, Goal, Licenses, MemoryCounts, Protocol, Tolerance, Tool,
+    Variables,
 };
 use crate::support::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
 
@@ -21,6 +22,7 @@ macro_rules! settings {
         #[derive(Clone, Debug, Default)]
         pub struct Settings {
             $($(#[$doc])* pub $field: Option<$type>,)*
+            pub from_package: PackageRules,
         }
 
         impl Settings {
@@ -28,7 +30,10 @@ macro_rules! settings {
 
             /// These settings, with the gaps filled from `lower`.
             pub fn over(self, lower: &Self) -> Self {
-                Self { $($field: self.$field.or_else(|| lower.$field.clone()),)* }
+                Self {
+                    $($field: self.$field.or_else(|| lower.$field.clone()),)*
+                    from_package: self.from_package.over(&lower.from_package),
+                }
             }
 
             pub fn set(&mut self, key: &str, value: &Value) -> Result<()> {
@@ -61,8 +66,11 @@ settings! {
     "jobs" => jobs: NonZeroUsize,
     "time-limit" => time_limit: TimeLimit,
     "memory-limit" => memory_limit: MemorySize,
+    "memory-counts" => memory_counts: MemoryCounts,
     "output-limit" => output_limit: ByteSize,
     "stack" => stack: Stack,
+    /// All that the solution finds in its environment.
+    "env" => env: Variables,
     "input-file" => input_file: FileName,
     "output-file" => output_file: FileName,
     "compare" => compare: Compare,
@@ -85,6 +93,30 @@ settings! {
     "max-size" => max_size: u64,
 }
 
+/// The rules of a problem package for which there is no setting.
+#[derive(Clone, Debug, Default)]
+pub struct PackageRules {
+    /// What a case scores if it is accepted and no tool gives it another score.
+    pub points: Option<f64>,
+    /// The passes, counted from 1, in which the interactor takes part, if not all.
+    pub dialogues: Option<Vec<usize>>,
+    /// Tokens are compared as Kattis's default validator compares them.
+    pub compares_as_kattis: bool,
+    /// The package leaves its time limit open, so no default can be the judge's.
+    pub lacks_time_limit: bool,
+}
+
+impl PackageRules {
+    fn over(self, lower: &Self) -> Self {
+        Self {
+            points: self.points.or(lower.points),
+            dialogues: self.dialogues.or_else(|| lower.dialogues.clone()),
+            compares_as_kattis: self.compares_as_kattis || lower.compares_as_kattis,
+            lacks_time_limit: self.lacks_time_limit || lower.lacks_time_limit,
+        }
+    }
+}
+
 impl Settings {
     /// Reads a `problem.toml`; a missing file sets nothing. Bad entries are passed over and
     /// returned beside the good ones.
@@ -103,7 +135,8 @@ impl Settings {
         for (key, value) in &table {
             let line = text[..key.span().start].matches('\n').count() + 1;
             let set = match key.get_ref().as_str() {
-                key if PROJECT_KEYS.contains(&key) => Err(anyhow!(
+                // The file may have been downloaded, and `bundle` would run what `rustc` names.
+                key if key == "rustc" || PROJECT_KEYS.contains(&key) => Err(anyhow!(
                     "`{key}` belongs in Cargo.toml, under [package.metadata.solo] or the workspace's"
                 )),
                 key => settings.set(key, value),

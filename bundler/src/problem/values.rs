@@ -136,6 +136,63 @@ pub enum Goal {
     Min,
 }
 
+/// Which memory counts against the limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+pub enum MemoryCounts {
+    /// What the program has touched.
+    #[default]
+    Resident,
+    /// All that it has asked for, as Windows commits it. A thread's stack is only reserved.
+    Allocated,
+}
+
+/// One variable of a solution's environment, from `NAME=VALUE` or from `NAME` for our own value.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    pub value: String,
+}
+
+impl FromStr for Variable {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, value) = match text.split_once('=') {
+            Some((name, value)) => (name, value.to_owned()),
+            None => {
+                let value = std::env::var(text);
+                let unset = |_| anyhow!("`{text}` is not set here; write {text}=VALUE");
+                (text, value.map_err(unset)?)
+            }
+        };
+        ensure!(
+            !name.is_empty() && !name.contains(char::is_whitespace) && !text.contains('\0'),
+            "expected NAME=VALUE or NAME, found {text:?}"
+        );
+        let name = name.to_owned();
+        Ok(Self { name, value })
+    }
+}
+
+/// Variables, as words of the form `NAME=VALUE`. Of two with one name the later counts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Variables(pub Vec<Variable>);
+
+impl FromStr for Variables {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let words =
+            shlex::split(line).with_context(|| format!("`{line}` has an unclosed quote"))?;
+        // A file may have been downloaded, so it cannot ask for what the user's shell holds.
+        let variable = |word: &String| {
+            ensure!(word.contains('='), "expected NAME=VALUE, found {word:?}");
+            word.parse()
+        };
+        words.iter().map(variable).collect::<Result<_>>().map(Self)
+    }
+}
+
 /// How third-party crates are credited in a bundle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Licenses {
@@ -186,7 +243,7 @@ macro_rules! parse_by_variant_name {
     )*};
 }
 
-parse_by_variant_name!(Compare, Protocol, Goal, Licenses, Comments);
+parse_by_variant_name!(Compare, Protocol, Goal, Licenses, Comments, MemoryCounts);
 
 fn variant<T: ValueEnum>(word: &str) -> Result<T> {
     T::from_str(word, false).map_err(|_| {
@@ -199,6 +256,18 @@ fn variant<T: ValueEnum>(word: &str) -> Result<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_flag_takes_a_value_from_the_shell() {
+        let variable: Variable = "CARGO_PKG_NAME".parse().unwrap();
+        assert_eq!(variable.value, env!("CARGO_PKG_NAME"));
+        let Variables(listed) = "A=1=2 'B=x y' C=".parse().unwrap();
+        assert!(listed.iter().map(|own| &own.value).eq(["1=2", "x y", ""]));
+        assert!("CARGO_PKG_NAME".parse::<Variables>().is_err());
+        for text in ["", "=1", "A B=1", "NOT_SET_ANYWHERE"] {
+            assert!(text.parse::<Variable>().is_err(), "{text}");
+        }
+    }
 
     #[test]
     fn a_file_name_is_bare() {

@@ -100,8 +100,7 @@ pub(super) fn cases(
     if let Some(reason) = problem
         .package
         .as_ref()
-        .filter(|package| package.gives_cases)
-        .and_then(|package| package.unready.as_ref())
+        .and_then(|package| package.obstacle())
     {
         return Ok(Err(anyhow!(
             "`{}` cannot be judged: {reason}",

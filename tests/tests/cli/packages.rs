@@ -54,7 +54,6 @@ fn a_kattis_package_gives_limits_comparison_and_validator() {
     );
     (project.solo("test --fixtures old").exits(1))
         .says("2s, 100MiB")
-        .says("warning: old/problem.yaml: the time limit")
         .prints("1 AC, 2 WA");
     (project
         .solo("test --fixtures old --tolerance 0.1 --ignore-case --time-limit 9")
@@ -156,4 +155,44 @@ fn a_library_checker_problem_waits_for_its_checkout_and_its_cases() {
         Ok(_) => run.exits(0).says("2 cases; 5s, 1GiB").prints("2 AC"),
         Err(_) => run.exits(2).says("checker.cpp"),
     };
+}
+
+#[test]
+fn points_make_a_problem_scored_and_a_second_run_has_no_interactor() {
+    let project = echo(
+        r#"
+        //- /pack/problem.xml
+        <problem>
+          <judging run-count="2"><testset name="tests">
+            <tests><test points="10"/><test points="20"/><test points="20"/></tests>
+          </testset></judging>
+          <assets>
+            <checker><source path="files/check.py"/></checker>
+            <interactor><source path="files/talk.py"/></interactor>
+          </assets>
+        </problem>
+        //- /pack/files/talk.py
+        import os, sys
+        os.close(1)
+        open(sys.argv[2], "w").write("second " + open(sys.argv[1]).read())
+        //- /pack/files/check.py
+        import sys
+        _, points = open(sys.argv[2]).read().split()
+        if points != "all":
+            print("points", points, file=sys.stderr)
+            sys.exit(7)
+        //- /pack/tests/01
+        all
+        //- /pack/tests/01.a
+        //- /pack/tests/02
+        2.5
+        //- /pack/tests/02.a
+        //- /pack/tests/03
+        0
+        //- /pack/tests/03.a
+        "#,
+    );
+    (project.solo("test --fixtures pack").exits(1))
+        .prints("2 AC, 1 WA")
+        .prints("total 12.5");
 }

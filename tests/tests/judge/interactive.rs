@@ -52,6 +52,18 @@ fn limits_hold_in_a_dialogue() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn the_interactors_time_is_not_the_solutions() {
+    let think = "until [ $((ns)) -gt 800000000 ]; do read ns rest < /proc/$$/schedstat; done";
+    let project = scripted(&[("1", &format!("{think}; echo say 7; read reply"))]);
+    judge(
+        &project,
+        "--interactor 'sh talk.sh' --time-limit 50ms",
+        "1=AC",
+    );
+}
+
+#[test]
 fn an_interactor_under_the_wrong_protocol_leaves_the_answer_alone() {
     let project = scripted(&[("1", "echo say 7; read reply; grep -qx $reply $2 && : > $2")]);
     project.write("tests/fixtures/app/1.ans", "7\n");

@@ -54,6 +54,36 @@ fn memory_counts_once_it_is_touched() {
     assert!((40 << 10..48 << 10).contains(&kib), "{kib}");
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn on_a_windows_judge_memory_counts_once_it_is_allocated() {
+    let cases = [
+        ("1-within", "reserve 200", "ok"),
+        ("2-over", "reserve 300", "ok"),
+        ("3-together", "reserve-twice 150", "ok"),
+        ("4-stack", "thread 200", "ok"),
+        ("5-in-a-thread", "thread 300", "ok"),
+    ];
+    let verdicts = "1-within=AC 2-over=MLE 3-together=MLE 4-stack=AC 5-in-a-thread=MLE";
+    let run = judge(&project(ACTOR, &cases), "--judge codeforces", verdicts);
+    let kib = objects(&run)[0]["memory_kib"].as_u64().unwrap();
+    assert!((200 << 10..204 << 10).contains(&kib), "{kib}");
+}
+
+#[test]
+fn a_solution_sees_only_the_variables_that_are_asked_for() {
+    let project = project(ACTOR, &[("1", "variables", "T=10\nok")]);
+    project.write("tests/fixtures/app/problem.toml", "env = 'T=10'");
+    judge(&project, "", "1=AC");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn recursion_that_meets_the_memory_limit_is_a_stack_overflow() {
+    let project = project(ACTOR, &[("1", "recurse 100000000", "ok")]);
+    judge(&project, "--stack unlimited --memory-limit 32MiB", "1=MLE").prints("stack overflow");
+}
+
 /// By the time that the case runs, the runner has held the executable's 8 MiB.
 #[test]
 fn the_runners_memory_is_not_the_solutions() {

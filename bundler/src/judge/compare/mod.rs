@@ -26,6 +26,9 @@ pub struct Comparison {
     pub mode: Option<Compare>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
+    /// As Kattis's default validator does: a tolerance has no slack, NaN is a word like any
+    /// other, and only A to Z have a case.
+    pub as_kattis: bool,
 }
 
 /// What a comparison has found. Without a `mismatch` the output is right.
@@ -103,7 +106,8 @@ impl Comparison {
             }
         }
         let Some((kind, places)) = first else {
-            let hint = loose_line.map(|line| Hint::Whitespace { line });
+            let hint =
+                (loose_line.filter(|_| !self.as_kattis)).map(|line| Hint::Whitespace { line });
             return Ok(Finding {
                 mismatch: None,
                 hint,
@@ -118,7 +122,8 @@ impl Comparison {
         Excerpt::align(&mut mismatch.expected, &mut mismatch.found);
         Ok(Finding {
             mismatch: Some(mismatch),
-            hint: slips.map(Hint::Forgivable),
+            // A package has said what its judge allows.
+            hint: slips.filter(|_| !self.as_kattis).map(Hint::Forgivable),
         })
     }
 
@@ -129,16 +134,20 @@ impl Comparison {
         if let Some(Tolerance { absolute, relative }) = self.tolerance
             && let Some((expected, found)) = expected.number().zip(found.number())
         {
-            if found.is_nan() {
+            if found.is_nan() && !self.as_kattis {
                 return false;
             }
             if expected.is_finite() {
                 let allowed = absolute.max(relative * expected.abs());
-                return (expected - found).abs() <= allowed + SLACK * expected.abs().max(1.0);
+                let slack = if self.as_kattis { 0.0 } else { SLACK };
+                return (expected - found).abs() <= allowed + slack * expected.abs().max(1.0);
             }
         }
-        expected.token == found.token
-            || self.ignore_case && equal_but_for_case(&expected.token, &found.token)
+        match (self.ignore_case, self.as_kattis) {
+            (false, _) => expected.token == found.token,
+            (true, false) => equal_but_for_case(&expected.token, &found.token),
+            (true, true) => expected.token.eq_ignore_ascii_case(&found.token),
+        }
     }
 }
 

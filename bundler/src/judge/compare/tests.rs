@@ -7,6 +7,7 @@ const fn plain(mode: Compare) -> Comparison {
         mode: Some(mode),
         tolerance: None,
         ignore_case: false,
+        as_kattis: false,
     }
 }
 
@@ -125,6 +126,29 @@ fn tolerance_is_absolute_or_relative_to_the_answer() {
         );
     }
     assert!(compare(plain(Tokens), "1", "1.0").is_some());
+}
+
+#[test]
+fn kattis_differs_on_nan_on_slack_and_on_letters_past_z() {
+    for (answer, output, by_us, by_kattis) in [
+        ("NaN", "nan", false, true),
+        ("1", "NaN", false, false),
+        ("1.0", "1.1", true, false),
+        ("1.0", "1.09", true, true),
+        ("Да", "да", true, false),
+        ("Yes", "YES", true, true),
+    ] {
+        let accepts = |as_kattis| {
+            let rules = Comparison {
+                tolerance: "0.1".parse().ok(),
+                ignore_case: true,
+                as_kattis,
+                ..plain(Tokens)
+            };
+            compare(rules, answer, output).is_none()
+        };
+        assert_eq!([false, true].map(accepts), [by_us, by_kattis], "{output}");
+    }
 }
 
 #[test]

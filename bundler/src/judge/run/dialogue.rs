@@ -5,7 +5,7 @@
 //! only after the solution has succeeded. If it rejects, it has therefore rejected something
 //! that the solution said, and never merely the silence after a crash.
 
-use std::io::{Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -13,10 +13,11 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::background::{self, lock};
 use super::capture::Capture;
+use super::disk::ensure_room_beside;
 use super::events::Events;
 use super::platform::{self, Group};
 use super::process::{self, Ended, PIPE_PATIENCE, Process};
@@ -31,7 +32,7 @@ const INTERACTOR_MARK: &[u8] = b"< ";
 pub fn run(
     [solution, interactor]: [&Task; 2],
     accepting: &[i32],
-    transcript: PathBuf,
+    log: PathBuf,
     events: &Events,
 ) -> Result<Dialogue> {
     let start = |task| {
@@ -39,12 +40,14 @@ pub fn run(
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         Process::start(command, task, Group::Own, events)
     };
+    let queued_before = platform::helpers_queued();
+    let relays = || platform::helpers_queued().saturating_sub(queued_before);
     let mut interactor = start(interactor)?;
     let mut solution = start(solution)?;
     let (to_interactor, from_interactor) = interactor.pipes();
     let (to_solution, from_solution) = solution.pipes();
     let transcript = Arc::new(Mutex::new(Transcript {
-        text: Capture::new(transcript),
+        text: Capture::new(log.clone()),
         speaking: None,
     }));
     let (succeeded, success) = channel();
@@ -61,18 +64,17 @@ pub fn run(
 
     let mut solution = Side::Running(solution);
     let mut interactor = Side::Running(interactor);
-    let mut deadline = None;
+    let mut failed = None;
     let (solution, interactor) = loop {
         let exited = events.next_exit()?;
-        (solution, interactor) = match (
-            solution.advance(exited, questions.bytes())?,
-            interactor.advance(exited, replies.bytes())?,
-        ) {
-            (Side::Ended(solution), Side::Ended(interactor)) => break (solution, interactor),
+        solution = solution.advance(exited, questions.bytes(), || interactor.busy() + relays())?;
+        interactor = interactor.advance(exited, replies.bytes(), || solution.busy() + relays())?;
+        (solution, interactor) = match (solution, interactor) {
+            (Side::Ended(solution, _), Side::Ended(interactor, _)) => break (solution, interactor),
             sides => sides,
         };
         match (&mut solution, &mut interactor) {
-            (Side::Ended(solution), Side::Running(interactor)) => {
+            (Side::Ended(solution, _), Side::Running(interactor)) => {
                 let patience = match (solution.stop(questions.bytes()), solution.exit()) {
                     (None, Exit::Code(0)) => {
                         let _ = succeeded.send(());
@@ -81,11 +83,13 @@ pub fn run(
                     (Some(Stop::Cpu | Stop::Wall), _) => Duration::ZERO,
                     _ => LAST_WORD,
                 };
-                if *deadline.get_or_insert(Instant::now() + patience) <= Instant::now() {
+                let queued = interactor.queued() + relays();
+                let (since, queued_then) = *failed.get_or_insert((Instant::now(), queued));
+                if since.elapsed() >= patience + queued.saturating_sub(queued_then) {
                     interactor.stop(Stop::Cancelled);
                 }
             }
-            (Side::Running(solution), Side::Ended(interactor)) if !matches!(interactor.exit(), Exit::Code(code) if accepting.contains(&code)) =>
+            (Side::Running(solution), Side::Ended(interactor, _)) if !matches!(interactor.exit(), Exit::Code(code) if accepting.contains(&code)) =>
             {
                 solution.stop(Stop::Cancelled);
             }
@@ -95,36 +99,52 @@ pub fn run(
     drop(succeeded);
     platform::kill_orphans();
     let dialogue = Dialogue {
-        solution: solution.outcome(questions.finish()),
-        interactor: interactor.outcome(replies.finish()),
+        solution: solution.outcome(questions.finish()?),
+        interactor: interactor.outcome(replies.finish()?),
     };
     lock(&transcript).text.finish();
+    ensure_room_beside(&log)?;
     Ok(dialogue)
 }
 
 enum Side {
     Running(Process),
-    Ended(Ended),
+    /// With how long it was busy.
+    Ended(Ended, Duration),
 }
 
 impl Side {
-    fn advance(self, exited: Option<u32>, written: u64) -> Result<Self> {
+    fn advance(
+        self,
+        exited: Option<u32>,
+        written: u64,
+        others: impl FnOnce() -> Duration,
+    ) -> Result<Self> {
         Ok(match self {
-            Self::Running(process) if exited == Some(process.id()) => Self::Ended(process.reap()?),
+            Self::Running(process) if exited == Some(process.id()) => {
+                let busy = process.busy();
+                Self::Ended(process.reap()?, busy)
+            }
             Self::Running(mut process) => {
-                process.enforce_limits(written);
+                process.enforce_limits(written, others);
                 Self::Running(process)
             }
             ended => ended,
         })
+    }
+
+    fn busy(&self) -> Duration {
+        match self {
+            Self::Running(process) => process.busy(),
+            Self::Ended(_, busy) => *busy,
+        }
     }
 }
 
 /// A thread that copies one direction of the dialogue.
 struct Relay {
     bytes: Arc<AtomicU64>,
-    /// Disconnects when the thread ends.
-    done: Receiver<()>,
+    done: Receiver<io::Result<()>>,
 }
 
 impl Relay {
@@ -141,14 +161,19 @@ impl Relay {
         let (counter, transcript) = (bytes.clone(), transcript.clone());
         background::run(move || {
             let mut buffer = [0; 1 << 14];
-            while let Ok(length @ 1..) = from.read(&mut buffer) {
+            let relayed = loop {
+                let length = match from.read(&mut buffer) {
+                    Ok(length @ 1..) => length,
+                    Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                    end => break end.map(drop),
+                };
                 counter.fetch_add(length as u64, Relaxed);
                 lock(&transcript).record(mark, &buffer[..length]);
                 // The listener may have ended, which must not break the speaker's pipe.
                 let _ = to.write_all(&buffer[..length]);
-            }
+            };
             before_closing();
-            drop(running);
+            let _ = running.send(relayed);
         });
         Self { bytes, done }
     }
@@ -157,9 +182,10 @@ impl Relay {
         self.bytes.load(Relaxed)
     }
 
-    fn finish(self) -> u64 {
-        let _ = self.done.recv_timeout(PIPE_PATIENCE);
-        self.bytes()
+    fn finish(self) -> Result<u64> {
+        let relayed = self.done.recv_timeout(PIPE_PATIENCE).unwrap_or(Ok(()));
+        relayed.context("cannot relay the dialogue")?;
+        Ok(self.bytes())
     }
 }
 
@@ -181,5 +207,34 @@ impl Transcript {
             self.speaking = (!line.ends_with(b"\n")).then_some(mark);
         }
         self.text.push(&marked);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Fails once, and then has nothing more.
+    struct Failing(Option<ErrorKind>);
+
+    impl Read for Failing {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0.take().map_or(Ok(0), |kind| Err(kind.into()))
+        }
+    }
+
+    #[test]
+    fn an_interrupted_read_is_repeated_and_a_failed_one_is_our_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let relay = |kind| {
+            let transcript = Arc::new(Mutex::new(Transcript {
+                text: Capture::new(folder.path().join("dialogue")),
+                speaking: None,
+            }));
+            let from = b"1\n".chain(Failing(Some(kind))).chain(&b"2\n"[..]);
+            Relay::start(from, io::sink(), SOLUTION_MARK, &transcript, || ()).finish()
+        };
+        assert_eq!(relay(ErrorKind::Interrupted).unwrap(), 4);
+        assert!(relay(ErrorKind::Other).is_err());
     }
 }

@@ -9,6 +9,7 @@ mod background;
 mod capture;
 mod client;
 mod dialogue;
+mod disk;
 mod events;
 pub mod platform;
 mod process;
@@ -17,6 +18,7 @@ mod supervisor;
 mod task;
 
 pub use client::Runner;
+pub use disk::ensure_room_beside;
 pub use stand_in::attached;
 pub use supervisor::serve_if_asked;
 pub use task::{Exit, Finished, Limits, Stop, Task, Usage};

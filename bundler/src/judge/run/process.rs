@@ -20,6 +20,8 @@ use crate::support::files;
 /// How long to wait for the end of a dead process's pipe, which an escaped child may hold open.
 pub const PIPE_PATIENCE: Duration = Duration::from_secs(2);
 
+const SYSTEM_ROOT: &str = "SystemRoot";
+
 /// Dropping it kills the program and its children.
 pub struct Process {
     tree: Tree,
@@ -31,6 +33,7 @@ pub struct Process {
 struct Record {
     limits: Limits,
     stop: Option<Stop>,
+    stack: u64,
     stderr: Receiver<String>,
     output_file: Option<OsString>,
 }
@@ -49,9 +52,13 @@ pub fn command(task: &Task) -> Command {
     if task.log.is_some() {
         command.stderr(Stdio::piped());
     }
-    for variable in &task.unset {
-        command.env_remove(variable);
+    if !task.inherits {
+        command.env_clear();
+        // Windows finds its own libraries by it.
+        let root = std::env::var_os(SYSTEM_ROOT).filter(|_| cfg!(windows));
+        command.envs(root.map(|root| (SYSTEM_ROOT, root)));
     }
+    command.envs(task.variables.iter().map(|own| (&own.name, &own.value)));
     command
 }
 
@@ -78,6 +85,7 @@ impl Process {
         let record = Record {
             limits: task.limits,
             stop: None,
+            stack: 0,
             stderr,
             output_file: task.output_file.clone(),
         };
@@ -99,18 +107,28 @@ impl Process {
         pipes.expect("both are piped")
     }
 
-    /// Stops the process if it is over a limit, having written `written` bytes of output.
-    /// Returns what it has used so far.
-    pub fn enforce_limits(&mut self, written: u64) -> Usage {
-        let limits = self.record.limits;
+    /// Stops the process if it is over a limit, having written `written` bytes of output. It is
+    /// not to blame for the time that `others` have kept it waiting. Returns what it has used.
+    pub fn enforce_limits(&mut self, written: u64, others: impl FnOnce() -> Duration) -> Usage {
         let (elapsed, usage) = (self.started.elapsed(), self.tree.usage());
+        let overtime = elapsed.saturating_sub(self.record.limits.wall);
         if let Some(stop) = self.record.exceeded(usage, written) {
+            self.record.stack = self.record.stack.max(self.tree.stack_in_use());
             self.stop(stop);
-        } else if elapsed > limits.wall && elapsed.saturating_sub(self.tree.queued()) > limits.wall
-        {
+        } else if !overtime.is_zero() && overtime > self.tree.queued() + others() {
             self.stop(Stop::Wall);
         }
         usage
+    }
+
+    /// How long it has been ready to run with no core free.
+    pub fn queued(&self) -> Duration {
+        self.tree.queued()
+    }
+
+    /// How long it has been running, or ready to run.
+    pub fn busy(&self) -> Duration {
+        self.tree.busy()
     }
 
     /// The first reason is the one that counts.
@@ -146,6 +164,7 @@ impl Ended {
             exit: self.exit,
             stop: self.stop(written),
             usage: self.usage,
+            stack: self.record.stack,
             stderr: stderr.unwrap_or_default(),
         }
     }

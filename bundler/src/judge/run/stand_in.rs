@@ -10,6 +10,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -39,8 +40,7 @@ pub fn attached(task: Task, stdin: Stdio, stdout: Stdio, account: &Path) -> Resu
 }
 
 /// Makes a stand-in of any copy of this executable that `command` leads to.
-pub fn instruct(command: &mut Command, mut task: Task, account: &Path) -> Result<()> {
-    task.unset.push(VARIABLE.into());
+pub fn instruct(command: &mut Command, task: Task, account: &Path) -> Result<()> {
     let account = account.into();
     command.env(VARIABLE, serde_json::to_string(&Order { task, account })?);
     Ok(())
@@ -85,15 +85,25 @@ fn serve(Order { task, account }: &Order) -> Result<Exit> {
         exit: Exit::Code(0),
         stop: Some(Stop::Cancelled),
         usage: Default::default(),
+        stack: 0,
         stderr: String::new(),
     };
     if is_hosted {
         note(&so_far)?;
     }
     let events = Events::new();
-    let mut process = Process::start(process::command(task), task, Group::Inherited, &events)?;
+    let mut command = process::command(task);
+    command.env_remove(VARIABLE);
+    let mut process = Process::start(command, task, Group::Inherited, &events)?;
+    let tester = || {
+        if is_hosted {
+            platform::parent_busy()
+        } else {
+            Duration::ZERO
+        }
+    };
     while events.next_exit()? != Some(process.id()) {
-        let usage = process.enforce_limits(0);
+        let usage = process.enforce_limits(0, tester);
         so_far.usage = so_far.usage.max(usage);
         if is_hosted {
             note(&so_far)?;

@@ -5,12 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+use super::disk::ensure_room_beside;
 use super::events::{Event, Events};
 use super::platform::{self, Group};
 use super::process::{self, Process};
@@ -144,8 +145,11 @@ fn run_to_its_end(
 
     let mut process = Process::start(command, task, Group::Own, events)?;
     while events.next_exit()? != Some(process.id()) {
-        process.enforce_limits(length(&file));
+        process.enforce_limits(length(&file), Duration::default);
+        // Space may come free again before the end.
+        ensure_room_beside(output.as_ref())?;
     }
+    ensure_room_beside(output.as_ref())?;
     Ok((process, file))
 }
 

@@ -5,13 +5,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::problem::{MemoryCounts, Variable};
+
 /// What one process may use. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Elapsed time, less what was spent queueing for a core where the system tells.
+    /// Elapsed time, less what was spent queueing for a core where the system tells, and less
+    /// the time of the other side of a dialogue.
     pub wall: Duration,
     pub memory: u64,
+    pub memory_counts: MemoryCounts,
     pub output: u64,
     pub stack: u64,
 }
@@ -22,8 +26,9 @@ pub struct Task {
     pub program: OsString,
     pub args: Vec<OsString>,
     pub folder: OsString,
-    /// Environment variables that it must not inherit.
-    pub unset: Vec<String>,
+    /// Whether it gets our own environment besides `variables`.
+    pub inherits: bool,
+    pub variables: Vec<Variable>,
     /// The file that gets its standard error, and is made only if there is any. Without one it
     /// writes to ours.
     pub log: Option<OsString>,
@@ -50,7 +55,7 @@ pub enum Stop {
     Cancelled,
 }
 
-/// CPU time and peak resident memory in bytes.
+/// CPU time and peak memory in bytes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
@@ -73,6 +78,8 @@ pub struct Finished {
     pub exit: Exit,
     pub stop: Option<Stop>,
     pub usage: Usage,
+    /// How much of its memory was stack when it was stopped, where the system tells.
+    pub stack: u64,
     /// The start and the end of its standard error.
     pub stderr: String,
 }

@@ -35,6 +35,15 @@ impl FromStr for Score {
     }
 }
 
+impl From<f64> for Score {
+    fn from(real: f64) -> Self {
+        match real as i64 {
+            whole if whole as f64 == real => Self::Whole(whole),
+            _ => Self::Real(real),
+        }
+    }
+}
+
 impl Score {
     /// What the last line of the form `Score = N` in a file says, if there is such a line.
     pub fn printed_in(path: &Path) -> Option<Result<Self>> {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::kattis_flags::Validator;
 use super::yaml::Document;
-use super::{Gap, ProblemPackage, kattis_flags, quantity};
+use super::{ProblemPackage, kattis_flags, quantity};
 use crate::problem::{Goal, Protocol, Settings};
 use crate::support::files::{self, entries, shown};
 use crate::support::{MemorySize, Stack, TimeLimit};
@@ -39,9 +40,9 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         .as_ref()
         .filter(|version| !KNOWN_VERSIONS.contains(&version.as_str()))
     {
-        package.warn(
+        package.refuse(
             file,
-            &format!("version {version:?} of the format is read as 2025-09"),
+            &format!("version {version:?} of the format is not known"),
         );
     }
     let mut kinds = yaml.words("type")?.unwrap_or_default();
@@ -50,12 +51,11 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         .iter()
         .filter(|kind| !KNOWN_TYPES.contains(&kind.as_str()))
     {
-        package.warn(
-            file,
-            &format!("{kind:?} problems are judged as ordinary ones"),
-        );
+        package.refuse(file, &format!("{kind:?} problems are not supported"));
     }
     let is = |kind| kinds.iter().any(|own| own == kind);
+    let is_legacy = version.is_none_or(|version| version.starts_with("legacy"));
+    let has_points = is("scoring") && !is_legacy;
 
     let passes = yaml.value("limits.validation_passes", |text| Ok(text.parse()?))?;
     package.settings = Settings {
@@ -71,16 +71,22 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         stack: Some(Stack::Unlimited),
         interactive: is("interactive").then_some(true),
         passes: passes.or(USUAL_PASSES).filter(|_| is("multi-pass")),
-        score: is("score").then(|| goal(&yaml)).transpose()?,
+        score: (is("score") || has_points)
+            .then(|| goal(&yaml))
+            .transpose()?,
         ..Settings::default()
     };
-    if package.settings.time_limit.is_none() {
-        let message = "the time limit is left to follow from the jury's solutions, so the default stands in; `time-limit` sets one";
-        package.lack(Gap::TimeLimit, file, message);
+    let rules = &mut package.settings.from_package;
+    rules.lacks_time_limit = package.settings.time_limit.is_none();
+    // As with `score_multiplier.txt`, a case's score is its part of full credit.
+    rules.points = has_points.then_some(1.0);
+    if package.settings.score.is_some() {
+        package.warn(
+            file,
+            "the total is the sum of the cases' scores; groups are not weighed",
+        );
     }
-    warn_of_the_rest(package, file, &yaml, is("scoring"));
 
-    let is_legacy = version.is_none_or(|version| version.starts_with("legacy"));
     let is_custom = is("custom") || is("interactive") || is("multi-pass");
     let usual = package.root.join(if is_legacy {
         "output_validators"
@@ -95,7 +101,14 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         }
         package.settings.protocol = Some(Protocol::Kattis);
     }
-    kattis_flags::read(package, &yaml, source.is_some())
+    let validator = match (&source, is_legacy) {
+        (Some(_), _) => Validator::Own,
+        (None, true) => Validator::LegacyDefault,
+        (None, false) => Validator::Default,
+    };
+    kattis_flags::read(package, &yaml, validator)?;
+    refuse_the_rest(package, file, &yaml, source.as_deref());
+    Ok(())
 }
 
 /// The legacy format has no key for it, so its tools keep it in a file beside `problem.yaml`.
@@ -125,26 +138,37 @@ fn goal(yaml: &Document) -> Result<Goal> {
         .unwrap_or(Goal::Max))
 }
 
-fn warn_of_the_rest(package: &mut ProblemPackage, file: &Path, yaml: &Document, is_scoring: bool) {
-    let has = |path: &str| package.root.join(path).exists();
-    let ignored = [
-        (
-            is_scoring,
-            "each case is judged alone, and the scores of groups are not worked out",
-        ),
-        (
-            yaml.has("constants"),
-            "`constants` are not put into the validator or its flags",
-        ),
+fn refuse_the_rest(
+    package: &mut ProblemPackage,
+    file: &Path,
+    yaml: &Document,
+    validator: Option<&Path>,
+) {
+    let has = |path: &str| !entries(&package.root.join(path)).is_empty();
+    let flags = package.groups.iter().flat_map(|group| &group.flags);
+    let sources = validator
+        .into_iter()
+        .flat_map(|path| entries(path).into_iter().chain([path.into()]));
+    let texts = sources.filter_map(|source| files::read_text(&source).ok()?);
+    let uses_constants = yaml.has("constants")
+        && (flags.cloned().chain(texts)).any(|text| names_a_constant(&text, yaml));
+    let unsupported = [
+        (uses_constants, "`constants` in a validator or its flags"),
         (
             has("include/rust") || has("include/default"),
-            "the files of include/ are not added to the submission",
+            "files of include/, which join the submission,",
         ),
-        (has("static_validator"), "the static validator is not run"),
+        (has("static_validator"), "static validators"),
     ];
-    for (_, message) in ignored.iter().filter(|(applies, _)| *applies) {
-        package.warn(file, message);
+    if let Some((_, what)) = unsupported.iter().find(|(applies, _)| *applies) {
+        package.refuse(file, &format!("{what} are not supported"));
     }
+}
+
+/// Whether `text` has `{{name}}` or `{{name.variant}}` for one of the problem's constants.
+fn names_a_constant(text: &str, yaml: &Document) -> bool {
+    let mut names = (text.split("{{").skip(1)).filter_map(|rest| rest.split(['}', '.']).next());
+    names.any(|name| yaml.has(&format!("constants.{name}")))
 }
 
 /// The file or folder of the package's own validator. A legacy one counts only if it is asked for.
@@ -161,7 +185,15 @@ fn validator(package: &mut ProblemPackage, takes_legacy_folder: bool) -> Option<
     });
     let first = programs.first().filter(|_| takes_legacy_folder)?;
     if programs.len() > 1 {
-        package.warn(first, "only this one of the package's validators is run");
+        let role = package
+            .settings
+            .interactive
+            .map_or("checker", |_| "interactor");
+        package.lack_tool(
+            role,
+            &several,
+            "is several programs, and only one can be run",
+        );
     }
     Some(first.clone())
 }

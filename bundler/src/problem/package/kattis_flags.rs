@@ -1,6 +1,5 @@
 //! The flags of a Kattis validator, which each group and each case may set for itself.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -9,24 +8,46 @@ use anyhow::{Context, Result, bail, ensure};
 use super::yaml::Document;
 use super::{Group, ProblemPackage};
 use crate::problem::{Compare, Settings, Tolerance};
-use crate::support::files::entries;
+use crate::support::files::{entries, shown};
 
 const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 const FLAG_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+
+/// What reads the flags.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Validator {
+    Own,
+    Default,
+    /// It takes the last of several tolerances, where the newer one takes them for an error.
+    LegacyDefault,
+}
 
 /// Sorts the cases into groups by their flags, which follow those of `problem.yaml`.
 pub(super) fn read(
     package: &mut ProblemPackage,
     yaml: &Document,
-    has_own_validator: bool,
+    validator: Validator,
 ) -> Result<()> {
     let common = Flags::of(yaml, &["validator_flags"])?.unwrap_or_default();
     let inherited = Flags::of(yaml, &FLAG_KEYS)?.unwrap_or_default();
     let (mut survey, data) = (Survey::default(), package.root.join("data"));
     survey.walk(&data, &inherited, 0)?;
     if survey.has_arguments {
-        package.warn(&data, "the `args` of cases are not passed to the solution");
+        package.refuse(&data, "`args` for the solution are not supported");
     }
+    let secret = data.join("secret");
+    let mut inputs = survey.cases.values().flat_map(|(_, inputs)| inputs);
+    let lacks_an_answer = |input: &&PathBuf| !input.with_extension("ans").exists();
+    let lack = match inputs.clone().find(lacks_an_answer) {
+        // Some validators read no answer, and their packages come without any.
+        Some(input) if validator != Validator::Own => {
+            Some(format!("{} has no answer", shown(input)))
+        }
+        _ if inputs.any(|input| input.starts_with(&secret)) => None,
+        _ => Some(format!("{} has no cases", shown(&secret))),
+    };
+    package.unready = lack
+        .map(|lack| format!("{lack}; generate the package's cases, or download the full package"));
     if survey.cases.is_empty() {
         survey
             .cases
@@ -39,19 +60,18 @@ pub(super) fn read(
             place
         };
         let flags = [common.words.clone(), words].concat();
-        let comparison = match has_own_validator {
-            true => Settings::default(),
-            false => default_comparison(&flags).context(place)?,
+        let rules = match validator {
+            Validator::Own => Settings::default(),
+            // It is refused for its constants, but can still be bundled.
+            _ if yaml.has("constants") && flags.concat().contains("{{") => Settings::default(),
+            _ => default_comparison(&flags, validator).context(place)?,
         };
         package.groups.push(Group {
             inputs,
             flags,
-            comparison,
+            rules,
         });
     }
-    package
-        .groups
-        .sort_by_key(|group| Reverse(group.inputs.len()));
     Ok(())
 }
 
@@ -65,8 +85,13 @@ struct Flags {
 impl Flags {
     fn of(yaml: &Document, keys: &[&str]) -> Result<Option<Self>> {
         for key in keys {
-            if let Some(words) = yaml.words(key)? {
-                let place = yaml.place_of(key);
+            // A legacy map has the validator's `name` beside its `flags`.
+            let key = match yaml.is_map(key) {
+                true => format!("{key}.flags"),
+                false => key.to_string(),
+            };
+            if let Some(words) = yaml.words(&key)? {
+                let place = yaml.place_of(&key);
                 return Ok(Some(Self { words, place }));
             }
         }
@@ -94,7 +119,7 @@ impl Survey {
         for path in entries(folder) {
             let has_cases = depth > 0 || path.ends_with("sample") || path.ends_with("secret");
             match path.extension().and_then(|end| end.to_str()) {
-                Some("in") => {
+                Some("in") if depth > 0 => {
                     let flags = self.flags_in(&path.with_extension("yaml"))?;
                     let flags = flags.unwrap_or_else(|| group.clone());
                     let entry = self
@@ -123,11 +148,12 @@ impl Survey {
 }
 
 /// The comparison that the default validator makes under `flags`.
-fn default_comparison(flags: &[String]) -> Result<Settings> {
+fn default_comparison(flags: &[String], validator: Validator) -> Result<Settings> {
     let mut settings = Settings {
         ignore_case: Some(true),
         ..Settings::default()
     };
+    settings.from_package.compares_as_kattis = true;
     let (mut absolute, mut relative) = (None, None);
     let mut words = flags.iter();
     while let Some(flag) = words.next() {
@@ -150,7 +176,7 @@ fn default_comparison(flags: &[String]) -> Result<Settings> {
         let number = number.with_context(|| format!("`{flag}` needs a number, such as 1e-6"))?;
         for error in errors {
             ensure!(
-                error.replace(number).is_none(),
+                error.replace(number).is_none() || validator == Validator::LegacyDefault,
                 "`{flag}` sets a tolerance a second time"
             );
         }

@@ -77,10 +77,10 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
             shown(&root)
         ));
     } else if generated < listed {
-        package.warn(
-            file,
-            &format!("only {generated} of its {listed} cases are generated; run `{command}`"),
-        );
+        package.unready = Some(format!(
+            "only {generated} of the {listed} cases of {} are generated; run `{command}`",
+            shown(&root)
+        ));
     }
     Ok(())
 }

@@ -6,6 +6,7 @@ mod library_checker;
 mod polygon;
 mod yaml;
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -33,23 +34,26 @@ pub struct ProblemPackage {
     /// Whether its cases are the ones to run, or only its rules count.
     pub gives_cases: bool,
     /// Why its cases cannot be run yet.
-    pub unready: Option<String>,
-    /// Each of its rules that is not honoured.
+    unready: Option<String>,
+    /// Why no case can be judged by its rules.
+    refusal: Option<String>,
+    /// What differs from the judge, though no verdict does.
     warnings: Vec<String>,
     settings: Settings,
     /// The largest first. A case that is in none counts as that one's.
     groups: Vec<Group>,
-    /// Warnings that a setting of the user's own makes needless.
-    gaps: Vec<(Gap, String)>,
+    /// Why its checker or interactor cannot be run. One of the user's own makes up for that.
+    lacking_tool: Option<String>,
 }
 
-/// The cases that a Kattis validator gets the same flags for.
+/// Cases that have the same rules.
 #[derive(Clone, Debug, Default)]
 struct Group {
     inputs: BTreeSet<PathBuf>,
+    /// For a Kattis validator.
     flags: Vec<String>,
-    /// What the flags mean to the default validator.
-    comparison: Settings,
+    /// Those that are not the whole package's.
+    rules: Settings,
 }
 
 /// Cases that are judged under other settings than the rest of their problem's.
@@ -57,13 +61,6 @@ struct Group {
 pub struct CaseOverride {
     pub inputs: BTreeSet<PathBuf>,
     pub settings: Settings,
-}
-
-/// A rule that a package has, but that cannot be taken from it.
-#[derive(Clone, Copy, Debug)]
-enum Gap {
-    TimeLimit,
-    Tool,
 }
 
 impl ProblemPackage {
@@ -78,6 +75,7 @@ impl ProblemPackage {
                     ..Self::default()
                 };
                 read(&mut package, &file, &text)?;
+                (package.groups).sort_by_key(|group| Reverse(group.inputs.len()));
                 return Ok(Some(package));
             }
         }
@@ -89,7 +87,7 @@ impl ProblemPackage {
         let Ok(root) = dunce::canonicalize(path) else {
             return Ok(Self {
                 root: path.to_owned(),
-                unready: Some(format!("the package {} does not exist", shown(path))),
+                refusal: Some(format!("the package {} does not exist", shown(path))),
                 gives_cases,
                 ..Self::default()
             });
@@ -114,11 +112,9 @@ impl ProblemPackage {
         all: &Settings,
         own: &Settings,
     ) -> (Settings, Vec<CaseOverride>) {
-        let gaps = self.gaps.drain(..).filter(|(gap, _)| match gap {
-            Gap::TimeLimit => all.time_limit.is_none(),
-            Gap::Tool => !has_tool(all) && !compares(own),
-        });
-        self.warnings.extend(gaps.map(|(_, warning)| warning));
+        if !has_tool(all) && !compares(own) {
+            self.refusal = self.refusal.take().or(self.lacking_tool.take());
+        }
         let exception = |group: &Group| CaseOverride {
             inputs: group.inputs.clone(),
             settings: self.settings_for(group, all, own),
@@ -128,7 +124,7 @@ impl ProblemPackage {
     }
 
     fn settings_for(&self, group: &Group, all: &Settings, own: &Settings) -> Settings {
-        let mut rules = group.comparison.clone().over(&self.settings);
+        let mut rules = group.rules.clone().over(&self.settings);
         let is_kattis = rules.protocol == Some(Protocol::Kattis);
         if compares(own) && rules.interactor.is_none() {
             rules.checker = None;
@@ -139,6 +135,10 @@ impl ProblemPackage {
         }
         if rules.checker.is_none() && rules.interactor.is_none() {
             rules.protocol = None;
+        }
+        // Which passes have a dialogue is for the interactor's author to say.
+        if all.interactor.is_some() && all.passes.is_some() {
+            rules.from_package.dialogues = None;
         }
         if own.compare == Some(Compare::Exact) {
             rules.ignore_case = None;
@@ -156,19 +156,30 @@ impl ProblemPackage {
         settings
     }
 
-    /// Each way in which judging falls short of what the package asks for.
+    /// Why a verdict under this package would not be the judge's, if so.
+    pub fn obstacle(&self) -> Option<&str> {
+        let unready = self.unready.as_ref().filter(|_| self.gives_cases);
+        self.refusal.as_ref().or(unready).map(String::as_str)
+    }
+
+    /// Each way in which the figures differ from the judge's.
     pub fn shortcomings(&self) -> impl Iterator<Item = &String> {
-        // Of a package that is missing, no rule is known at all.
-        let absence = self.unready.iter().filter(|_| !self.root.exists());
-        self.warnings.iter().chain(absence)
+        self.warnings.iter()
     }
 
     fn warn(&mut self, file: &Path, message: &str) {
         self.warnings.push(format!("{}: {message}", shown(file)));
     }
 
-    fn lack(&mut self, gap: Gap, file: &Path, message: &str) {
-        self.gaps.push((gap, format!("{}: {message}", shown(file))));
+    fn refuse(&mut self, file: &Path, message: &str) {
+        (self.refusal).get_or_insert_with(|| format!("{}: {message}", shown(file)));
+    }
+
+    fn lack_tool(&mut self, role: &str, source: &Path, fault: &str) {
+        self.lacking_tool = Some(format!(
+            "{}: the package's {role} {fault}; `--{role}` names another",
+            shown(source)
+        ));
     }
 
     /// The tool whose source is the file or folder `source`, unless it cannot be run here.
@@ -186,9 +197,7 @@ impl ProblemPackage {
                 ..Tool::default()
             });
         };
-        let message =
-            format!("the package's {role} {fault}, so it is not used; `--{role}` names another");
-        self.lack(Gap::Tool, source, &message);
+        self.lack_tool(role, source, fault);
         None
     }
 }

@@ -92,7 +92,7 @@ fn a_broken_file_gets_an_error_with_its_place() {
         ),
         (
             "problem.yaml",
-            "validator_flags: float_tolerance 1 float_relative_tolerance 1",
+            "problem_format_version: 2025-09\nvalidator_flags: float_tolerance 1 float_relative_tolerance 1",
             "second time",
         ),
         ("problem.yaml", "just words", "problem.yaml:1"),
@@ -191,15 +191,53 @@ fn a_validator_is_found_in_either_version() {
 }
 
 #[test]
-fn what_is_not_honoured_gets_a_warning() {
+fn a_package_whose_verdicts_would_differ_is_refused() {
     let custom = "validation: custom";
-    let cases: [(&[_], _); 7] = [
-        (&[("problem.yaml", "")], "the time limit"),
+    let cases: [(&[_], _); 12] = [
         (
-            &[("problem.yaml", "type: submit-answer")],
-            "judged as ordinary",
+            &[
+                ("problem.yaml", ""),
+                ("data/sample/1.in", ""),
+                ("data/sample/1.ans", ""),
+            ],
+            "secret has no cases",
         ),
-        (&[("problem.yaml", "type: scoring")], "scores of groups"),
+        (
+            &[
+                ("problem.yaml", ""),
+                ("data/secret/1.in", ""),
+                ("data/secret/1.out", ""),
+            ],
+            "1.in has no answer",
+        ),
+        (&[("problem.yaml", "type: submit-answer")], "not supported"),
+        (
+            &[("problem.yaml", "problem_format_version: 2040-01")],
+            "not known",
+        ),
+        (
+            &[(
+                "problem.yaml",
+                "constants: {e: 1}\nvalidator_flags: float_tolerance {{e}}",
+            )],
+            "`constants`",
+        ),
+        (
+            &[("problem.yaml", ""), ("data/test_group.yaml", "args: [x]")],
+            "`args`",
+        ),
+        (
+            &[("problem.yaml", ""), ("include/default/x", "")],
+            "include/",
+        ),
+        (
+            &[
+                ("problem.yaml", custom),
+                ("output_validators/a.py", ""),
+                ("output_validators/b.py", ""),
+            ],
+            "several",
+        ),
         (&[("problem.yaml", custom)], "checker is missing"),
         (
             &[("problem.yaml", custom), ("output_validators/V.java", "")],
@@ -211,23 +249,22 @@ fn what_is_not_honoured_gets_a_warning() {
                 ("tests/01", ""),
                 ("tests/01.a", ""),
             ],
-            "1 of its 2 tests",
+            "1 of the 2 tests",
         ),
         (
             &[
                 ("info.toml", "tests = [{number = 3}]"),
+                ("checker.cpp", ""),
                 ("in/a.in", ""),
                 ("out/a.out", ""),
             ],
-            "only 1 of its 3",
+            "only 1 of the 3",
         ),
     ];
     for (files, expected) in cases {
-        let warnings = read(files).1.warnings;
-        assert!(
-            warnings.iter().any(|warning| warning.contains(expected)),
-            "{warnings:?}"
-        );
+        let (_, package) = read(files);
+        let obstacle = package.obstacle().unwrap_or_default();
+        assert!(obstacle.contains(expected), "{expected}: {obstacle}");
     }
 }
 
@@ -253,6 +290,63 @@ fn polygon_gives_files_runs_and_stock_checkers() {
 }
 
 #[test]
+fn a_legacy_groups_tolerance_follows_the_problems() {
+    for flags in [
+        "float_tolerance 0.5",
+        "{name: x, flags: float_tolerance 0.5}",
+    ] {
+        let (settings, package) = read(&[
+            ("problem.yaml", "validator_flags: float_tolerance 1e-6"),
+            (
+                "data/secret/testdata.yaml",
+                &format!("output_validator_flags: {flags}"),
+            ),
+            ("data/secret/1.in", ""),
+            ("data/secret/1.ans", ""),
+        ]);
+        assert_eq!(settings.tolerance, "0.5".parse().ok());
+        assert!(settings.from_package.compares_as_kattis && package.obstacle().is_none());
+    }
+}
+
+#[test]
+fn each_polygon_test_has_its_points_and_the_limits_of_its_set() {
+    let xml = r#"<problem><judging>
+        <testset name="tests"><time-limit>1000</time-limit>
+          <tests><test points="5"/><test points="5.0"/><test points="2.5"/></tests></testset>
+        <testset name="pre"><time-limit>3000</time-limit><tests><test/></tests></testset>
+      </judging></problem>"#;
+    let (usual, mut package) = read(&[("problem.xml", xml)]);
+    let none = Settings::default();
+    let others = package.under(&none, &none).1;
+    let rules = |settings: &Settings| {
+        (
+            settings.from_package.points.unwrap(),
+            millis(settings).unwrap(),
+        )
+    };
+    assert_eq!((usual.score, rules(&usual)), (Some(Goal::Max), (5.0, 1000)));
+    let [third, pretest] = &others[..] else {
+        panic!()
+    };
+    assert!(third.inputs.contains(&package.root.join("tests/03")));
+    assert!(pretest.inputs.contains(&package.root.join("pre/01")));
+    assert_eq!(
+        [&third.settings, &pretest.settings].map(rules),
+        [(2.5, 1000), (0.0, 3000)]
+    );
+}
+
+#[test]
+fn a_problems_own_file_names_no_compiler() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "title = 'A'\nrustc = 'sh'").unwrap();
+    let (settings, faults) = Settings::read(file.path());
+    assert_eq!(settings.rustc, None);
+    assert!(format!("{:#}", faults[0]).contains(":2: `rustc` belongs in Cargo.toml"));
+}
+
+#[test]
 fn the_users_settings_win() {
     let files = [
         ("problem.yaml", "validation: custom\nvalidator_flags: x"),
@@ -267,9 +361,7 @@ fn the_users_settings_win() {
     };
     let (settings, package) = under(serde_json::json!({"time-limit": 3, "tolerance": 0.1}));
     assert!(
-        millis(&settings) == Some(3000)
-            && settings.checker.is_none()
-            && package.warnings.is_empty()
+        millis(&settings) == Some(3000) && settings.checker.is_none() && package.refusal.is_none()
     );
     let (settings, _) = under(serde_json::json!({"checker": "mine"}));
     assert_eq!(

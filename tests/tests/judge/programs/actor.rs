@@ -40,6 +40,13 @@ fn main() {
         "sleep" => std::thread::sleep(Duration::from_secs(600)),
         "touch" => drop(black_box(vec![1u8; number() << 20])),
         "reserve" => drop(black_box(vec![0u8; number() << 20])),
+        "reserve-twice" => drop(black_box([(); 2].map(|()| vec![0u8; number() << 20]))),
+        "thread" => {
+            let (thread, mib) = (std::thread::Builder::new().stack_size(1 << 30), number());
+            let reserve = move || drop(black_box(vec![0u8; mib << 20]));
+            thread.spawn(reserve).unwrap().join().unwrap();
+        }
+        "variables" => std::env::vars().for_each(|(name, value)| println!("{name}={value}")),
         "grow" => loop {
             black_box(vec![1u8; 1 << 20]).leak();
         },

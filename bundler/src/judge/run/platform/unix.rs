@@ -11,8 +11,11 @@ use std::{io, mem};
 
 use libc::pid_t;
 
+use super::allocations::Allocations;
 use super::group::Group;
+use super::procfs::{self, Times};
 use crate::judge::run::task::{Exit, Limits, Usage};
+use crate::problem::MemoryCounts;
 
 /// The unit of `ru_maxrss`, in bytes.
 const RSS_UNIT: u64 = if cfg!(target_vendor = "apple") {
@@ -26,6 +29,7 @@ pub struct Tree {
     pub child: Child,
     /// Once it is, its id may be another process's.
     reaped: bool,
+    allocations: Option<Allocations>,
 }
 
 impl Tree {
@@ -55,8 +59,14 @@ impl Tree {
         }
         end_with_this_process(&mut command);
         // SAFETY: `restrict` only makes system calls: it neither allocates nor locks.
-        let child = unsafe { command.pre_exec(restrict) }.spawn()?;
+        unsafe { command.pre_exec(restrict) };
+        let counts_allocations = limits.memory_counts == MemoryCounts::Allocated;
+        let allocations = counts_allocations
+            .then(|| Allocations::of(&mut command))
+            .transpose()?;
+        let child = command.spawn()?;
         Ok(Self {
+            allocations,
             child,
             reaped: false,
         })
@@ -76,17 +86,32 @@ impl Tree {
 
     /// What the running process has used so far, as far as the system tells.
     pub fn usage(&self) -> Usage {
-        live_usage(self.pid()).unwrap_or_default()
+        let usage = live_usage(self.pid()).unwrap_or_default();
+        self.with_allocations(usage)
     }
 
-    /// How long it has been ready to run with no core free; zero where there is no `/proc`.
+    fn with_allocations(&self, usage: Usage) -> Usage {
+        let allocated = self.allocations.as_ref().map_or(0, Allocations::peak);
+        Usage {
+            memory: usage.memory.max(allocated),
+            ..usage
+        }
+    }
+
+    /// How long it has been ready to run with no core free, or held up to be measured.
     pub fn queued(&self) -> Duration {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.pid()));
-        let waits = threads.into_iter().flatten().filter_map(|thread| {
-            let stat = fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-            stat.split(' ').nth(1)?.parse().ok()
-        });
-        Duration::from_nanos(waits.max().unwrap_or(0))
+        let held_up = self.allocations.as_ref().map(Allocations::delay);
+        procfs::of_family(self.pid(), |times| times.queued) + held_up.unwrap_or_default()
+    }
+
+    /// How long it has been running, or ready to run.
+    pub fn busy(&self) -> Duration {
+        procfs::of_family(self.pid(), Times::busy)
+    }
+
+    /// The resident bytes of its threads' stacks.
+    pub fn stack_in_use(&self) -> u64 {
+        procfs::stack_in_use(self.pid())
     }
 
     pub fn kill(&self) {
@@ -101,6 +126,7 @@ impl Tree {
     pub fn reap(mut self) -> io::Result<(Exit, Usage)> {
         self.kill();
         self.reaped = true;
+        let allocated = self.with_allocations(Usage::default());
         // SAFETY: `rusage` is plain integers.
         let (mut status, mut usage) = (0, unsafe { mem::zeroed::<libc::rusage>() });
         // SAFETY: both pointers are to locals.
@@ -113,7 +139,10 @@ impl Tree {
             cpu: time(usage.ru_utime) + time(usage.ru_stime),
             memory: usage.ru_maxrss as u64 * RSS_UNIT,
         };
-        Ok((status.code().map_or(signal, Exit::Code), usage))
+        Ok((
+            status.code().map_or(signal, Exit::Code),
+            usage.max(allocated),
+        ))
     }
 }
 
@@ -126,8 +155,21 @@ impl Drop for Tree {
     }
 }
 
+/// How long the process that started this one has been running, or ready to run.
+pub fn parent_busy() -> Duration {
+    let threads = procfs::threads(std::os::unix::process::parent_id() as pid_t);
+    threads.map(|(_, times)| times.busy()).sum()
+}
+
+/// How long the threads of this process, but for the main one, have waited for a core.
+pub fn helpers_queued() -> Duration {
+    let own = std::process::id() as pid_t;
+    let helpers = procfs::threads(own).filter(|(id, _)| *id != own);
+    helpers.map(|(_, times)| times.queued).sum()
+}
+
 /// Repeats a system call for as long as signals interrupt it.
-fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
+pub(super) fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
     while call() == -1 {
         let error = io::Error::last_os_error();
         if error.kind() != io::ErrorKind::Interrupted {

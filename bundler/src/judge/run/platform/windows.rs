@@ -16,15 +16,18 @@ use windows_sys::Win32::System::Threading::{
 
 use super::group::Group;
 use crate::judge::run::task::{Exit, Limits, Usage};
+use crate::problem::MemoryCounts;
 
 /// A process and its descendants, as a job. Dropping it kills them.
 pub struct Tree {
     pub child: Child,
     job: OwnedHandle,
+    memory_counts: MemoryCounts,
 }
 
 impl Tree {
-    pub fn spawn(mut command: Command, _limits: &Limits, _group: Group) -> io::Result<Self> {
+    pub fn spawn(mut command: Command, limits: &Limits, _group: Group) -> io::Result<Self> {
+        let memory_counts = limits.memory_counts;
         // SAFETY: the handle is checked before it is owned, and `limits` is plain data of the
         // class and size that the call is told.
         unsafe {
@@ -45,7 +48,11 @@ impl Tree {
             let child = command.spawn()?;
             // This fails only for a process that has already ended.
             jobs::AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle());
-            Ok(Self { child, job })
+            Ok(Self {
+                child,
+                job,
+                memory_counts,
+            })
         }
     }
 
@@ -69,7 +76,12 @@ impl Tree {
                 .map(|time| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime));
             Usage {
                 cpu: Duration::from_nanos((ticks[0] + ticks[1]) * 100),
-                memory: memory.PeakWorkingSetSize as u64,
+                memory: match self.memory_counts {
+                    MemoryCounts::Resident => memory.PeakWorkingSetSize,
+                    MemoryCounts::Allocated => {
+                        memory.PeakPagefileUsage.max(memory.PeakWorkingSetSize)
+                    }
+                } as u64,
             }
         }
     }
@@ -77,6 +89,15 @@ impl Tree {
     /// Windows does not tell how long a process has waited for a core.
     pub fn queued(&self) -> Duration {
         Duration::ZERO
+    }
+
+    pub fn busy(&self) -> Duration {
+        self.usage().cpu
+    }
+
+    /// Not known: a stack overflow is named only by the program's own last words.
+    pub fn stack_in_use(&self) -> u64 {
+        0
     }
 
     pub fn kill(&self) {
@@ -90,6 +111,15 @@ impl Tree {
         let status = self.child.wait()?;
         Ok((Exit::Code(status.code().unwrap_or(-1)), self.usage()))
     }
+}
+
+/// Neither of these is known.
+pub fn parent_busy() -> Duration {
+    Duration::ZERO
+}
+
+pub fn helpers_queued() -> Duration {
+    Duration::ZERO
 }
 
 /// No process leaves a job, so there are no orphans.

@@ -1,12 +1,14 @@
 //! Polygon's packages, as Codeforces uses them.
 
+mod testsets;
+
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use roxmltree::{Document, Node};
 
-use super::{ProblemPackage, quantity};
+use super::ProblemPackage;
 use crate::problem::{FileName, Protocol, Settings, Tool};
 use crate::support::Stack;
 use crate::support::files::shown;
@@ -39,7 +41,6 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
     let testset = *(testset.or(testsets.first()))
         .with_context(|| format!("{}: there is no <testset>", place(judging)))?;
 
-    let (time, memory) = (child(testset, "time-limit"), child(testset, "memory-limit"));
     let named_file = |attribute| -> Result<Option<FileName>> {
         let name = judging.attribute(attribute).map(str::trim);
         let name = name.filter(|name| !["", "stdin", "stdout"].contains(name));
@@ -61,12 +62,6 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         title: name
             .and_then(|name| name.attribute("value"))
             .map(String::from),
-        time_limit: time
-            .map(|node| quantity(content(node), "ms").with_context(|| place(node)))
-            .transpose()?,
-        memory_limit: memory
-            .map(|node| quantity(content(node), "B").with_context(|| place(node)))
-            .transpose()?,
         input_file: named_file("input-file")?,
         output_file: named_file("output-file")?,
         passes: passes
@@ -74,7 +69,7 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
             .filter(|count| count.get() > 1),
         stack: Some(STACK),
         protocol: Some(Protocol::Testlib),
-        ..Settings::default()
+        ..testsets::limits(testset, place)?
     };
 
     let asset = |name| child(child(problem, "assets")?, name);
@@ -82,14 +77,16 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         package.settings.interactive = Some(true);
         package.settings.interactor =
             tool(package, interactor).with_context(|| place(interactor))?;
-        let runs =
-            child(interactor, "runs").map(|runs| runs.children().filter(Node::is_element).count());
-        if runs.is_some_and(|runs| runs < package.settings.passes.map_or(1, NonZeroUsize::get)) {
-            package.warn(
-                file,
-                "the interactor takes part in every run, although <runs> leaves one out",
-            );
-        }
+        let runs = child(interactor, "runs")
+            .into_iter()
+            .flat_map(|runs| runs.children());
+        let number = |run| content(run).parse().with_context(|| place(run));
+        let mut runs: Vec<_> = runs
+            .filter(Node::is_element)
+            .map(number)
+            .collect::<Result<_>>()?;
+        runs.push(1);
+        package.settings.from_package.dialogues = Some(runs);
     }
     if let Some(checker) = asset("checker") {
         // After an interactor, a checker reads that one's file and not the solution's output.
@@ -104,33 +101,28 @@ pub(super) fn read(package: &mut ProblemPackage, file: &Path, text: &str) -> Res
         }
     }
 
-    let limits =
-        |testset| ["time-limit", "memory-limit"].map(|name| child(testset, name).map(content));
-    let has = |attribute| {
-        problem
-            .descendants()
-            .any(|node| node.has_attribute(attribute))
-    };
-    let ignored = [
-        (
-            testsets
-                .iter()
-                .any(|other| limits(*other) != limits(testset)),
-            "all test sets get the limits of the main one",
-        ),
-        (
-            has("points"),
-            "each case is judged alone, and the points of tests and groups are not added up",
-        ),
-        (
-            has("for-types"),
-            "the graders are not added to the submission",
-        ),
-    ];
-    for (_, message) in ignored.iter().filter(|(applies, _)| *applies) {
-        package.warn(file, message);
+    for other in testsets {
+        testsets::read(package, other, other == testset, place)?;
     }
-    count_tests(package, file, testset);
+    if package.settings.score.is_none() {
+        let groups = package.groups.iter_mut();
+        groups.for_each(|group| group.rules.from_package.points = None);
+    }
+    let has = |name, value: fn(&str) -> bool| {
+        (problem.descendants()).any(|node| node.attribute(name).is_some_and(value))
+    };
+    if has("points-policy", |policy| policy == "complete-group") {
+        package.warn(
+            file,
+            "the total is the sum of the tests' points; groups are not weighed",
+        );
+    }
+    if has("for-types", |_| true) {
+        package.refuse(
+            file,
+            "graders, which join the submission, are not supported",
+        );
+    }
     Ok(())
 }
 
@@ -178,39 +170,4 @@ fn stock_comparison(name: &str) -> Option<Settings> {
         tolerance: tolerance.and_then(|error| error.parse().ok()),
         ..Settings::default()
     })
-}
-
-/// A package may come without its generated tests and without any answers.
-fn count_tests(package: &mut ProblemPackage, file: &Path, testset: Node<'_, '_>) {
-    let text = |name| child(testset, name).map(content);
-    let (Some(Ok(count)), Some(inputs), Some(answers)) = (
-        text("test-count").map(str::parse::<u16>),
-        text("input-path-pattern"),
-        text("answer-path-pattern"),
-    ) else {
-        return;
-    };
-    let exists = |pattern: &str, number: u16| {
-        let (start, rest) = pattern.split_once('%').unwrap_or((pattern, ""));
-        let (width, end) = rest.split_once('d').unwrap_or((rest, ""));
-        let width = width.parse::<u8>().map_or(0, usize::from);
-        package
-            .root
-            .join(format!("{start}{number:0width$}{end}"))
-            .exists()
-    };
-    let is_missing = |&number: &u16| !exists(inputs, number) || !exists(answers, number);
-    let missing = (1..=count).filter(is_missing).count();
-    let advice = "run the package's doall.sh, or download the full package";
-    if missing == usize::from(count) && missing > 0 {
-        package.unready = Some(format!(
-            "the tests of {} are not generated; {advice}",
-            shown(&package.root)
-        ));
-    } else if missing > 0 {
-        package.warn(
-            file,
-            &format!("{missing} of its {count} tests lack an input or an answer; {advice}"),
-        );
-    }
 }
