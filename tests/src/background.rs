@@ -51,10 +51,10 @@ impl Background {
         }
     }
 
-    /// Does what Ctrl-C does, to a process that leads a group of its own.
+    /// Signals a process that leads a group of its own, as a terminal does: `INT` is Ctrl-C.
     #[cfg(unix)]
-    pub fn interrupt(&self) {
-        let group = format!("kill -s INT -- -{}", self.child.id());
+    pub fn signal(&self, name: &str) {
+        let group = format!("kill -s {name} -- -{}", self.child.id());
         assert!(
             Command::new("sh")
                 .args(["-c", &group])

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, anyhow};
 
 use super::{added, ui};
+use crate::contest::editor::Batches;
 use crate::contest::listener::{self, Event, Message};
 use crate::contest::scaffold;
 use crate::problem::Catalog;
@@ -29,9 +30,9 @@ pub struct Args {
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     // A project that cannot take problems should say so before the contest starts.
     scaffold::check_intake(&Catalog::load(cargo)?)?.inspect(|warning| ui::warning(warning));
-    let mut exit = Status::Yes;
+    let (mut exit, mut batches) = (Status::Yes, Batches::default());
     listener::listen(args.port, args.once, |event| {
-        if let Err(error) = handle(event, cargo) {
+        if let Err(error) = handle(event, cargo, &mut batches) {
             ui::error(&error);
             exit = Status::Failed;
         }
@@ -39,13 +40,13 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     Ok(exit)
 }
 
-fn handle(event: Event, cargo: &CargoOptions) -> Result<()> {
+fn handle(event: Event, cargo: &CargoOptions, batches: &mut Batches) -> Result<()> {
     match event {
         Event::Listening { port } => ui::status(
             "Listening",
             format_args!("on localhost:{port} for Competitive Companion"),
         ),
-        Event::Problem(message) => import(*message, cargo)?,
+        Event::Problem(message) => import(*message, cargo, batches)?,
         Event::Refused(reason) => ui::warning(format_args!("refused a request: {reason}")),
         Event::Incomplete => return Err(anyhow!("the rest of the contest did not arrive")),
         Event::Stopping { left } => ui::status(
@@ -59,14 +60,14 @@ fn handle(event: Event, cargo: &CargoOptions) -> Result<()> {
     Ok(())
 }
 
-fn import(message: Message, cargo: &CargoOptions) -> Result<()> {
+fn import(message: Message, cargo: &CargoOptions, batches: &mut Batches) -> Result<()> {
     let title = message.title();
     for refusal in message.files().into_iter().filter_map(|file| file?.err()) {
         ui::warning(format_args!(
             "\"{title}\" names a file that is refused: {refusal}"
         ));
     }
-    let is_run_at_home = message.is_run_at_home();
+    let (is_run_at_home, batch) = (message.is_run_at_home(), message.batch.id.clone());
     let page = message.into_page();
     let failed = || format!("cannot add \"{title}\"");
     // The project may have changed since the last problem came. A Ctrl-C ends Cargo too, which
@@ -80,6 +81,11 @@ fn import(message: Message, cargo: &CargoOptions) -> Result<()> {
             "for the real input, use `cargo solo run {} --input FILE --output FILE`",
             catalog.label(&added.binary)
         ));
+    }
+    if added.is_new
+        && let Err(error) = batches.open(&batch, &catalog, &added.binary, &page)
+    {
+        ui::warning(format_args!("{error:#}"));
     }
     let fault = added
         .fault

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{added, ui};
-use crate::contest::scaffold;
+use crate::contest::{editor, scaffold};
 use crate::problem::{Catalog, Page};
 use crate::session::Status;
 use crate::workspace::CargoOptions;
@@ -14,7 +14,7 @@ Examples:
   cargo solo new watermelon --url https://codeforces.com/problemset/problem/4/A
   cargo solo new abc301/a b c     all in package `abc301`, which is made if it is missing";
 
-/// Start a problem: its solution, its fixture folder and its problem.toml
+/// Start a problem: its solution, its folder of cases and its problem.toml
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -35,7 +35,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
         url: args.url.clone(),
         ..Page::default()
     };
-    let (mut outcome, mut package) = (Status::Yes, "");
+    let (mut outcome, mut package, mut first, mut last) = (Status::Yes, "", None, None);
     for name in &args.names {
         let bare = name.rsplit('/').next().unwrap_or(name);
         if bare != name {
@@ -45,9 +45,16 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
         let reported =
             scaffold::add_problem(&catalog, &format!("{package}{bare}"), &page).map(|added| {
                 added::report(&catalog, &added, &page);
+                first.get_or_insert(added.binary);
                 added.fault.map_or(Ok(Status::Yes), Err)
             });
         outcome = outcome.max(ui::settle(reported.flatten())?);
+        last = Some(catalog);
+    }
+    if let Some((binary, catalog)) = first.zip(last)
+        && let Err(error) = editor::open(&catalog, &binary, &page)
+    {
+        ui::warning(format_args!("{error:#}"));
     }
     Ok(outcome)
 }

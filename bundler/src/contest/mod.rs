@@ -1,5 +1,7 @@
 //! Setting a contest up, and handing its solutions over.
 
+mod command;
+pub mod editor;
 pub mod handover;
 pub mod listener;
 mod package;

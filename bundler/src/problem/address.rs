@@ -18,7 +18,7 @@ pub struct Address<'a> {
     /// In lower case, without a user or a port.
     pub host: String,
     /// Without a final `/`.
-    path: &'a str,
+    pub path: &'a str,
     query: &'a str,
     fragment: &'a str,
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use super::Judges;
 use super::layout::{Layout, Place};
-use super::{Judges, Tool};
 use crate::support::files;
 use crate::workspace::find::{matches, qualified};
 use crate::workspace::names::same_name;
@@ -90,11 +90,6 @@ impl Catalog {
         } else {
             place.join("main.rs")
         })
-    }
-
-    /// The command line that hands a submission of `binary` to its judge, if one is set.
-    pub fn submit_command(&self, binary: &Binary) -> Option<&Tool> {
-        self.layout_of(binary).submit.as_ref()
     }
 
     /// Where the `problem.toml` of `binary` belongs.

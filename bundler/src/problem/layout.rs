@@ -1,8 +1,9 @@
 //! A manifest's `metadata.solo` table: default settings, and where the project keeps things.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Error, Result, bail, ensure};
 use glob::Pattern;
 use serde_json::Value;
 
@@ -18,7 +19,9 @@ pub const PROJECT_KEYS: &[&str] = &[
     "fixtures",
     "template",
     "naming",
+    "open",
     "submit",
+    "submit-through",
     "judges",
 ];
 
@@ -33,7 +36,9 @@ pub struct Layout {
     pub fixtures: Place,
     pub template: Option<PathBuf>,
     pub naming: Naming,
+    pub open: Option<Tool>,
     pub submit: Option<Tool>,
+    pub submit_through: SubmitThrough,
     pub judges: Judges,
 }
 
@@ -47,7 +52,9 @@ impl Layout {
             fixtures: Place::standard(root, "tests/fixtures/{name}"),
             template: None,
             naming: Naming::default(),
+            open: None,
             submit: None,
+            submit_through: SubmitThrough::Clipboard,
             judges: Judges::built_in()?,
         })
     }
@@ -65,6 +72,10 @@ impl Layout {
         let mut settings = Settings::default();
         for (key, value) in keys::table("solo", table)? {
             let place = || Place::new(folder, keys::scalar(key, value)?);
+            let command = || {
+                let folder = Some(folder.to_owned());
+                keys::scalar(key, value).map(|tool| Tool { folder, ..tool })
+            };
             match key.as_str() {
                 "problems" => layout.problems = Some(keys::list(key, value)?),
                 "submissions" => layout.submissions = place()?,
@@ -73,12 +84,9 @@ impl Layout {
                     layout.template = Some(folder.join(keys::scalar::<PathBuf>(key, value)?))
                 }
                 "naming" => layout.naming = keys::scalar(key, value)?,
-                "submit" => {
-                    layout.submit = Some(Tool {
-                        folder: Some(folder.to_owned()),
-                        ..keys::scalar(key, value)?
-                    })
-                }
+                "open" => layout.open = Some(command()?),
+                "submit" => layout.submit = Some(command()?),
+                "submit-through" => layout.submit_through = keys::scalar(key, value)?,
                 "judges" => layout.judges.update(value)?,
                 key if Settings::KEYS.contains(&key) => settings.set(key, value)?,
                 key => return Err(keys::unknown(key, &[Settings::KEYS, PROJECT_KEYS].concat())),
@@ -93,6 +101,25 @@ impl Layout {
     pub fn admits(&self, package: &str, name: &str) -> bool {
         let is_match = |pattern| matches(pattern, package, name);
         (self.problems.as_ref()).is_none_or(|patterns| patterns.iter().any(is_match))
+    }
+}
+
+/// How a file reaches the judge's page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubmitThrough {
+    Clipboard,
+    CphSubmit,
+}
+
+impl FromStr for SubmitThrough {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        match word {
+            "clipboard" => Ok(Self::Clipboard),
+            "cph-submit" => Ok(Self::CphSubmit),
+            _ => bail!("`{word}` is not one of clipboard, cph-submit"),
+        }
     }
 }
 

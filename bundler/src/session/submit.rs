@@ -8,11 +8,11 @@ use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
 use super::suite::{self, Keep};
 use super::{Event, Session, Status, scoring};
-use crate::contest::handover::Handover;
+use crate::contest::handover::{Handover, Step};
 use crate::contest::submission;
 use crate::problem::{Catalog, Problem};
-use crate::support::files;
 use crate::support::words::counted;
+use crate::support::{Edition, files};
 
 #[derive(Debug, Default)]
 pub struct Plan {
@@ -86,13 +86,13 @@ pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
         to,
     });
     unknown_host(problem).inspect(|text| session.note(text));
-    if let Some(judge) = (problem.judge.as_ref()).filter(|judge| judge.editions.len() > 1) {
-        session.note(format!(
-            "on {}, choose edition {} of Rust",
-            judge.id, bundle.edition
-        ));
-    }
-    hand_over(session, handover, &bundle.source)?;
+    hand_over(
+        session,
+        problem,
+        handover,
+        &bundle.source,
+        Some(bundle.edition),
+    )?;
     Ok(Submitted::File(path))
 }
 
@@ -123,22 +123,36 @@ fn submit_kept(
     let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;
     session.tell(Event::SubmittingRun(problem, kept));
     let handover = plan_handover(session.catalog, problem, &kept.bundle)?;
-    hand_over(session, handover, &source)?;
+    hand_over(session, problem, handover, &source, None)?;
     Ok(Submitted::File(kept.bundle.clone()))
 }
 
 fn plan_handover(catalog: &Catalog, problem: &Problem, file: &Path) -> Result<Handover> {
     let (binary, url) = (&problem.binary, problem.settings.url.as_deref());
-    let (judges, submit) = (catalog.judges_for(binary), catalog.submit_command(binary));
-    Handover::plan(file, url, judges, submit).with_context(|| {
+    Handover::plan(file, url, catalog.layout_of(binary)).with_context(|| {
         let settings = files::shown(&catalog.settings_file(binary));
         format!("the `submit` command cannot take the `url` of {settings}")
     })
 }
 
-fn hand_over(session: &mut Session<'_>, handover: Handover, source: &str) -> Result<()> {
-    handover.perform(source, |step| {
+fn hand_over(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    handover: Handover,
+    source: &str,
+    edition: Option<Edition>,
+) -> Result<()> {
+    let mut is_taken = false;
+    handover.perform(source, edition, |step| {
+        is_taken |= matches!(step, Step::Taken);
         session.tell(Event::Handover(&step));
         session.ensure_observed()
-    })
+    })?;
+    if let (Some(judge), Some(edition)) = (&problem.judge, edition)
+        && judge.editions.len() > 1
+        && !is_taken
+    {
+        session.note(format!("on {}, choose edition {edition} of Rust", judge.id));
+    }
+    Ok(())
 }

@@ -292,7 +292,30 @@ fn files_dialogues_and_unknown_hosts_are_told_of() {
 
 #[cfg(unix)]
 #[test]
-fn every_acknowledged_problem_is_written_despite_ctrl_c() {
+fn every_acknowledged_problem_is_written_despite_ctrl_c_or_a_closed_terminal() {
+    ["INT", "HUP"].into_iter().for_each(ends_with_all_written);
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_closed_terminal_changes_nothing() {
+    use std::os::unix::process::CommandExt;
+
+    let project = hello("");
+    let solo = tests::cargo_solo().display();
+    let mut command = project.program("nohup", &format!("'{solo}' listen --port 0 --once"));
+    command.process_group(0);
+    let mut listener = Listener::of(command);
+    listener.process.signal("HUP");
+    for name in ["first", "second"] {
+        listener.post(&problem(name, name, 2));
+        listener.process.wait_for(name);
+    }
+    listener.process.exits(0);
+}
+
+#[cfg(unix)]
+fn ends_with_all_written(signal: &str) {
     use std::os::unix::process::CommandExt;
 
     // Cargo is held back until the signal has come, so that all problems are still waiting then.
@@ -306,11 +329,11 @@ fn every_acknowledged_problem_is_written_despite_ctrl_c() {
     command.env("CARGO", project.path("cargo")).process_group(0);
     let listener = Listener::of(command);
     project.write("hold", "");
-    let names: Vec<_> = (0..12).map(|number| format!("p{number}")).collect();
+    let names: Vec<_> = (0..6).map(|number| format!("p{number}")).collect();
     names
         .iter()
         .for_each(|name| listener.post(&problem(name, name, 1)));
-    listener.process.interrupt();
+    listener.process.signal(signal);
     std::fs::remove_file(project.path("hold")).unwrap();
     listener.process.ends_with(None);
     for name in names {

@@ -6,7 +6,11 @@ mod companion;
 #[cfg(unix)]
 mod contest;
 #[cfg(unix)]
+mod cph_submit;
+#[cfg(unix)]
 mod docs;
+#[cfg(unix)]
+mod editor;
 mod explain;
 mod init;
 mod judges;

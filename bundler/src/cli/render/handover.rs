@@ -10,6 +10,12 @@ use crate::support::files::shown;
 pub fn show(step: &Step) -> Result<()> {
     match step {
         Step::File(path) => ui::result(shown(path))?,
+        Step::Offering => ui::status("Offering", "that file to the browser extension"),
+        Step::Taken => ui::status("Submitting", "with cph-submit; the browser has the verdict"),
+        Step::NotTaken(refusal) => ui::warning(refusal),
+        Step::UnknownToExtension => {
+            ui::note("cph-submit knows only Codeforces (not its groups) and the CSES problem set")
+        }
         Step::Running { program } => ui::status("Submitting", format_args!("with {program}")),
         Step::Page(page) => ui::result(one_line(page))?,
         Step::Copied => ui::status("Copied", "that file to the clipboard"),

@@ -1,7 +1,8 @@
-//! As much of HTTP as the extension needs: one `POST` a connection, bounded in size and time.
+//! As much of HTTP as the extensions need: one request a connection, bounded in size and time.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 const MOST_HEAD_BYTES: usize = 16 << 10;
@@ -9,6 +10,19 @@ const MOST_HEADERS: usize = 64;
 const MOST_BODY_BYTES: usize = 16 << 20;
 /// For the whole request, however slowly it trickles in.
 const TIME_ALLOWED: Duration = Duration::from_secs(10);
+
+const POLL_PATH: &str = "/getSubmit";
+pub const OFFER_PATH: &str = "/offerSubmit";
+
+/// A request that no web page could have sent.
+pub enum Request {
+    /// The body of Competitive Companion's `POST`.
+    Problem(Vec<u8>),
+    /// cph-submit asks whether there is a file to send.
+    Poll,
+    /// Our own `submit` has a file for it.
+    Offer,
+}
 
 /// Why a request was turned down.
 #[derive(Debug)]
@@ -54,8 +68,7 @@ impl Connection {
         self.received.is_empty()
     }
 
-    /// The body of a `POST` that no web page could have sent.
-    pub fn read_post(&mut self) -> Result<Vec<u8>, Refusal> {
+    pub fn read(&mut self) -> Result<Request, Refusal> {
         let head = loop {
             self.receive()?;
             match Head::parse(&self.received[..self.received.len().min(MOST_HEAD_BYTES)])? {
@@ -69,14 +82,34 @@ impl Connection {
                 }
             }
         };
-        if head.awaits_go_ahead {
+        let (body, awaits_go_ahead) = match head {
+            Head::Whole(request) => return Ok(request),
+            Head::Post {
+                body,
+                awaits_go_ahead,
+            } => (body, awaits_go_ahead),
+        };
+        if awaits_go_ahead {
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
-        let body = head.length..head.length + head.body_length;
         while self.received.len() < body.end {
             self.receive()?;
         }
-        Ok(self.received[body].to_vec())
+        Ok(Request::Problem(self.received[body].to_vec()))
+    }
+
+    pub fn into_stream(self) -> TcpStream {
+        self.stream
+    }
+
+    pub fn send_json(mut self, json: &[u8]) -> io::Result<()> {
+        let head = format!(
+            "HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nCache-Control: no-store\r\n\
+             Content-Length: {}\r\nConnection: close\r\n\r\n",
+            json.len()
+        );
+        self.stream.set_write_timeout(Some(TIME_ALLOWED))?;
+        self.stream.write_all(&[head.as_bytes(), json].concat())
     }
 
     pub fn accept(mut self) {
@@ -123,10 +156,12 @@ impl Connection {
 }
 
 /// The request line and headers of an acceptable request.
-struct Head {
-    length: usize,
-    body_length: usize,
-    awaits_go_ahead: bool,
+enum Head {
+    Whole(Request),
+    Post {
+        body: Range<usize>,
+        awaits_go_ahead: bool,
+    },
 }
 
 impl Head {
@@ -163,10 +198,21 @@ impl Head {
                 ));
             }
         }
+        // A page may add such a header only if a first request allows it, and none is allowed.
+        let is_get = |path, header| {
+            (request.method, request.path) == (Some("GET"), Some(path))
+                && values(header) == ["true"]
+        };
+        if is_get(POLL_PATH, "cph-submit") {
+            return Ok(Some(Self::Whole(Request::Poll)));
+        }
+        if is_get(OFFER_PATH, "cargo-solo") {
+            return Ok(Some(Self::Whole(Request::Offer)));
+        }
         if request.method != Some("POST") {
             return Err(Refusal::new("405 Method Not Allowed", "it is not a POST"));
         }
-        let body_length = match (
+        let body_length: usize = match (
             &values("content-length")[..],
             values("transfer-encoding").is_empty(),
         ) {
@@ -184,9 +230,8 @@ impl Head {
             let reason = format!("it is larger than {} MiB", MOST_BODY_BYTES >> 20);
             return Err(Refusal::new("413 Content Too Large", reason));
         }
-        Ok(Some(Self {
-            length,
-            body_length,
+        Ok(Some(Self::Post {
+            body: length..length + body_length,
             awaits_go_ahead: values("expect") == ["100-continue"],
         }))
     }

@@ -1,7 +1,8 @@
-//! Taking problems from the Competitive Companion browser extension.
+//! Serving the browser extensions: Competitive Companion gives problems, and cph-submit takes files.
 
 mod http;
 mod message;
+mod relay;
 mod server;
 
 use std::collections::HashMap;
@@ -15,6 +16,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 pub use message::Message;
+pub use relay::Miss;
 use server::{Arrival, Server};
 
 /// How long one contest may pause between problems. The extension sends nothing for a problem
@@ -92,6 +94,16 @@ pub fn listen(port: Option<u16>, once: bool, mut on: impl FnMut(Event)) -> Resul
     Ok(())
 }
 
+/// Gives `json` to the first poll of cph-submit's that comes to `port` within `patience`.
+pub fn offer(port: u16, json: &[u8], patience: Duration) -> Result<(), Miss> {
+    // If the port is taken, a `listen` may be the one to have it. A closed server takes no
+    // problems, but still relays.
+    if let Ok(server) = Server::start(Some(port)) {
+        server.close();
+    }
+    relay::offer(port, json, patience)
+}
+
 /// The signal that has asked the process to end, if any has.
 struct Stop(Arc<AtomicUsize>);
 
@@ -100,7 +112,7 @@ impl Stop {
         let (last, is_repeat) = (Arc::default(), Arc::new(AtomicBool::new(false)));
         flag::register_conditional_default(SIGINT, Arc::clone(&is_repeat))?;
         flag::register(SIGINT, is_repeat)?;
-        for signal in [SIGINT, SIGTERM] {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hangup()) {
             flag::register_usize(signal, Arc::clone(&last), signal as usize)?;
         }
         Ok(Self(last))
@@ -109,4 +121,21 @@ impl Stop {
     fn signal(&self) -> Option<c_int> {
         Some(self.0.load(Ordering::SeqCst) as c_int).filter(|&signal| signal != 0)
     }
+}
+
+/// The signal of a terminal that closes, unless `nohup` has said to go on without one.
+#[cfg(unix)]
+fn hangup() -> Option<c_int> {
+    // SAFETY: `action` is plain data, and a null pointer asks to change nothing.
+    let handler = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
+        action.sa_sigaction
+    };
+    (handler != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hangup() -> Option<c_int> {
+    None
 }

@@ -9,8 +9,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::http::{Connection, Refusal};
+use super::http::{Connection, Refusal, Request};
 use super::message::Message;
+use super::relay::Relay;
 use crate::problem::one_line;
 
 /// The extension posts every problem to each of these. Those of popular editors come last.
@@ -57,13 +58,15 @@ impl Server {
 
         let (sender, arrivals) = mpsc::channel();
         let inbox = Arc::new(Mutex::new(Some(sender)));
+        let relay = Arc::new(Relay::default());
         for listener in listeners.into_iter().map(Arc::new) {
             for _ in 0..WORKERS {
                 let (listener, inbox) = (Arc::clone(&listener), Arc::clone(&inbox));
+                let relay = Arc::clone(&relay);
                 thread::Builder::new().spawn(move || {
                     loop {
                         match listener.accept() {
-                            Ok((stream, _)) => serve(stream, &inbox),
+                            Ok((stream, _)) => serve(stream, &inbox, &relay),
                             Err(_) => thread::sleep(PAUSE_AFTER_FAILED_ACCEPT),
                         }
                     }
@@ -96,9 +99,15 @@ fn bind(port: u16) -> io::Result<(u16, Vec<TcpListener>)> {
 }
 
 /// Answers before any work is done: the extension gives up after half a second.
-fn serve(stream: TcpStream, inbox: &Inbox) {
+fn serve(stream: TcpStream, inbox: &Inbox, relay: &Relay) {
     let mut connection = Connection::new(stream);
-    let message = connection.read_post().and_then(|body| {
+    let body = match connection.read() {
+        Ok(Request::Poll) => return relay.answer(connection),
+        Ok(Request::Offer) => return relay.queue(connection),
+        Ok(Request::Problem(body)) => Ok(body),
+        Err(refusal) => Err(refusal),
+    };
+    let message = body.and_then(|body| {
         let parsed = serde_json::from_slice(&body);
         parsed.map_err(|error| Refusal::malformed(format!("it is not a problem: {error}")))
     });

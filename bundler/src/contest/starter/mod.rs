@@ -29,6 +29,7 @@ fn starter() -> Vec<(&'static str, &'static str)> {
         ("engine/Cargo.toml", include_str!("engine.toml")),
         ("template.rs", include_str!("template.rs.txt")),
         (".gitignore", "/target\n"),
+        (".vscode/settings.json", include_str!("vscode.json")),
         // Cargo refuses `contests/*` unless it matches something.
         ("contests/.gitkeep", ""),
         ("Cargo.toml", include_str!("workspace.toml")),
