@@ -1,6 +1,7 @@
 //! Kinds for `input!` that say how to read, where the type alone does not.
 
 pub use crate::source::runtime::Word;
+pub use crate::source::shapes::{Graph, Interval, Letters, Permutation, Sorted, Total, Tree};
 use crate::source::{Readable, Source};
 
 /// A token, as a `Vec<char>`.
@@ -23,6 +24,17 @@ impl Readable for Bytes {
     type Output = Vec<u8>;
     fn read<R, S: Source<R>>(source: &mut S) -> Vec<u8> {
         source.word("a word", |word| Some(word.into()))
+    }
+}
+
+/// The rest of the line, or the next line if a token has just ended this one, as a `String`. It
+/// keeps its spaces, and may be empty.
+pub enum Line {}
+
+impl Readable for Line {
+    type Output = String;
+    fn read<R, S: Source<R>>(source: &mut S) -> String {
+        source.rest_of_line()
     }
 }
 

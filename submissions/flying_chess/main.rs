@@ -31,32 +31,34 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
+#[macro_use]
 mod macros {
 #[macro_export]
 macro_rules! __engine_input {
-    (@ $from:tt []) => {};
-    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
-        let $($name)* = crate::engine::read_value!(@ $from $kind);
-        crate::engine::input!(@ $from [] $($($rest)*)?);
-    };
-    (@ $from:tt $name:tt : $type:ident in $range:expr $(, $($rest:tt)*)?) => {
-        crate::engine::input!(@ $from $name : {$type in $range} $(, $($rest)*)?);
-    };
-    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
-        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
-    };
     ($($rest:tt)*) => {
-        crate::engine::input!(@ stdin [] $($rest)*);
+        crate::engine::read_value!(let stdin [] $($rest)*);
     };
 }
 
 #[macro_export]
 macro_rules! __engine_read_value {
-    (@ stdin {$type:ident in $range:expr}) => { crate::engine::stdin::read_integer::<$type>($range) };
-    (@ $from:tt {with $how:expr}) => {
-        crate::engine::source::RuntimeReadable::read($how, crate::engine::read_value!(@ source of $from))
+    (let $from:tt []) => {};
+    (let $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::read_value!(let $from [] $($($rest)*)?);
     };
-    (@ source of stdin) => { &mut crate::engine::source::Stdin };
+    (let $from:tt $name:tt : $($type:ident)::+ in $range:expr $(, $($rest:tt)*)?) => {
+        crate::engine::read_value!(let $from $name : {$($type)::+ in $range} $(, $($rest)*)?);
+    };
+    (let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
+    };
+    (@ stdin {u64 in $range:expr}) => { crate::engine::stdin::read_integer::<u64>(crate::engine::source::Bounds::inclusive($range)) };
+    (@ stdin {usize in $range:expr}) => { crate::engine::stdin::read_integer::<usize>(crate::engine::source::Bounds::inclusive($range)) };
+    (@ $from:tt {with $how:expr}) => {
+        crate::engine::source::read_with($how, crate::engine::read_value!(@ source of $from))
+    };
+    (@ source of stdin) => { &mut <crate::engine::source::Stdin as Default>::default() };
     (@ $from:tt [$kind:tt; $length:expr]) => {
         crate::engine::source::collect((0..$length).map(|_| crate::engine::read_value!(@ $from $kind)))
     };
@@ -74,12 +76,53 @@ pub use crate::engine::source::runtime::Word;
 } // mod marker
 
 pub mod source {
+mod bounds {
+use crate::engine::text::Integer;
+use std::ops::{Range, RangeInclusive, Sub};
+
+pub trait Bounds<T> {
+    fn inclusive(self) -> RangeInclusive<T>;
+}
+
+impl<T> Bounds<T> for RangeInclusive<T> {
+    #[inline(always)]
+    fn inclusive(self) -> Self {
+        self
+    }
+}
+
+impl<T: Integer + Sub<Output = T> + From<bool>> Bounds<T> for Range<T> {
+    #[inline(always)]
+    fn inclusive(self) -> RangeInclusive<T> {
+        match self.start < self.end {
+            true => self.start..=self.end - true.into(),
+            false => true.into()..=false.into(),
+        }
+    }
+}
+
+impl Bounds<usize> for usize {
+    fn inclusive(self) -> RangeInclusive<usize> {
+        self..=self
+    }
+}
+} // mod bounds
+
 pub(super) mod runtime {
 use super::Source;
+use std::io::BufRead;
 
 pub trait RuntimeReadable {
     type Output;
-    fn read<R: std::io::BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+}
+
+#[inline(always)]
+pub fn read_with<R: BufRead, S: Source<R>, T: RuntimeReadable>(
+    how: T,
+    source: &mut S,
+) -> T::Output {
+    how.read(source)
 }
 
 pub struct Word<'a, T, F: Fn(&str) -> Option<T>>(pub &'a str, pub F);
@@ -93,12 +136,63 @@ impl<T, F: Fn(&str) -> Option<T>> RuntimeReadable for Word<'_, T, F> {
 }
 } // mod runtime
 
-use crate::engine::stdin::read_word;
-pub use runtime::RuntimeReadable;
-use std::io::StdinLock;
+mod streams {
+use super::Source;
+use crate::engine::stdin::{is_stdin_empty, read_word};
+use std::io::{BufRead, StdinLock};
+
+#[derive(Default)]
+pub struct Stdin(String);
+
+impl Source<StdinLock<'static>> for Stdin {
+    fn next_token(&mut self) -> Option<&str> {
+        (!is_stdin_empty()).then(|| self.next_token_unwrap())
+    }
+    fn is_empty(&mut self) -> bool {
+        is_stdin_empty()
+    }
+    fn next_token_unwrap(&mut self) -> &str {
+        self.0 = read_word("a word", |word| Some(word.to_owned()));
+        &self.0
+    }
+    #[inline(always)]
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        read_word(expected, parse)
+    }
+}
+
+impl<R: BufRead, S: Source<R>> Source<R> for &mut S {
+    fn next_token(&mut self) -> Option<&str> {
+        (**self).next_token()
+    }
+    fn is_empty(&mut self) -> bool {
+        Source::is_empty(&mut **self)
+    }
+    fn next_token_unwrap(&mut self) -> &str {
+        (**self).next_token_unwrap()
+    }
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        (**self).word(expected, parse)
+    }
+}
+} // mod streams
+
+use crate::engine::stdin::fail;
+pub use bounds::Bounds;
+pub use runtime::read_with;
+pub use streams::Stdin;
 
 pub trait Source<R> {
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
+    fn next_token(&mut self) -> Option<&str>;
+    fn is_empty(&mut self) -> bool;
+    fn next_token_unwrap(&mut self) -> &str {
+        (self.next_token()).unwrap_or_else(|| fail("the input has ended"))
+    }
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        let word = self.next_token_unwrap();
+        parse(word)
+            .unwrap_or_else(|| fail(format!("expected {expected}, found {word:?}")))
+    }
 }
 
 #[inline]
@@ -107,15 +201,6 @@ pub fn collect<T>(values: impl Iterator<Item = T>) -> Vec<T> {
     let mut array = Vec::with_capacity(values.size_hint().0.min(MOST_RESERVED));
     values.for_each(|value| array.push(value));
     array
-}
-
-pub struct Stdin;
-
-impl Source<StdinLock<'static>> for Stdin {
-    #[inline(always)]
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
-        read_word(expected, parse)
-    }
 }
 } // mod source
 

@@ -32,31 +32,32 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
+#[macro_use]
 mod macros {
 #[macro_export]
 macro_rules! __engine_input {
-    (@ $from:tt []) => {};
-    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
-        let $($name)* = crate::engine::read_value!(@ $from $kind);
-        crate::engine::input!(@ $from [] $($($rest)*)?);
-    };
-    (@ $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
-        crate::engine::input!(@ $from $name : {with $how} $(, $($rest)*)?);
-    };
-    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
-        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
-    };
     ($($rest:tt)*) => {
-        crate::engine::input!(@ stdin [] $($rest)*);
+        crate::engine::read_value!(let stdin [] $($rest)*);
     };
 }
 
 #[macro_export]
 macro_rules! __engine_read_value {
-    (@ $from:tt {with $how:expr}) => {
-        crate::engine::source::RuntimeReadable::read($how, crate::engine::read_value!(@ source of $from))
+    (let $from:tt []) => {};
+    (let $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::read_value!(let $from [] $($($rest)*)?);
     };
-    (@ source of stdin) => { &mut crate::engine::source::Stdin };
+    (let $from:tt $name:tt : with $how:expr $(, $($rest:tt)*)?) => {
+        crate::engine::read_value!(let $from $name : {with $how} $(, $($rest)*)?);
+    };
+    (let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
+    };
+    (@ $from:tt {with $how:expr}) => {
+        crate::engine::source::read_with($how, crate::engine::read_value!(@ source of $from))
+    };
+    (@ source of stdin) => { &mut <crate::engine::source::Stdin as Default>::default() };
 }
 } // mod macros
 
@@ -70,10 +71,19 @@ pub use crate::engine::source::runtime::Word;
 pub mod source {
 pub(super) mod runtime {
 use super::Source;
+use std::io::BufRead;
 
 pub trait RuntimeReadable {
     type Output;
-    fn read<R: std::io::BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+}
+
+#[inline(always)]
+pub fn read_with<R: BufRead, S: Source<R>, T: RuntimeReadable>(
+    how: T,
+    source: &mut S,
+) -> T::Output {
+    how.read(source)
 }
 
 pub struct Word<'a, T, F: Fn(&str) -> Option<T>>(pub &'a str, pub F);
@@ -87,20 +97,61 @@ impl<T, F: Fn(&str) -> Option<T>> RuntimeReadable for Word<'_, T, F> {
 }
 } // mod runtime
 
-use crate::engine::stdin::read_word;
-pub use runtime::RuntimeReadable;
-use std::io::StdinLock;
+mod streams {
+use super::Source;
+use crate::engine::stdin::{is_stdin_empty, read_word};
+use std::io::{BufRead, StdinLock};
 
-pub trait Source<R> {
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
-}
-
-pub struct Stdin;
+#[derive(Default)]
+pub struct Stdin(String);
 
 impl Source<StdinLock<'static>> for Stdin {
+    fn next_token(&mut self) -> Option<&str> {
+        (!is_stdin_empty()).then(|| self.next_token_unwrap())
+    }
+    fn is_empty(&mut self) -> bool {
+        is_stdin_empty()
+    }
+    fn next_token_unwrap(&mut self) -> &str {
+        self.0 = read_word("a word", |word| Some(word.to_owned()));
+        &self.0
+    }
     #[inline(always)]
     fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
         read_word(expected, parse)
+    }
+}
+
+impl<R: BufRead, S: Source<R>> Source<R> for &mut S {
+    fn next_token(&mut self) -> Option<&str> {
+        (**self).next_token()
+    }
+    fn is_empty(&mut self) -> bool {
+        Source::is_empty(&mut **self)
+    }
+    fn next_token_unwrap(&mut self) -> &str {
+        (**self).next_token_unwrap()
+    }
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        (**self).word(expected, parse)
+    }
+}
+} // mod streams
+
+use crate::engine::stdin::fail;
+pub use runtime::read_with;
+pub use streams::Stdin;
+
+pub trait Source<R> {
+    fn next_token(&mut self) -> Option<&str>;
+    fn is_empty(&mut self) -> bool;
+    fn next_token_unwrap(&mut self) -> &str {
+        (self.next_token()).unwrap_or_else(|| fail("the input has ended"))
+    }
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        let word = self.next_token_unwrap();
+        parse(word)
+            .unwrap_or_else(|| fail(format!("expected {expected}, found {word:?}")))
     }
 }
 } // mod source
@@ -128,6 +179,10 @@ pub fn read_word<T>(expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
         }
     }
     read_slowly(&expected, parse)
+}
+
+pub fn is_stdin_empty() -> bool {
+    peek().is_none() && !Buffer::lock().find_token()
 }
 
 pub fn fail(message: impl Display) -> ! {
@@ -204,6 +259,18 @@ impl Buffer {
     }
     fn line(&self) -> u64 {
         1 + self.lines + count_lines(&self.bytes[..self.next])
+    }
+    fn find_token(&mut self) -> bool {
+        while self.has_more() {
+            self.next
+                += match &self.bytes[self.next..] {
+                    rest if is_blank(rest[0]) => 1,
+                    rest if rest.starts_with(BOM) => BOM.len(),
+                    _ => break,
+                };
+        }
+        seek((self.bytes[self.next..].as_ptr(), 0));
+        self.next < self.filled
     }
     fn take_token(&mut self) -> Vec<u8> {
         let mut token = Vec::new();

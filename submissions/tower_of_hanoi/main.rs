@@ -17,33 +17,70 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
+#[macro_use]
 mod macros {
 #[macro_export]
 macro_rules! __engine_input {
-    (@ $from:tt []) => {};
-    (@ $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
-        let $($name)* = crate::engine::read_value!(@ $from $kind);
-        crate::engine::input!(@ $from [] $($($rest)*)?);
-    };
-    (@ $from:tt $name:tt : $type:ident in $range:expr $(, $($rest:tt)*)?) => {
-        crate::engine::input!(@ $from $name : {$type in $range} $(, $($rest)*)?);
-    };
-    (@ $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
-        crate::engine::input!(@ $from [$($name)* $next] $($rest)*);
-    };
     ($($rest:tt)*) => {
-        crate::engine::input!(@ stdin [] $($rest)*);
+        crate::engine::read_value!(let stdin [] $($rest)*);
     };
 }
 
 #[macro_export]
 macro_rules! __engine_read_value {
-    (@ stdin {$type:ident in $range:expr}) => { crate::engine::stdin::read_integer::<$type>($range) };
+    (let $from:tt []) => {};
+    (let $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+        let $($name)* = crate::engine::read_value!(@ $from $kind);
+        crate::engine::read_value!(let $from [] $($($rest)*)?);
+    };
+    (let $from:tt $name:tt : $($type:ident)::+ in $range:expr $(, $($rest:tt)*)?) => {
+        crate::engine::read_value!(let $from $name : {$($type)::+ in $range} $(, $($rest)*)?);
+    };
+    (let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+        crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
+    };
+    (@ stdin {u32 in $range:expr}) => { crate::engine::stdin::read_integer::<u32>(crate::engine::source::Bounds::inclusive($range)) };
 }
 } // mod macros
 
 pub use crate::__engine_input as input;
 pub use crate::__engine_read_value as read_value;
+
+pub mod source {
+mod bounds {
+use crate::engine::text::Integer;
+use std::ops::{Range, RangeInclusive, Sub};
+
+pub trait Bounds<T> {
+    fn inclusive(self) -> RangeInclusive<T>;
+}
+
+impl<T> Bounds<T> for RangeInclusive<T> {
+    #[inline(always)]
+    fn inclusive(self) -> Self {
+        self
+    }
+}
+
+impl<T: Integer + Sub<Output = T> + From<bool>> Bounds<T> for Range<T> {
+    #[inline(always)]
+    fn inclusive(self) -> RangeInclusive<T> {
+        match self.start < self.end {
+            true => self.start..=self.end - true.into(),
+            false => true.into()..=false.into(),
+        }
+    }
+}
+
+impl Bounds<usize> for usize {
+    fn inclusive(self) -> RangeInclusive<usize> {
+        self..=self
+    }
+}
+} // mod bounds
+
+pub use bounds::Bounds;
+} // mod source
 
 pub mod stdin {
 use crate::engine::text::*;

@@ -1,33 +1,79 @@
 //! How `input!` reads a value of your own, and how it reads from elsewhere than standard input.
 
+mod bounds;
 pub(crate) mod runtime;
+pub(crate) mod shapes;
+mod streams;
 
-use crate::io::{self, Reader};
-use crate::stdin::{fail, read_integer, read_word};
+use crate::random::Random;
+use crate::stdin::fail;
 use crate::text::Integer;
+pub use bounds::{Bounded, Bounds};
+#[doc(hidden)]
+pub use runtime::read_with;
 pub use runtime::RuntimeReadable;
-use std::io::{BufRead, BufReader, Read, StdinLock};
-use std::{ops::RangeInclusive, str::FromStr};
+pub use shapes::Edges;
+use std::{io::BufRead, ops::RangeInclusive, str::FromStr};
+pub use streams::Stdin;
 
-/// Where tokens come from: [`Stdin`], or a [`Reader`]. Bad input ends the program, as [`fail`] does.
+/// Where tokens come from: [`Stdin`], a [`Reader`](crate::io::Reader), or a type of your own that
+/// has the first two methods. Bad input ends the program, as [`fail`] does.
 ///
 /// `R` serves only to give [`Readable`] the signature that it has in proconio.
 pub trait Source<R> {
-    /// Reads a token through `parse`. If that refuses it, the error says what was `expected`.
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T;
+    /// Whether the checked build may draw what this reads.
+    #[cfg(solo_checked)]
+    #[doc(hidden)]
+    const IS_STDIN: bool = false;
 
-    /// Reads an integer that must lie in `range`.
-    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T;
+    /// Reads a token, unless the input has ended.
+    fn next_token(&mut self) -> Option<&str>;
+
+    /// Whether only blanks remain.
+    fn is_empty(&mut self) -> bool;
 
     /// Reads a token.
-    fn next_token_unwrap(&mut self) -> String {
-        self.word("a word", |word| Some(word.to_owned()))
+    fn next_token_unwrap(&mut self) -> &str {
+        (self.next_token()).unwrap_or_else(|| fail("the input has ended"))
     }
 
-    /// Lets `from` take a source, or a reference to one.
-    #[doc(hidden)]
-    fn reborrow(&mut self) -> &mut Self {
-        self
+    /// Reads a token through `parse`. If that refuses it, the error says what was `expected`.
+    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
+        let word = self.next_token_unwrap();
+        parse(word).unwrap_or_else(|| fail(format!("expected {expected}, found {word:?}")))
+    }
+
+    /// Reads an integer that must lie in `range`.
+    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
+        let parse = |word: &str| word.parse().ok().filter(|n| range.contains(n));
+        self.word("an integer in the declared range", parse)
+    }
+
+    /// Reads a [`Line`](crate::marker::Line).
+    fn rest_of_line(&mut self) -> String {
+        fail("this source has tokens, and no lines")
+    }
+}
+
+/// What follows `from`: a source, or a reference to one. That gets no second reference around it,
+/// or a kind that holds itself would need a type without end.
+#[doc(hidden)]
+pub struct Lent<T>(pub T);
+
+impl<S> Lent<&mut S> {
+    pub fn reborrow(&mut self) -> &mut S {
+        self.0
+    }
+}
+
+#[doc(hidden)]
+pub trait Reborrow<S> {
+    fn reborrow(&mut self) -> &mut S;
+}
+
+impl<S> Reborrow<S> for Lent<S> {
+    fn reborrow(&mut self) -> &mut S {
+        &mut self.0
     }
 }
 
@@ -56,6 +102,12 @@ pub trait Readable {
     type Output;
     /// Reads one value.
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> Self::Output;
+
+    /// Text for `read` to read under `cargo solo stress`. A kind that reads through `input!` with
+    /// bounds needs none. No submission holds this method.
+    fn draw_text(_random: &mut Random) -> Option<String> {
+        None
+    }
 }
 
 impl<T: FromStr> Readable for T {
@@ -81,6 +133,8 @@ impl<T: Integer> Kind<T> {
 impl<T: Readable> Readable for Kind<T> {
     type Output = T::Output;
     fn read<R: BufRead, S: Source<R>>(source: &mut S) -> T::Output {
+        #[cfg(solo_checked)]
+        crate::checked::draw_own(S::IS_STDIN, &T::draw_text);
         T::read(source)
     }
 }
@@ -92,59 +146,23 @@ impl<T: Readable> Readable for Kind<T> {
 pub fn collect<T>(values: impl Iterator<Item = T>) -> Vec<T> {
     const MOST_RESERVED: usize = 1 << 20;
     let mut array = Vec::with_capacity(values.size_hint().0.min(MOST_RESERVED));
+    #[cfg(solo_checked)]
+    let values = crate::checked::Array::enter(values.size_hint().0).around(values);
     values.for_each(|value| array.push(value));
     array
 }
 
-/// Standard input, where `input!` reads unless it is told otherwise.
-pub struct Stdin;
-
-impl Source<StdinLock<'static>> for Stdin {
-    #[inline(always)]
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
-        read_word(expected, parse)
-    }
-
-    #[inline(always)]
-    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
-        read_integer(range)
-    }
-}
-
-impl<R: Read> Source<BufReader<R>> for Reader<R> {
-    fn word<T>(&mut self, expected: &str, parse: impl Fn(&str) -> Option<T>) -> T {
-        let value = parse(or_fail(self.read_word()));
-        or_fail(value.ok_or_else(|| self.unexpected(expected)))
-    }
-
-    #[inline(always)]
-    fn integer<T: Integer>(&mut self, range: RangeInclusive<T>) -> T {
-        or_fail(self.read_int_in(range))
-    }
-}
-
-#[inline(always)]
-fn or_fail<T>(result: io::Result<T>) -> T {
-    result.unwrap_or_else(|error| fail(error))
-}
-
-impl<'a> From<&'a str> for Reader<&'a [u8]> {
-    fn from(text: &'a str) -> Self {
-        Reader::new(text.as_bytes())
-    }
-}
-
-/// proconio's name for a [`Reader`], which suits every use.
+/// proconio's name for a source that suits every use.
 pub mod auto {
-    pub use crate::io::Reader as AutoSource;
+    pub use super::streams::LineSource as AutoSource;
 }
 
-/// proconio's name for a [`Reader`], which never reads further ahead than it can without waiting.
+/// proconio's name for a source that never reads further ahead than it can without waiting.
 pub mod line {
-    pub use crate::io::Reader as LineSource;
+    pub use super::streams::LineSource;
 }
 
-/// proconio's name for a [`Reader`] of input that is all there.
+/// proconio's name for a source of input that is all there.
 pub mod once {
-    pub use crate::io::Reader as OnceSource;
+    pub use super::streams::LineSource as OnceSource;
 }

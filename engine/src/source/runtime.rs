@@ -1,13 +1,30 @@
 //! What follows `with` in `input!`.
 
 use super::Source;
+use crate::random::Random;
+use std::io::BufRead;
 
 /// A value that says how to read, as [`Word`] does.
 pub trait RuntimeReadable {
     /// What the variable gets.
     type Output;
     /// Reads one value.
-    fn read<R: std::io::BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+    fn read<R: BufRead, S: Source<R>>(self, source: &mut S) -> Self::Output;
+
+    /// As [`Readable::draw_text`](super::Readable::draw_text).
+    fn draw_text(&self, _random: &mut Random) -> Option<String> {
+        None
+    }
+}
+
+#[inline(always)]
+pub fn read_with<R: BufRead, S: Source<R>, T: RuntimeReadable>(
+    how: T,
+    source: &mut S,
+) -> T::Output {
+    #[cfg(solo_checked)]
+    crate::checked::draw_own(S::IS_STDIN, &|random| how.draw_text(random));
+    how.read(source)
 }
 
 /// A token through a function that may refuse it, and what the error then says was expected:

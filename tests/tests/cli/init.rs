@@ -56,6 +56,9 @@ fn the_copy_of_the_engine_is_fresh() {
         &solvers.chain(["bin", "lib"]).collect::<Vec<_>>(),
         &mut copy,
     );
+    for name in ["engine/macros/Cargo.toml", "engine/macros/src/lib.rs"] {
+        copy += &format!("//- {name}\n{}", text_of(&workspace_root().join(name)));
+    }
 
     let path = workspace_root().join(COPY);
     if std::env::var_os("SOLO_RENEW_STARTER").is_some() {

@@ -21,6 +21,8 @@ const NEVER_SET: &[&str] = &[
     "proc_macro",
     "docsrs",
     "rust_analyzer",
+    // The checked build's, for code that must never reach a submission.
+    "solo_checked",
 ];
 
 /// Cfgs that rustc sets, besides those that start with `target_`.
