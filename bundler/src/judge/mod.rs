@@ -2,6 +2,8 @@
 
 pub mod by_hand;
 mod captured;
+#[allow(dead_code)]
+pub mod checked;
 mod compare;
 pub mod fixtures;
 mod harness;

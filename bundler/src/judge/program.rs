@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
 use cargo_metadata::diagnostic::DiagnosticLevel;
@@ -42,6 +43,21 @@ impl Executable {
         profile: Profile,
     ) -> Result<(Self, Vec<String>)> {
         let mut cargo = workspace.cargo.command("build");
+        cargo.arg(match profile {
+            Profile::Dev => "--config=profile.dev.overflow-checks=true",
+            Profile::Release => "--release",
+        });
+        Self::built_by(cargo, workspace, binary, problem, profile)
+    }
+
+    /// The same through `cargo`, a call of `cargo build` that has chosen its profile.
+    pub(super) fn built_by(
+        mut cargo: Command,
+        workspace: &Workspace,
+        binary: &Binary,
+        problem: &Binary,
+        profile: Profile,
+    ) -> Result<(Self, Vec<String>)> {
         cargo.arg("--quiet").args(match workspace.cargo.color {
             true => [
                 "--color=always",
@@ -58,10 +74,6 @@ impl Executable {
             },
             &binary.name,
         ]);
-        cargo.arg(match profile {
-            Profile::Dev => "--config=profile.dev.overflow-checks=true",
-            Profile::Release => "--release",
-        });
         if binary.package == problem.package {
             cargo.args(workspace.cargo.feature_flags());
         }

@@ -85,6 +85,8 @@ settings! {
     "passes" => passes: NonZeroUsize,
     "scorer" => scorer: Tool,
     "score" => score: Goal,
+    /// `false` is for a solution that overflows on purpose.
+    "checked" => checked: bool,
     "generator" => generator: Tool,
     "reference" => reference: Tool,
     "seed" => seed: u64,

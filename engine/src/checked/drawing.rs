@@ -268,7 +268,7 @@ impl State {
         write: &dyn Fn(&mut String, i128) -> fmt::Result,
     ) {
         if least > most {
-            self.refuse(format_args!("has the empty range {least}..={most}"));
+            self.give_up(format_args!("has the empty range {least}..={most}"));
         }
         self.spend(1);
         let (key, place) = (self.next_key(), self.place_in_array());

@@ -71,7 +71,7 @@ extern "C" fn at_exit() {
         // A panic has left its frames. Only a reader that met bad input exits within one.
         if let Some(site) = state.frames.last().map(|frame| frame.site) {
             eprintln!("note: `{}` is declared at {}", site.text, site.line());
-            state.note_halt("refused", site, &"");
+            state.note_halt("refused", site, &"does not fit the input");
         }
         state.close();
     }
@@ -140,8 +140,9 @@ impl State {
         stdin::fail(format!("{}: `{}` {why}", site.line(), site.text))
     }
 
-    fn refuse(&mut self, why: impl Display) -> ! {
-        self.halt("refused", self.site(), &why)
+    /// Ends a run in which nothing that could be drawn meets the declaration.
+    fn give_up(&mut self, why: impl Display) -> ! {
+        self.halt("unmet", self.site(), &why)
     }
 
     fn close(&mut self) {

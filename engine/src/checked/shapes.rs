@@ -56,7 +56,7 @@ pub fn draw_total(is_stdin: bool, range: &RangeInclusive<usize>) -> u32 {
         let &mut Sum { reads, sum, .. } = state.sum(key);
         let left = most - sum as i128;
         if left < least {
-            state.refuse(format_args!(
+            state.give_up(format_args!(
                 "needs {least} more, after a total of {sum} out of {most}"
             ));
         }
@@ -102,7 +102,7 @@ pub fn draw_letters(is_stdin: bool, alphabet: &str, length: &RangeInclusive<usiz
     let (least, most) = ends(length.clone());
     if_wanted(is_stdin, |state| {
         if least > most || alphabet.is_empty() || alphabet.contains(char::is_whitespace) {
-            state.refuse(format_args!(
+            state.give_up(format_args!(
                 "allows no word of {length:?} letters from {alphabet:?}"
             ));
         }
@@ -174,7 +174,7 @@ pub fn permutation(indices: &[usize]) {
 pub fn draw_interval(is_stdin: bool, n: usize) {
     if_wanted(is_stdin, |state| {
         if n == 0 {
-            state.refuse("is an interval of nothing");
+            state.give_up("is an interval of nothing");
         }
         state.draw_shape(2, Layout::Number, |random| {
             let (first, last) = random.interval(n);
@@ -206,7 +206,7 @@ pub fn draw_sorted<T: Integer>(is_stdin: bool, shape: &Sorted<T>) {
 fn draw_rising(is_stdin: bool, (least, most): (i128, i128), count: usize, is_strict: bool) {
     if_wanted(is_stdin && count > 0, |state| {
         if least > most || is_strict && span(least, most) < count as u128 - 1 {
-            state.refuse(format_args!(
+            state.give_up(format_args!(
                 "cannot have {count} such values from {least} to {most}"
             ));
         }
@@ -249,10 +249,10 @@ impl GraphRule {
         if_wanted(is_stdin, |state| {
             let is_too_few = self.is_connected && m < n.saturating_sub(1);
             if is_too_few || m as u128 > n as u128 * n.saturating_sub(1) as u128 / 2 {
-                state.refuse(format_args!("cannot have {m} edges between {n} vertices"));
+                state.give_up(format_args!("cannot have {m} edges between {n} vertices"));
             }
             if let Some((least, most)) = weights.filter(|(least, most)| least > most) {
-                state.refuse(format_args!("has the empty range {least}..={most}"));
+                state.give_up(format_args!("has the empty range {least}..={most}"));
             }
             let values = m.saturating_mul(2 + usize::from(weights.is_some()));
             state.draw_shape(values, Layout::Lines, |random| {

@@ -3,7 +3,7 @@
 //! | Record | Meaning |
 //! |---|---|
 //! | `call IN OUT SITE` | An `input!` began, with so many bytes read and printed |
-//! | `halt KIND SITE` | The input is `refused`, or drawing met what is `unbounded` or `oversized` |
+//! | `halt KIND SITE` | The input is `refused`, or drawing came to what is `unmet`, `unbounded` or `oversized` |
 //! | `end IN` | The program ended, with so many bytes read |
 //! | `s KEY N`, `v KEY N` | Drawing chose N: for a single integer, or for anything else |
 //! | `d KEY BYTES` | A declaration has been drawn, and the text is now that long |
