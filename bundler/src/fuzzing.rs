@@ -7,6 +7,10 @@ use crate::support::Edition;
 pub fn expand(rules: &str, arguments: &str) -> Option<usize> {
     let tokens = |text| lex(text, 0, Edition::E2024).ok();
     let (rules, arguments) = (tokens(rules)?, tokens(arguments)?);
-    let expansion = Rules::parse(&rules, &SourceMap::default())?.expand(&arguments, &mut |_| 1)?;
+    let expansion = Rules::parse(&rules, &SourceMap::default())?.expand(
+        &arguments,
+        &mut |_| 1,
+        &mut Default::default(),
+    )?;
     Some(flatten(&expansion.tokens, true).len())
 }

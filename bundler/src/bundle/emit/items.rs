@@ -16,6 +16,7 @@ use crate::bundle::load::{
 use crate::bundle::needs::{Alias, Linker, Need, Part, Target, imports};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::macros::rule_tokens;
+use crate::bundle::syntax::macros::standard::is_code;
 use crate::bundle::syntax::outline::{Form, visibility_end};
 use crate::bundle::syntax::{CrateId, Delimiter, Gap, Kind, Look, Symbol, Token, generated};
 
@@ -87,7 +88,7 @@ pub fn emit(
         .collect::<Result<_>>()?;
     let mut libraries_first = false;
     for (_, library) in libraries.iter().filter(|_| !own_macros.is_empty()) {
-        library.visit(&mut |node| libraries_first |= calls_any(&node.head, &own_macros));
+        library.visit(&mut |node| libraries_first |= calls_any(&node.head, &own_macros, false));
     }
     Ok(Unit {
         attributes,
@@ -97,16 +98,17 @@ pub fn emit(
     })
 }
 
-/// Whether `tokens` call or import a macro of one of these names, without a path.
-fn calls_any(tokens: &[Token], names: &[Symbol]) -> bool {
+/// Whether `tokens` may call or import a macro of one of these names, without a path. A macro may
+/// call any name in its input or its rules.
+fn calls_any(tokens: &[Token], names: &[Symbol], is_in_macro: bool) -> bool {
     tokens.iter().enumerate().any(|(at, token)| {
-        let is_use = tokens.is(at + 1, "!") || tokens.is(at.wrapping_sub(1), "use");
+        let is_use = is_in_macro || tokens.is(at + 1, "!") || tokens.is(at.wrapping_sub(1), "use");
         (is_use
             && !tokens.is(at.wrapping_sub(1), "::")
             && token.ident().is_some_and(|name| names.contains(&name)))
             || token
                 .contents()
-                .is_some_and(|inner| calls_any(inner, names))
+                .is_some_and(|inner| calls_any(inner, names, is_in_macro || !is_code(tokens, at)))
     })
 }
 

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use quote::quote;
 
 use super::{Cfg, Mode, Namespace, Path, Place, Program};
+use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::macro_name;
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Span, Token, flatten, generated, intern, plain_text, string_value,
@@ -39,11 +40,16 @@ impl Builtin {
 pub struct Builtins<'p, 'a> {
     program: &'p mut Program<'a>,
     caller: Caller,
+    budget: Budget,
 }
 
 impl<'p, 'a> Builtins<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>, caller: Caller) -> Self {
-        Self { program, caller }
+        Self {
+            program,
+            caller,
+            budget: Budget::default(),
+        }
     }
 
     /// `None` for a macro that means the same everywhere.
@@ -198,7 +204,7 @@ impl<'p, 'a> Builtins<'p, 'a> {
         let value = match found.items().next() {
             Some(definition) => self
                 .program
-                .expand_rules(definition, &mut arguments)
+                .expand_rules(definition, &mut arguments, &mut self.budget)
                 .map(|expansion| expansion.tokens),
             None if name == "concat" => {
                 return arguments

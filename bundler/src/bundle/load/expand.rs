@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::docs::without_docs;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
-use crate::bundle::syntax::macros::{Expansion, Rules};
+use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Look, Token, Tokens};
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -50,9 +50,11 @@ impl Program<'_> {
 
     /// Expands one step, without hygiene, only for the result to be compared.
     pub fn expand_again(&mut self, definition: ItemId, arguments: &[Token]) -> Option<Expansion> {
-        self.macro_body(definition)
-            .1?
-            .expand(arguments, &mut |context| context)
+        self.macro_body(definition).1?.expand(
+            arguments,
+            &mut |context| context,
+            &mut Budget::default(),
+        )
     }
 
     /// Expands one step. Documentation leaves `arguments` if the macro does nothing else with it
@@ -61,6 +63,7 @@ impl Program<'_> {
         &mut self,
         definition: ItemId,
         arguments: &mut Tokens,
+        budget: &mut Budget,
     ) -> Option<Expansion> {
         // A macro that never ends is a mistake that rustc finds sooner.
         if self.host.is_abandoned() {
@@ -69,14 +72,14 @@ impl Program<'_> {
         let rules = self.macro_body(definition).1?;
         let name = self[definition].tokens[2].span;
         let mut context = self.contexts.expansion(name);
-        let expansion = rules.expand(arguments, &mut context)?;
+        let expansion = rules.expand(arguments, &mut context, budget)?;
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
             let is_same = |other: &Expansion| {
                 other.rules == expansion.rules
                     && without_docs(&other.tokens) == without_docs(&expansion.tokens)
             };
-            if let Some(other) = rules.expand(&shorter, &mut context).filter(is_same) {
+            if let Some(other) = rules.expand(&shorter, &mut context, budget).filter(is_same) {
                 *arguments = shorter.into();
                 return Some(other);
             }

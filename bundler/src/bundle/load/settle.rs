@@ -6,8 +6,9 @@ use super::paths::starts_path;
 use super::{Cfg, Meta, Program, meta_name, settle_attributes};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
+use crate::bundle::syntax::tree::{Contents, Node, Run, Shape};
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent, starts_statement,
+    CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent,
 };
 use crate::support::Edition;
 
@@ -69,6 +70,11 @@ impl Settler<'_, '_> {
     }
 
     pub fn settle(&mut self, tokens: &[Token], mode: Mode) -> Vec<Token> {
+        self.settle_run(&Run::new(tokens, &|| Contents::Unknown), mode)
+    }
+
+    fn settle_run(&mut self, run: &Run<'_>, mode: Mode) -> Vec<Token> {
+        let tokens = run.tokens;
         let mut output = Vec::with_capacity(tokens.len());
         let mut at = if mode == Mode::Code {
             self.inner_attributes(tokens, &mut output)
@@ -76,7 +82,7 @@ impl Settler<'_, '_> {
             0
         };
         while at < tokens.len() {
-            at = self.step(tokens, at, mode, &mut output);
+            at = self.step(run, at, mode, &mut output);
         }
         output
     }
@@ -92,7 +98,8 @@ impl Settler<'_, '_> {
     }
 
     /// Handles what starts at `at`, and returns the index after it.
-    fn step(&mut self, tokens: &[Token], at: usize, mode: Mode, output: &mut Vec<Token>) -> usize {
+    fn step(&mut self, run: &Run<'_>, at: usize, mode: Mode, output: &mut Vec<Token>) -> usize {
+        let tokens = run.tokens;
         let token = &tokens[at];
         let is_body = matches!(mode, Mode::PrivateBody | Mode::ExportedBody);
         match &token.kind {
@@ -115,7 +122,8 @@ impl Settler<'_, '_> {
                 } else {
                     mode
                 };
-                let mut settled = self.settle(inner, mode);
+                let mut settled =
+                    self.settle_run(&Run::new(inner, &|| run.tree().inside(at)), mode);
                 if called == Some("stringify") && !is_body {
                     settled = inner.to_vec();
                 }
@@ -132,7 +140,7 @@ impl Settler<'_, '_> {
             }
             _ if mode == Mode::ExportedBody => output.push(token.clone()),
             Kind::Punct("#") if tokens.attribute(at).is_some() => {
-                return self.outer_attributes(tokens, at, mode, output);
+                return self.outer_attributes(run, at, mode, output);
             }
             Kind::Ident("cfg")
                 if mode == Mode::PrivateBody
@@ -157,7 +165,7 @@ impl Settler<'_, '_> {
                 );
                 return at + 2;
             }
-            Kind::Punct("::") if starts_path(tokens, at) => {
+            Kind::Punct("::") if self.starts_path(run, at) => {
                 return self.global_path(tokens, at, output);
             }
             _ => output.push(token.clone()),
@@ -231,6 +239,26 @@ impl Settler<'_, '_> {
         (first.ident().is_some() || is_list || first.is("*")) && self.is_from_root(first)
     }
 
+    /// Whether the `::` at `at` starts a path. Only a parser knows that after a `>`, and is asked if
+    /// the path would have to change.
+    fn starts_path(&self, run: &Run<'_>, at: usize) -> bool {
+        let before = at.wrapping_sub(1);
+        let may_change = |first: &Token| {
+            self.is_from_root(first) || self.program.extern_name(self.krate, first.text()).is_some()
+        };
+        let is_doubtful = run.tokens.is_any(before, &[">", ">>"])
+            && run.tokens.get(at + 1).is_some_and(may_change);
+        match is_doubtful
+            .then(|| run.tree().at(before))
+            .flatten()
+            .map(Node::shape)
+        {
+            Some(Shape::Binary(_)) => true,
+            Some(Shape::Path | Shape::Struct) => false,
+            _ => starts_path(run.tokens, at),
+        }
+    }
+
     fn global_path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
         let colons = &tokens[at];
         let Some(first) = tokens.get(at + 1).filter(|first| first.ident().is_some()) else {
@@ -260,16 +288,17 @@ impl Settler<'_, '_> {
 
     fn outer_attributes(
         &mut self,
-        tokens: &[Token],
+        run: &Run<'_>,
         at: usize,
         mode: Mode,
         output: &mut Vec<Token>,
     ) -> usize {
+        let tokens = run.tokens;
         let end = attributes_end(tokens, at);
         if mode == Mode::Code {
             match self.attributes(&tokens[at..end]) {
                 Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
-                None => match node_end(tokens, at, end) {
+                None => match node_end(run, at, end) {
                     Some(node_end) => return node_end,
                     None => output.extend(Cfg::FALSE.meta().into_iter().flat_map(attribute)),
                 },
@@ -349,16 +378,16 @@ fn qualify_macros(tokens: &[Token], krate: CrateId) -> Vec<Token> {
 }
 
 /// The index after the node whose attributes span `start..at`, and after its comma.
-fn node_end(tokens: &[Token], start: usize, at: usize) -> Option<usize> {
+fn node_end(run: &Run<'_>, start: usize, at: usize) -> Option<usize> {
+    let (tokens, tree) = (run.tokens, run.tree());
+    let with_comma = |end: usize| end + usize::from(tokens.is(end, ","));
+    if let Some(node) = tree.at(start).filter(|node| node.range().start == start) {
+        return Some(with_comma(node.range().end));
+    }
+    // There is no tree of fields, variants, parameters and foreign items.
     let rest = &tokens[at..];
-    let is_statement = starts_statement(tokens, start);
-    if is_statement && let Some(item) = outline::item(tokens, at) {
-        let is_whole = item.form != outline::Form::MacroCall
-            || item.end == tokens.len()
-            || starts_statement(tokens, item.end);
-        if is_whole && !tokens.is(item.end, "=>") {
-            return Some(item.end);
-        }
+    if let Some(item) = outline::item(rest, 0).filter(|item| rest.is(item.end - 1, ";")) {
+        return Some(at + item.end);
     }
     let elements = [
         Syntax::Field,
@@ -368,19 +397,7 @@ fn node_end(tokens: &[Token], start: usize, at: usize) -> Option<usize> {
         Syntax::Expr,
         Syntax::Pat,
     ];
-    let ends_element = |&length: &usize| length == rest.len() || rest.is(length, ",");
-    let statement =
-        || extent(Syntax::Stmt, rest).filter(|&length| is_statement && !rest.is(length, ","));
-    let element = || {
-        let length = elements
-            .iter()
-            .filter_map(|&syntax| extent(syntax, rest))
-            .find(ends_element)?;
-        Some(rest.len().min(length + 1))
-    };
-    Some(
-        at + extent(Syntax::Arm, rest)
-            .or_else(statement)
-            .or_else(element)?,
-    )
+    let mut lengths = elements.iter().filter_map(|&syntax| extent(syntax, rest));
+    let length = lengths.find(|&length| length == rest.len() || rest.is(length, ","))?;
+    Some(with_comma(at + length))
 }

@@ -3,15 +3,15 @@
 
 use super::references::References;
 use super::scan::{Reading, Scanner};
+use super::substitute::Position;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Mode, Namespace, Path, Place,
     condition_of, conditional, is_builtin, meta_name, metas,
 };
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
-use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Token, intern, starts_statement, string_value,
-};
+use crate::bundle::syntax::tree::Contents;
+use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, intern, string_value};
 
 impl Scanner<'_, '_> {
     /// Brings a block's imports and modules into scope, since they reach back to its start.
@@ -70,11 +70,11 @@ impl Scanner<'_, '_> {
             return body.to_vec();
         }
         let span = tokens[keyword].span;
-        let start = (0..keyword)
-            .rev()
-            .find(|&at| starts_statement(tokens, at))
-            .unwrap_or(0);
-        let path = metas(&tokens[start..keyword])
+        let visibility = (keyword.saturating_sub(2)..keyword).find(|&at| tokens.is(at, "pub"));
+        let end = visibility.unwrap_or(keyword);
+        let pairs = tokens[..end].rchunks(2);
+        let start = end - 2 * pairs.take_while(|pair| pair.attribute(0).is_some()).count();
+        let path = metas(&tokens[start..end])
             .filter(|meta| meta_name(meta) == "path")
             .last()
             .and_then(|meta| string_value(meta.get(2)?));
@@ -215,12 +215,9 @@ impl Scanner<'_, '_> {
         let module = *candidates.iter().find(|&&item| is_it(&program[item]))?;
         let (scope, body) = (program[module].module()?, program[module].tokens.clone());
         let outer = std::mem::replace(&mut self.place.scope, scope);
-        let variables = (
-            std::mem::take(&mut self.locals.variables),
-            std::mem::take(&mut self.locals.bound),
-        );
-        let mut body = self.walk(&body);
-        (self.place.scope, (self.locals.variables, self.locals.bound)) = (outer, variables);
+        let variables = std::mem::take(&mut self.locals.variables);
+        let mut body = self.walk(&body, &|| Contents::Items, false);
+        (self.place.scope, self.locals.variables) = (outer, variables);
         for need in self.findings.needs.clone() {
             if let Need::Alias(alias) = need
                 && alias.module == module
@@ -245,7 +242,9 @@ impl Scanner<'_, '_> {
             let expanded =
                 self.program
                     .expand_attributes(self.place, attributes, &tokens[end..item.end]);
+            let outer = std::mem::replace(&mut self.position, Position::Item);
             output.extend(self.splice(expanded, tokens[at].span));
+            self.position = outer;
             return item.end;
         }
         let condition = condition_of(&attributes);

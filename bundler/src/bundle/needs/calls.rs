@@ -5,13 +5,14 @@
 
 use anyhow::Result;
 
-use super::scan::{Reading, Scanner};
-use super::substitute::{choose, substitute};
+use super::scan::{Level, Reading, Scanner};
+use super::substitute::Position;
 use super::{Need, imports};
 use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
-use crate::bundle::syntax::macros::{Expansion, rule_tokens};
+use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens, standard};
+use crate::bundle::syntax::tree::Contents;
 use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
 use crate::support::Edition;
 
@@ -27,12 +28,13 @@ impl Scanner<'_, '_> {
     /// Reads the call that spans `start..=input`, and returns the index after it.
     pub fn macro_call(
         &mut self,
-        tokens: &[Token],
+        level: &Level<'_>,
         start: usize,
         path: &Path,
         input: usize,
         output: &mut Vec<Token>,
     ) -> usize {
+        let tokens = level.run.tokens;
         let mut name = tokens[input - 2].clone();
         let arguments = tokens[input].contents().cloned().unwrap_or_default();
         let found = self
@@ -40,6 +42,14 @@ impl Scanner<'_, '_> {
             .resolve(self.place, path, Namespace::Macro)
             .found;
         let (outer, spacings) = (self.call, self.tally.spacings);
+        let position = match found.items().next().is_none() && standard::takes_code(name.text()) {
+            true => Position::Expression,
+            false => Position::of(level.run.tree(), input, level.is_expansion),
+        };
+        let outer_position = std::mem::replace(&mut self.position, position);
+        if outer.is_none() {
+            self.budget = Budget::default();
+        }
         self.call = Some(
             outer
                 .filter(|_| name.span.context != 0)
@@ -59,7 +69,7 @@ impl Scanner<'_, '_> {
             }
             None => self.outside_macro(&found, &name, arguments),
         };
-        self.call = outer;
+        (self.call, self.position) = (outer, outer_position);
         match outcome {
             Printing::Call(arguments) => {
                 let verbatim = self.tally.spacings > spacings;
@@ -74,10 +84,12 @@ impl Scanner<'_, '_> {
                 ]);
                 input + 1
             }
-            Printing::IfPrinted(expansion) => substitute(tokens, start, input, expansion, output),
+            Printing::IfPrinted(expansion) => {
+                position.substitute(tokens, start, input, expansion, output)
+            }
             Printing::Expansion(expansion) => {
                 self.tally.changes += 1;
-                substitute(tokens, start, input, expansion, output)
+                position.substitute(tokens, start, input, expansion, output)
             }
         }
     }
@@ -120,34 +132,40 @@ impl Scanner<'_, '_> {
         let mut settler = self.program.settler(self.place.krate);
         let settled = settler.settle(tokens, Mode::Code);
         self.tally.changes += usize::from(settler.changed);
+        let (contents, types) = (self.position.contents(), self.locals.types.len());
         self.declare(&settled);
-        self.walk(&settled)
+        self.locals.has_late_type |= self.locals.types.len() > types;
+        self.walk(&settled, &|| contents, true)
     }
 
     /// Reads an expansion that is there only under `condition`.
     pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
-        let variables = self.locals.variables.len();
+        let variables = self.locals.variables.depth();
         let inner = Cfg::all([self.condition.clone(), condition.clone()]);
         let outer = std::mem::replace(&mut self.condition, inner);
         let walked = self.expansion(tokens);
         self.condition = outer;
         if condition != Cfg::TRUE {
-            self.locals.variables.truncate(variables);
+            self.locals.variables.leave(variables);
             self.findings.need(Need::Branch(condition.clone()));
         }
         (condition, walked)
     }
 
     pub fn read_as(&mut self, reading: Reading, tokens: &[Token]) -> Vec<Token> {
-        let (outer, place, variables) = (self.reading, self.place, self.locals.variables.len());
+        let (outer, place, variables) = (self.reading, self.place, self.locals.variables.depth());
         self.reading = outer.max(reading);
         let mut settler = self.program.settler(self.place.krate);
         let flat = settler.settle(&flatten(tokens, false), Mode::Predicates);
         self.tally.changes += usize::from(settler.changed);
         self.declare(&flat);
-        let walked = self.walk(&flat);
+        let contents = match self.reading {
+            Reading::Unknown => Contents::Other,
+            _ => Contents::Expressions,
+        };
+        let walked = self.walk(&flat, &|| contents, false);
         (self.reading, self.place) = (outer, place);
-        self.locals.variables.truncate(variables);
+        self.locals.variables.leave(variables);
         walked
     }
 
@@ -173,15 +191,27 @@ impl Scanner<'_, '_> {
         for (condition, definition) in choices.iter().cloned() {
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand
-                .then(|| self.program.expand_rules(definition, &mut arguments))
+                .then(|| {
+                    self.program
+                        .expand_rules(definition, &mut arguments, &mut self.budget)
+                })
                 .flatten()
             else {
+                if self.budget.is_spent() {
+                    let span = self.call.map_or(name.span, |(span, _)| span);
+                    self.findings.need(Need::Error(span, TOO_LARGE));
+                    return Printing::Call(arguments);
+                }
                 self.tally.changes += usize::from(self.may_run_otherwise(definition));
                 self.need_whole_macro(definition);
                 self.read_as(Reading::Unknown, &arguments);
                 continue;
             };
             self.tally.changes += usize::from(self.program.matches_otherwise(&expansion));
+            // rustc drops that semicolon, and allows that only for another crate's macro.
+            let is_overlong = self.position == Position::Expression
+                && expansion.tokens.last().is_some_and(|last| last.is(";"));
+            self.tally.changes += usize::from(is_overlong);
             is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
             let is_exposed =
                 self.exposes(std::slice::from_ref(name)) || self.exposes(&expansion.tokens);
@@ -190,7 +220,7 @@ impl Scanner<'_, '_> {
             rules.push((definition, expansion.rules));
         }
         if self.tally.changes > changes && expansions.len() == choices.len() {
-            return Printing::Expansion(choose(expansions));
+            return Printing::Expansion(self.position.choose(expansions));
         }
         if self.tally.changes > changes {
             self.findings.warn(
@@ -216,11 +246,13 @@ impl Scanner<'_, '_> {
             && expansions.len() == choices.len()
         {
             self.tally.unfaithful += 1;
-            return Printing::IfPrinted(choose(expansions));
+            return Printing::IfPrinted(self.position.choose(expansions));
         }
         self.tally.unfaithful = unfaithful;
         if expansions.len() == choices.len() {
-            self.findings.calls.add(&arguments, choose(expansions));
+            self.findings
+                .calls
+                .add(&arguments, self.position, self.position.choose(expansions));
         }
         Printing::Call(arguments)
     }

@@ -2,22 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use super::substitute::substitute;
+use super::substitute::Position;
 use crate::bundle::syntax::outline::macro_name;
 use crate::bundle::syntax::{Look, Token, Tokens, flatten};
 
 /// A call is known by the address of its input, which is held so that no other can get it.
 #[derive(Debug, Default)]
-pub struct KeptCalls(FxHashMap<*const Token, (Tokens, Vec<Token>)>);
+pub struct KeptCalls(FxHashMap<*const Token, (Tokens, Position, Vec<Token>)>);
 
 impl KeptCalls {
-    pub(super) fn add(&mut self, input: &Tokens, expansion: Vec<Token>) {
-        self.0.insert(input.as_ptr(), (input.clone(), expansion));
+    pub(super) fn add(&mut self, input: &Tokens, position: Position, expansion: Vec<Token>) {
+        self.0
+            .insert(input.as_ptr(), (input.clone(), position, expansion));
     }
 
     /// The expansion of the call whose input is the group `input`.
-    pub(super) fn expansion(&self, input: &Token) -> Option<&[Token]> {
-        Some(&self.0.get(&input.contents()?.as_ptr())?.1)
+    pub(super) fn expansion(&self, input: &Token) -> Option<(Position, &[Token])> {
+        let (_, position, expansion) = self.0.get(&input.contents()?.as_ptr())?;
+        Some((*position, expansion))
     }
 
     /// `tokens` with no calls left but those that cannot be expanded, such as std's.
@@ -46,10 +48,10 @@ impl KeptCalls {
         let mut at = 0;
         while let Some(token) = tokens.get(at) {
             if let Some(name) = macro_name(tokens, at)
-                && let Some(expansion) = self.expansion(&tokens[name + 2])
+                && let Some((position, expansion)) = self.expansion(&tokens[name + 2])
             {
                 let inner = self.inlined(&prepare(expansion), prepare);
-                at = substitute(tokens, at, name + 2, inner, &mut output);
+                at = position.substitute(tokens, at, name + 2, inner, &mut output);
                 continue;
             }
             output.push(match token.contents() {

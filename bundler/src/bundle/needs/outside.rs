@@ -3,7 +3,6 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use super::substitute::choose;
 use crate::bundle::load::{Builtins, Caller, Def, Extern, Found};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::{
@@ -65,11 +64,13 @@ impl Scanner<'_, '_> {
         if name == "cfg_select"
             && let Some(arms) = self.program.selected_arms(self.place.krate, &arguments)
         {
-            return Printing::Expansion(choose(
-                arms.into_iter()
-                    .map(|(condition, tokens)| self.branch(condition, &tokens))
-                    .collect(),
-            ));
+            return Printing::Expansion(
+                self.position.choose(
+                    arms.into_iter()
+                        .map(|(condition, tokens)| self.branch(condition, &tokens))
+                        .collect(),
+                ),
+            );
         }
         let caller = Caller {
             place: self.place,

@@ -39,9 +39,8 @@ impl References<'_, '_> {
         }
         let variable = (name.text(), name.span.context);
         // An import in a block would hide the variable in its turn.
-        let is_variable = (self.locals.variables.contains(&variable)
-            || self.locals.bound.contains(&variable))
-            && !self.program[self.place.scope].is_block;
+        let is_variable =
+            self.locals.variables.contains(&variable) && !self.program[self.place.scope].is_block;
         for &namespace in namespaces {
             let found = self
                 .program

@@ -8,14 +8,16 @@ use quote::quote;
 use super::findings::{Findings, Tally};
 use super::hygiene::{Separated, separate_contexts};
 use super::references::References;
-use super::variables::{Binding, Locals, binding_at, variables_in};
+use super::substitute::Position;
+use super::variables::{self, Change, Locals, variables_in};
 use super::{Base, Exposed, Linked, Linker, Need, Part, triggers};
 use crate::bundle::load::{
     Cfg, ItemId, ItemKind, Mode, Namespace, Path, Place, Program, opening_angle, starts_path,
     with_attributes,
 };
-use crate::bundle::syntax::expressions::is_binary;
+use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::tree::{Contents, Run};
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated,
     identifier,
@@ -37,6 +39,19 @@ pub struct Scanner<'s, 'a> {
     /// A call has nested too deeply.
     pub is_runaway: bool,
     pub reading: Reading,
+    /// That of the innermost call being expanded.
+    pub position: Position,
+    /// That of the outermost one.
+    pub budget: Budget,
+    /// A block is being read for the second time.
+    is_rereading: bool,
+}
+
+/// The tokens being walked.
+pub struct Level<'t> {
+    pub run: Run<'t>,
+    /// They are all that a macro call gave.
+    pub is_expansion: bool,
 }
 
 /// How much is known about the tokens being read.
@@ -102,6 +117,9 @@ fn scan(
         is_runaway: false,
         condition,
         reading: Reading::Code,
+        position: Position::Item,
+        budget: Budget::default(),
+        is_rereading: false,
     };
     let mut settler = scanner.program.settler(place.krate);
     tokens = settler.settle(&tokens, Mode::Code);
@@ -169,13 +187,17 @@ impl<'a> Scanner<'_, 'a> {
         if form == Some(Form::Fn)
             && let Some((body, signature)) = tokens.split_last()
         {
-            let mut output = self.walk(signature);
-            self.locals.variables =
-                variables_in(outline::parameters(signature).unwrap_or_default());
-            output.extend(self.walk(std::slice::from_ref(body)));
+            let mut output = self.walk(signature, &|| Contents::Other, false);
+            for parameter in variables_in(outline::parameters(signature).unwrap_or_default()) {
+                self.locals.variables.apply(Change::Lasting, parameter);
+            }
+            output.push(match body.contents() {
+                Some(inner) => body.with_contents(self.group(inner, &|| Contents::Statements)),
+                None => body.clone(),
+            });
             return output;
         }
-        let output = self.walk(tokens);
+        let output = self.walk(tokens, &|| Contents::Items, false);
         if form == Some(Form::Impl) {
             self.findings.impls.clear();
         }
@@ -183,35 +205,36 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     /// Reads a run of tokens, and returns it with the macro calls replaced that have to be.
-    pub fn walk(&mut self, tokens: &[Token]) -> Vec<Token> {
+    pub fn walk(
+        &mut self,
+        tokens: &[Token],
+        contents: &dyn Fn() -> Contents,
+        is_expansion: bool,
+    ) -> Vec<Token> {
+        let level = Level {
+            run: Run::new(tokens, contents),
+            is_expansion,
+        };
+        let may_bind = |token: &Token| token.is_any(&["let", "for", "|", "=>"]);
+        let changes = match self.reading < Reading::Unknown && tokens.iter().any(may_bind) {
+            true => variables::changes(level.run.tree()),
+            false => Vec::new(),
+        };
+        let mut changes = changes.into_iter().peekable();
         let mut output = Vec::with_capacity(tokens.len());
         let replaced = (self.tally.changes, self.tally.unfaithful);
-        let mut bindings: Vec<Binding> = Vec::new();
-        let outer = self.locals.bound.len();
         let mut at = 0;
-        while at < tokens.len() {
-            bindings.extend(binding_at(tokens, at));
-            // A `let` statement outlasts these tokens if they are a macro's expansion.
-            let is_lasting =
-                |binding: &mut Binding| binding.scope.start == at && tokens.is(at, ";");
-            self.locals.variables.extend(
-                bindings
-                    .extract_if(.., is_lasting)
-                    .flat_map(|binding| binding.variables),
-            );
-            bindings.retain(|binding| at < binding.scope.end);
-            let active = bindings
-                .iter()
-                .filter(|binding| binding.pattern.contains(&at) || binding.scope.contains(&at));
-            self.locals.bound.truncate(outer);
-            self.locals
-                .bound
-                .extend(active.flat_map(|binding| &binding.variables));
+        loop {
+            while let Some((_, change, variable)) = changes.next_if(|&(index, ..)| index <= at) {
+                self.locals.variables.apply(change, variable);
+            }
+            if at >= tokens.len() {
+                break;
+            }
             at = self
                 .statement(tokens, at, &mut output)
-                .unwrap_or_else(|| self.step(tokens, at, &mut output));
+                .unwrap_or_else(|| self.step(&level, at, &mut output));
         }
-        self.locals.bound.truncate(outer);
         if (self.tally.changes, self.tally.unfaithful) != replaced {
             flatten(&output, false)
         } else {
@@ -219,11 +242,14 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
-    fn step(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+    fn step(&mut self, level: &Level<'_>, at: usize, output: &mut Vec<Token>) -> usize {
+        let tokens = level.run.tokens;
         let token = &tokens[at];
         let before = at.wrapping_sub(1);
         match &token.kind {
-            Kind::Punct(operator) if self.reading == Reading::Unknown || is_binary(tokens, at) => {
+            Kind::Punct(operator)
+                if self.reading == Reading::Unknown || may_follow_operand(tokens, at) =>
+            {
                 self.findings.need_trigger(operator)
             }
             Kind::Literal(text) if self.reading > Reading::Code => {
@@ -234,12 +260,10 @@ impl<'a> Scanner<'_, 'a> {
         }
         match &token.kind {
             Kind::Group(_, inner) => {
-                let is_enum = tokens[..at]
-                    .iter()
-                    .rev()
-                    .take_while(|token| !token.is(";") && token.contents().is_none())
-                    .any(|token| token.is("enum"));
-                let walked = self.group(inner, is_enum);
+                let walked = match self.reading < Reading::Unknown && holds_variants(tokens, at) {
+                    true => self.variants(inner),
+                    false => self.group(inner, &|| level.run.tree().inside(at)),
+                };
                 output.push(token.with_contents(walked));
                 return at + 1;
             }
@@ -273,31 +297,48 @@ impl<'a> Scanner<'_, 'a> {
             Kind::Punct("::") if !starts_path(tokens, at) => {
                 return self.qualified_path(tokens, at, output);
             }
-            _ if token.is_segment() || token.is("::") => return self.path(tokens, at, output),
+            _ if token.is_segment() || token.is("::") => return self.path(level, at, output),
             _ => {}
         }
         output.push(token.clone());
         at + 1
     }
 
-    fn group(&mut self, inner: &[Token], is_enum: bool) -> Vec<Token> {
-        if is_enum {
-            let pieces = inner.split_inclusive(|token| token.is(",")).map(|variant| {
-                let name = outline::attributes_end(variant, 0);
-                let is_name = variant.ident(name).is_some()
-                    && !variant.is_any(name + 1, &["::", "<", ">", "!"])
-                    && !inner.iter().any(|token| token.is("<"));
-                let (head, tail) = variant.split_at(name);
-                let (name, tail) = tail.split_at(usize::from(is_name));
-                [self.walk(head), name.to_vec(), self.walk(tail)].concat()
-            });
-            return pieces.collect::<Vec<_>>().concat();
+    /// A variant's name is no use of anything else of that name.
+    fn variants(&mut self, list: &[Token]) -> Vec<Token> {
+        let has_angles = list.iter().any(|token| token.is("<"));
+        let mut output = Vec::with_capacity(list.len());
+        for variant in list.split_inclusive(|token| token.is(",")) {
+            let name = outline::attributes_end(variant, 0);
+            let is_name = variant.ident(name).is_some() && !has_angles;
+            let (head, tail) = variant.split_at(name);
+            let (name, tail) = tail.split_at(usize::from(is_name));
+            output.extend(self.walk(head, &|| Contents::Other, false));
+            output.extend_from_slice(name);
+            output.extend(self.walk(tail, &|| Contents::Other, false));
         }
-        let (place, variables) = (self.place, self.locals.variables.len());
+        output
+    }
+
+    fn group(&mut self, inner: &[Token], contents: &dyn Fn() -> Contents) -> Vec<Token> {
+        let (place, variables) = (self.place, self.locals.variables.depth());
         self.declare(inner);
-        let walked = self.walk(inner);
-        self.place = place;
-        self.locals.variables.truncate(variables);
+        let (scope, had_late_type) = (
+            self.place.scope,
+            std::mem::take(&mut self.locals.has_late_type),
+        );
+        let walked = self.walk(inner, contents, false);
+        self.locals.variables.leave(variables);
+        // What a macro has imported or declared is in scope before its call too.
+        let has_news = self.place.scope != scope || self.locals.has_late_type;
+        if has_news && !std::mem::replace(&mut self.is_rereading, true) {
+            let (tally, calls) = (self.tally, std::mem::take(&mut self.findings.calls));
+            self.place.macros = place.macros;
+            self.walk(inner, contents, false);
+            self.locals.variables.leave(variables);
+            (self.tally, self.findings.calls, self.is_rereading) = (tally, calls, false);
+        }
+        (self.place, self.locals.has_late_type) = (place, had_late_type);
         walked
     }
 
@@ -333,10 +374,11 @@ impl<'a> Scanner<'_, 'a> {
         end
     }
 
-    fn path(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
+    fn path(&mut self, level: &Level<'_>, at: usize, output: &mut Vec<Token>) -> usize {
+        let tokens = level.run.tokens;
         let (path, end) = Path::at(tokens, at);
         if !path.segments.is_empty() && tokens.macro_call(end - 1).is_some() {
-            return self.macro_call(tokens, at, &path, end + 1, output);
+            return self.macro_call(level, at, &path, end + 1, output);
         }
         match &path.segments[..] {
             [] => {}
@@ -399,11 +441,33 @@ impl<'a> Scanner<'_, 'a> {
         while at < tokens.len() {
             let end = tokens.after_angles(at);
             if tokens[at].angles() > 0 {
-                output.extend(self.walk(&tokens[at..end]));
+                output.extend(self.walk(&tokens[at..end], &|| Contents::Other, false));
             } else {
                 output.push(tokens[at].clone());
             }
             at = end;
         }
     }
+}
+
+/// Whether the operator at `at` may have a left operand, unlike the `&` in `a = &b`.
+fn may_follow_operand(tokens: &[Token], at: usize) -> bool {
+    const OPERAND_ENDS: &[&str] = &[
+        "?", ">", ">>", "self", "Self", "true", "false", "await", "_",
+    ];
+    tokens[..at].last().is_some_and(|before| match before.kind {
+        Kind::Punct(_) | Kind::Keyword(_) | Kind::Lifetime(_) => before.is_any(OPERAND_ENDS),
+        _ => true,
+    })
+}
+
+/// Whether the bracket at `at` is surely the body of an enum.
+fn holds_variants(tokens: &[Token], at: usize) -> bool {
+    let mut header = (0..at)
+        .rev()
+        .take_while(|&index| tokens[index].contents().is_none());
+    let keyword = header.find(|&index| tokens.is(index, "enum"));
+    keyword
+        .and_then(|keyword| outline::item(tokens, keyword))
+        .is_some_and(|item| item.end == at + 1)
 }

@@ -1,12 +1,11 @@
 //! Finds where variables are surely in scope, so that they do not keep functions of the same name.
 //! Missing one only keeps more.
 
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
 use super::Base;
-use crate::bundle::syntax::expressions::is_binary;
-use crate::bundle::syntax::outline::body_of;
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, bound_names, starts_statement};
+use crate::bundle::syntax::tree::{Node, Shape, Tree};
+use crate::bundle::syntax::{Look, Symbol, Token, bound_names};
 
 /// A variable's name and hygiene context.
 pub type Variable = (Symbol, u32);
@@ -15,94 +14,109 @@ pub type Variable = (Symbol, u32);
 pub struct Locals {
     /// What `Self` is.
     pub self_type: Base,
-    /// The variables that are surely in scope, with their hygiene contexts.
-    pub variables: Vec<Variable>,
-    /// Likewise those of the patterns, loops and closures around the current token.
-    pub bound: Vec<Variable>,
+    pub variables: Variables,
     /// Types and traits declared in blocks, and whether each is only an alias.
     pub types: Vec<(Symbol, bool)>,
+    /// A macro call in the current block has declared one.
+    pub has_late_type: bool,
 }
 
 impl Locals {
     pub fn new(self_type: Base) -> Self {
         Self {
             self_type,
-            variables: Vec::new(),
-            bound: Vec::new(),
+            variables: Variables::default(),
             types: Vec::new(),
+            has_late_type: false,
         }
     }
 }
 
-/// The variables of one pattern, and the tokens among which their names mean them.
-#[derive(Debug)]
-pub struct Binding {
-    pub variables: Vec<Variable>,
-    pub pattern: Range<usize>,
-    pub scope: Range<usize>,
+/// The variables in scope.
+#[derive(Default)]
+pub struct Variables {
+    /// How often each is declared.
+    counts: FxHashMap<Variable, usize>,
+    /// The parameters and those of `let` statements, which outlast the expansion that they are in.
+    lasting: Vec<Variable>,
 }
 
-/// The match arm, `let`, `for` or closure that starts at `at`.
-pub fn binding_at(tokens: &[Token], at: usize) -> Option<Binding> {
-    if let Some(arm) = arm_at(tokens, at) {
-        return Some(arm);
+impl Variables {
+    pub fn contains(&self, variable: &Variable) -> bool {
+        self.counts.get(variable).is_some_and(|&count| count > 0)
     }
-    let block = |keyword| body_of(tokens, keyword).map(|body| body..body + 1);
-    let (end, scope) = match tokens[at].text() {
-        "let" if starts_statement(tokens, at) => (
-            next(tokens, at, &["=", ":", ";"])?,
-            next(tokens, at, &[";"])?..tokens.len(),
-        ),
-        "let" if tokens.is_any(at - 1, &["if", "while"]) => {
-            (next(tokens, at, &["="])?, block(at - 1)?)
-        }
-        "for" if tokens[at].is("for") => block(at).and_then(|body| {
-            Some((
-                next(tokens, at, &["in"]).filter(|&end| end < body.start)?,
-                body,
-            ))
-        })?,
-        "|" if !is_binary(tokens, at) && !tokens.is_any(at.wrapping_sub(1), &["..", "|"]) => {
-            let end = next(tokens, at + 1, &["|", "=>", ";"]).filter(|&end| tokens.is(end, "|"))?;
-            (
-                end,
-                end..next(tokens, end, &[",", ";", "=>"]).unwrap_or(tokens.len()),
-            )
-        }
-        _ => return None,
-    };
-    Some(Binding {
-        variables: variables_in(&tokens[at + 1..end]),
-        pattern: at..end,
-        scope,
-    })
-}
 
-fn arm_at(tokens: &[Token], at: usize) -> Option<Binding> {
-    let is_operator = matches!(tokens[at].kind, Kind::Punct(_)) && !tokens[at].is("&");
-    if is_operator || !(starts_statement(tokens, at) || tokens.is(at - 1, ",")) {
-        return None;
+    pub fn depth(&self) -> usize {
+        self.lasting.len()
     }
-    let stop = next(tokens, at, &["=>", "if", ",", ";", "else"])?;
-    let arrow = next(tokens, stop, &["=>", ",", ";", "else"])
-        .filter(|&arrow| stop > at && tokens.is(arrow, "=>"))?;
-    // An arm that ends in a block needs no comma.
-    let end = match next(tokens, arrow + 1, &[",", "=>"]) {
-        Some(later) if tokens.is(later, "=>") => {
-            (arrow..later).find(|&index| starts_statement(tokens, index + 1))? + 1
+
+    /// Forgets the lasting variables that were declared since [`Self::depth`] gave `depth`.
+    pub fn leave(&mut self, depth: usize) {
+        for variable in self.lasting.split_off(depth) {
+            self.apply(Change::End, variable);
         }
-        comma => comma.unwrap_or(tokens.len()),
-    };
-    Some(Binding {
-        variables: variables_in(&tokens[at..stop]),
-        pattern: at..stop,
-        scope: stop..end,
-    })
+    }
+
+    pub fn apply(&mut self, change: Change, variable: Variable) {
+        let count = self.counts.entry(variable).or_default();
+        *count = if change == Change::End {
+            *count - 1
+        } else {
+            *count + 1
+        };
+        self.lasting
+            .extend((change == Change::Lasting).then_some(variable));
+    }
 }
 
-/// The first of `texts` at or after `from`.
-fn next(tokens: &[Token], from: usize, texts: &[&str]) -> Option<usize> {
-    (from..tokens.len()).find(|&index| tokens.is_any(index, texts))
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    Start,
+    Lasting,
+    End,
+}
+
+/// What happens to the variables at which index, in order.
+pub fn changes(tree: &Tree<'_>) -> Vec<(usize, Change, Variable)> {
+    let mut changes = Vec::new();
+    for pattern in tree.nodes().filter(|node| node.shape() == Shape::Pattern) {
+        let Some((owner, from)) = pattern.parent().and_then(scope) else {
+            continue;
+        };
+        for variable in variables_in(pattern.tokens()) {
+            let mut add = |at, change| changes.push((at, change, variable));
+            add(pattern.range().start, Change::Start);
+            add(pattern.range().end, Change::End);
+            if owner.shape() == Shape::Local {
+                add(from, Change::Lasting);
+            } else {
+                add(from, Change::Start);
+                add(owner.range().end, Change::End);
+            }
+        }
+    }
+    changes.sort_unstable();
+    changes
+}
+
+/// For the patterns of `node`: what their scope ends with, and where it starts.
+fn scope(node: Node<'_>) -> Option<(Node<'_>, usize)> {
+    match node.shape() {
+        // A `cfg` may remove it.
+        Shape::Local if node.tokens().is(0, "let") => Some((node, node.range().end)),
+        Shape::Arm => Some((node, node.part(0)?.range().end)),
+        Shape::For | Shape::Closure => Some((node, node.parts().next_back()?.range().start)),
+        Shape::Let => {
+            let mut around = std::iter::successors(node.parent(), |own| own.parent());
+            let test = around.find(|own| own.shape() != Shape::Binary("&&"))?;
+            let last = match test.shape() {
+                Shape::Guard => test.parent()?,
+                _ => test.part(1).filter(|own| own.shape() == Shape::Body)?,
+            };
+            Some((last, node.range().end))
+        }
+        _ => None,
+    }
 }
 
 /// The variables in a list of patterns, each of which may have a type.

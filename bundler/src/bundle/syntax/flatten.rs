@@ -1,6 +1,10 @@
 //! Replaces the invisible brackets around macro fragments by what they mean in plain code.
 
-use super::{Delimiter, Fragment, Gap, Kind, Look, Token, starts_statement};
+use super::grammar::{is_block_like, is_complete};
+use super::macros::standard::is_code;
+use super::outline::{attributes_end, macro_name};
+use super::tree::{Contents, Shape, Tree};
+use super::{Delimiter, Fragment, Gap, Kind, Look, Syntax, Token, extent};
 
 /// Makes fragments visible. Those in a macro's input stay unless `into_macros`, since a fragment
 /// that is passed on matches only as a whole.
@@ -25,6 +29,39 @@ pub fn flatten(tokens: &[Token], into_macros: bool) -> Vec<Token> {
     flat
 }
 
+/// Likewise for the whole of what a rule writes out. At its end a call is a statement, so one that
+/// was matched as an expression needs parentheses to stay one.
+pub(super) fn flatten_expansion(mut tokens: Vec<Token>) -> Vec<Token> {
+    if let Some(last) = tokens.last_mut()
+        && let Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), inner) =
+            &last.kind
+        && is_call(inner)
+    {
+        last.kind = Kind::Group(Delimiter::Paren, inner.clone());
+    }
+    flatten(&tokens, false)
+}
+
+/// Gives braces to a call that ends `statements`, so that it stays a statement at a block's end.
+pub fn as_statement(statements: &mut [Token]) {
+    let Some(input) = statements.len().checked_sub(1) else {
+        return;
+    };
+    if !statements.is_macro_input(input) || is_code(statements, input) {
+        return;
+    }
+    let tree = Tree::read(statements, Contents::Statements);
+    if tree.tail().is_some_and(|tail| tail.shape() == Shape::Macro)
+        && let Kind::Group(delimiter, _) = &mut statements[input].kind
+    {
+        *delimiter = Delimiter::Brace;
+    }
+}
+
+fn is_call(tokens: &[Token]) -> bool {
+    macro_name(tokens, 0).is_some_and(|name| name + 3 == tokens.len())
+}
+
 pub fn has_fragments(tokens: &[Token]) -> bool {
     tokens.any_nested(&|token| matches!(token.kind, Kind::Group(Delimiter::Fragment(_), _)))
 }
@@ -41,31 +78,16 @@ fn spell(
     let has = |inner: &[Token], text: &str| inner.iter().any(|token| token.is(text));
     let needs_parentheses = match fragment {
         Fragment::Expr | Fragment::Expr2021 | Fragment::Literal => {
-            let stands_alone = (before.is_none() || before_is(&[",", ";", "=", "=>", ":"]))
-                && (after.is_none() || after_is(&[",", ";"]))
-                && !goes_on_after_block(&inner);
-            let is_statement = is_block_like(&inner)
-                && !goes_on_after_block(&inner)
-                && before.is_none_or(|token| token.is(";") || token.contents().is_some())
-                && after.is_none_or(|token| {
-                    token.is("#") || !(matches!(token.kind, Kind::Punct(_)) || token.is("as"))
-                });
-            let is_negative_literal =
-                inner.len() == 2 && inner[0].is("-") && matches!(inner[1].kind, Kind::Literal(_));
-            if is_negative_literal {
-                after_is(&["."])
-            } else {
-                let binds_tightly = is_postfix_chain(&inner) && !(is_called && has(&inner, "."));
-                !(stands_alone || is_statement || binds_tightly)
-            }
+            !stays_whole(&inner, before, after)
         }
+        Fragment::Block => before_is(&["..", "..="]),
         Fragment::Pat | Fragment::PatParam => {
-            has(&inner, "|") || (before_is(&["&", "@"]) && inner.len() > 1)
+            has(&inner, "|") || (before_is(&["&", "&&", "mut", "@"]) && inner.len() > 1)
         }
         Fragment::Ty if before_is(&["as"]) && after_is(&["<", "<<"]) => true,
         Fragment::Ty => {
             has(&inner, "+")
-                && (before_is(&["&", "mut", "const", "as"])
+                && (before_is(&["&", "&&", "mut", "const", "as", "->"])
                     || before.is_some_and(|token| matches!(token.kind, Kind::Lifetime(_))))
         }
         _ => false,
@@ -77,13 +99,11 @@ fn spell(
         return vec![Token::delimited(Delimiter::Paren, inner)];
     }
     match fragment {
-        Fragment::Stmt
-            if !after_is(&[";"])
-                && (inner.is(0, "let")
-                    || (after.is_some() && !starts_statement(&inner, inner.len()))) =>
-        {
+        Fragment::Stmt if after_is(&[";"]) || is_complete(&inner) => {}
+        Fragment::Stmt if after.is_some() || inner.is(attributes_end(&inner, 0), "let") => {
             inner.push(Token::punct(";"))
         }
+        Fragment::Stmt => as_statement(&mut inner),
         // In an expression, a path's generic arguments need `::` before them.
         Fragment::Path | Fragment::Ty
             if (fragment == Fragment::Path && !before_is(&["impl", "for", "dyn", ":", "+"]))
@@ -103,18 +123,43 @@ fn spell(
     inner
 }
 
-fn is_block_like(tokens: &[Token]) -> bool {
-    tokens.inside(0, Delimiter::Brace).is_some()
-        || tokens.is_any(
-            0,
-            &["if", "match", "loop", "while", "for", "unsafe", "const"],
-        )
-}
-
-/// At the start of a statement, `if a { b } else { c } - 1` would be two statements.
-fn goes_on_after_block(tokens: &[Token]) -> bool {
-    is_block_like(tokens)
-        && (1..tokens.len()).any(|at| starts_statement(tokens, at) && !tokens.is(at, "else"))
+/// Whether an expression is surely read as one between these two tokens. Parentheses are never
+/// wrong, so any doubt is a no.
+fn stays_whole(inner: &[Token], before: Option<&Token>, after: Option<&Token>) -> bool {
+    let before_is = |texts: &[&str]| before.is_some_and(|token| token.is_any(texts));
+    let after_is = |texts: &[&str]| after.is_some_and(|token| token.is_any(texts));
+    let is_followed_by = |delimiter| after.is_some_and(|token| token.inside(delimiter).is_some());
+    if let [minus, number] = inner
+        && minus.is("-")
+        && matches!(number.kind, Kind::Literal(_))
+    {
+        return !after_is(&[".", "?"])
+            && !is_followed_by(Delimiter::Paren)
+            && !is_followed_by(Delimiter::Bracket);
+    }
+    if is_postfix_chain(inner) {
+        // `a.b` with arguments after it would be a method.
+        return !(is_followed_by(Delimiter::Paren) && inner.iter().any(|token| token.is(".")));
+    }
+    let may_start_statement =
+        before.is_none_or(|token| token.is_any(&[";", "=>"]) || token.contents().is_some());
+    // There it ends a statement by itself, just as it did in its invisible brackets.
+    if may_start_statement && is_block_like(inner) {
+        return true;
+    }
+    let is_set_off = (before.is_none() || before_is(&[",", ";", "=", "=>", ":"]))
+        && (after.is_none() || after_is(&[",", ";"]));
+    // `format!` takes `name = value` for a named argument.
+    let is_named = before_is(&[","]) && inner.is(1, "=");
+    // As a statement, `if a { b } else { c } - 1` would be two, and `m! {}` would have no value.
+    let is_cut_short = || {
+        let statement = || [inner, &[Token::punct(";")]].concat();
+        inner
+            .iter()
+            .any(|token| token.inside(Delimiter::Brace).is_some())
+            && (is_call(inner) || extent(Syntax::Stmt, &statement()) != Some(inner.len() + 1))
+    };
+    is_set_off && !is_named && !(may_start_statement && is_cut_short())
 }
 
 /// Whether an expression binds at least as tightly as a method call wherever it stands.

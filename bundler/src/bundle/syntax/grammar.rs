@@ -8,7 +8,6 @@ use super::{Delimiter, Fragment, Kind, Look, Token};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
-    Arm,
     Expr,
     /// A named or unnamed field of a struct.
     Field,
@@ -85,17 +84,21 @@ impl Skeleton {
 
 /// Whether an expression ends a statement that it starts, as a block or a loop does.
 pub(super) fn is_block_like(expression: &[Token]) -> bool {
-    let may_be =
+    let is_braced =
         |last: &Token| last.contents().is_some() && last.inside(Delimiter::Paren).is_none();
-    let followed = || [expression, &[Token::keyword("let")]].concat();
-    expression.last().is_some_and(may_be)
-        && extent(Syntax::Stmt, &followed()) == Some(expression.len())
+    expression.last().is_some_and(is_braced)
         && !expression.is_macro_input(expression.len() - 1)
+        && is_complete(expression)
+}
+
+/// Whether another statement can follow this one at once.
+pub(super) fn is_complete(statement: &[Token]) -> bool {
+    let followed = [statement, &[Token::keyword("let")]].concat();
+    extent(Syntax::Stmt, &followed) == Some(statement.len())
 }
 
 fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
     match syntax {
-        Syntax::Arm => input.parse::<syn::Arm>().map(drop),
         Syntax::Expr => input.parse::<syn::Expr>().map(drop),
         Syntax::Field if syn::Field::parse_named(&input.fork()).is_ok() => {
             syn::Field::parse_named(input).map(drop)

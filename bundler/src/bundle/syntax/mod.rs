@@ -21,11 +21,10 @@ mod source;
 mod spacing;
 mod symbol;
 mod token;
-#[allow(dead_code)]
 pub mod tree;
 mod trivia;
 
-pub use flatten::{flatten, has_fragments};
+pub use flatten::{as_statement, flatten, has_fragments};
 pub use generated::generated;
 pub use grammar::{Syntax, exact_extent, extent};
 pub use lex::{OPERATORS, is_keyword, lex, lex_with_docs, shebang_length};

@@ -6,11 +6,16 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit::{self, Visit};
 
 use super::grammar::append_skeleton;
-use super::{Delimiter, Fragment, Kind, Token};
+use super::{Delimiter, Fragment, Kind, Look, Token};
 
 /// The names that a list of patterns binds, each of which may have a type. None of them if the
 /// tokens are no such list, and none of a pattern that an attribute may remove.
 pub fn bound_names(list: &[Token]) -> Vec<&Token> {
+    if let [name] = &list[usize::from(list.is(0, "mut"))..]
+        && name.ident().is_some()
+    {
+        return vec![name];
+    }
     let mut names = Vec::new();
     let stream = numbered(list, &mut names);
     let mut bound = Bound(Vec::new());

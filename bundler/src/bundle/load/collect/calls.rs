@@ -11,6 +11,7 @@ use crate::bundle::load::{
     Builtins, Call, Caller, Cfg, EXPANSION_LIMIT, Found, Item, ItemId, ItemKind, MacroScope,
     MacroUse, Meta, Mode, Namespace, Path, Program, TOO_DEEP,
 };
+use crate::bundle::syntax::macros::TOO_LARGE;
 use crate::bundle::syntax::outline::macro_name;
 use crate::bundle::syntax::{CrateId, Delimiter, Gap, Look, Token};
 
@@ -162,10 +163,14 @@ impl Collector<'_, '_> {
             }
             Ok(None) => self.leave_opaque(call),
             Err(error) => {
-                let message = format!(
-                    "{}: {error:#}",
-                    self.program.sources.place(self.program[call].span)
-                );
+                let outermost = self.program.tree.outermost_call(call);
+                let blamed = if self.runaways.contains(&outermost) {
+                    outermost
+                } else {
+                    call
+                };
+                let place = self.program.sources.place(self.program[blamed].span);
+                let message = format!("{place}: {error:#}");
                 self.add_broken(&self.inside_call(site, call, Cfg::TRUE), "", &[], message);
             }
         }
@@ -258,7 +263,15 @@ impl Collector<'_, '_> {
         {
             let inside = self.inside_call(site, call, condition);
 
-            let Some(expansion) = self.program.expand_rules(definition, &mut arguments) else {
+            let budget = self.budgets.entry(outermost).or_default();
+            let Some(expansion) = self
+                .program
+                .expand_rules(definition, &mut arguments, budget)
+            else {
+                if budget.is_spent() {
+                    self.runaways.push(outermost);
+                    anyhow::bail!(TOO_LARGE);
+                }
                 return Ok(None);
             };
             if self.program.matches_otherwise(&expansion) {

@@ -10,12 +10,15 @@ use std::rc::Rc;
 use calls::Deferred;
 use modules::Folder;
 
+use rustc_hash::FxHashMap;
+
 use super::attributes::{condition_of, inner_attributes_end, is_builtin};
 use super::{
     Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Place, Program, conditional, meta_name,
     use_tree,
 };
 use crate::bundle::graph::Role;
+use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::{self, Form, Outline};
 use crate::bundle::syntax::{Delimiter, Look, Span, Token};
 
@@ -63,6 +66,8 @@ pub struct Collector<'p, 'a> {
     deferred: Vec<Deferred>,
     /// Calls whose expansion has no end.
     runaways: Vec<ItemId>,
+    /// What each call in the source has taken so far.
+    budgets: FxHashMap<ItemId, Budget>,
 }
 
 impl<'p, 'a> Collector<'p, 'a> {
@@ -71,6 +76,7 @@ impl<'p, 'a> Collector<'p, 'a> {
             program,
             deferred: Vec::new(),
             runaways: Vec::new(),
+            budgets: FxHashMap::default(),
         }
     }
 

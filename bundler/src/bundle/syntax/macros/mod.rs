@@ -1,15 +1,18 @@
 //! Expands `macro_rules!`, on tokens alone.
 
+mod budget;
 mod contexts;
 mod fragment;
 mod matcher;
 pub mod standard;
 mod transcribe;
 
+pub use budget::{Budget, TOO_LARGE};
 pub use contexts::Contexts;
 use matcher::{Attempt, Matcher};
 
-use super::{CrateId, Kind, Look, SourceMap, Token, Tokens, flatten};
+use super::flatten::flatten_expansion;
+use super::{CrateId, Kind, Look, SourceMap, Token, Tokens};
 use crate::support::Edition;
 
 /// The rules of one `macro_rules!`.
@@ -51,18 +54,20 @@ impl Rules {
     }
 
     /// Expands one step, with `context` mapping the hygiene context of the macro's own tokens.
-    /// `None` if no rule matches, or if it cannot be told which does.
+    /// `None` if no rule matches, if it cannot be told which does, or if `budget` is spent.
     pub fn expand(
         &self,
         arguments: &[Token],
         context: &mut dyn FnMut(u32) -> u32,
+        budget: &mut Budget,
     ) -> Option<Expansion> {
+        budget.spend_on_call()?;
         let mut rules = Vec::new();
         for (index, (matcher, transcriber)) in self.0.iter().enumerate() {
             match matcher.run(arguments)? {
                 Attempt::Rejected { by_parser } => rules.extend(by_parser.then_some(index)),
                 Attempt::Split(operator, at) => {
-                    return self.expand(&split(arguments, operator, at), context);
+                    return self.expand(&split(arguments, operator, at), context, budget);
                 }
                 Attempt::Matched {
                     bindings,
@@ -70,10 +75,8 @@ impl Rules {
                     since,
                 } => {
                     rules.push(index);
-                    let tokens = flatten(
-                        &transcribe::transcribe(transcriber, &bindings, context)?,
-                        false,
-                    );
+                    let written = transcribe::transcribe(transcriber, &bindings, context, budget)?;
+                    let tokens = flatten_expansion(written);
                     return Some(Expansion {
                         tokens,
                         rules,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Expansion, Rules};
+use super::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, SourceMap, Token, flatten, lex};
 use crate::support::Edition;
 
@@ -20,9 +20,11 @@ fn parse(rules: &str, edition: Edition) -> Option<Rules> {
 
 #[track_caller]
 fn expand(rules: &str, arguments: &str) -> Option<Expansion> {
-    parse(rules, Edition::E2024)
-        .expect(rules)
-        .expand(&tokens(arguments), &mut |_| CONTEXT)
+    parse(rules, Edition::E2024).expect(rules).expand(
+        &tokens(arguments),
+        &mut |_| CONTEXT,
+        &mut Budget::default(),
+    )
 }
 
 fn spelled(tokens: &[Token]) -> String {
@@ -160,7 +162,9 @@ fn fragments_follow_the_edition_of_their_macro() {
     ] {
         for edition in [Edition::E2018, Edition::E2021, Edition::E2024] {
             let rules = parse(&format!("($x:{fragment}) => {{}}"), edition).unwrap();
-            let matches = rules.expand(&tokens(arguments), &mut |_| CONTEXT).is_some();
+            let matches = rules
+                .expand(&tokens(arguments), &mut |_| CONTEXT, &mut Budget::default())
+                .is_some();
             assert_eq!(matches, edition >= since, "`{arguments}` in {edition}");
         }
     }
@@ -188,7 +192,11 @@ fn a_fragment_that_is_passed_on_matches_only_as_a_whole() {
         ("$($x:tt)*", "1 + 2", "parts"),
     ] {
         let outer = expand(&format!("({matcher}) => {{ inner!($($x)*) }}"), arguments).unwrap();
-        let expansion = inner.expand(outer.tokens[2].contents().unwrap(), &mut |_| CONTEXT);
+        let expansion = inner.expand(
+            outer.tokens[2].contents().unwrap(),
+            &mut |_| CONTEXT,
+            &mut Budget::default(),
+        );
         assert_eq!(spelled(&expansion.unwrap().tokens), expected);
     }
 }
@@ -265,7 +273,11 @@ fn random_rules_and_calls_never_panic() {
         let edition = random.choice([Edition::E2015, Edition::E2024]).unwrap();
         let outcome = std::panic::catch_unwind(|| {
             let arguments = lex(&arguments, 0, edition).ok()?;
-            let expansion = parse(&rules, edition)?.expand(&arguments, &mut |_| CONTEXT)?;
+            let expansion = parse(&rules, edition)?.expand(
+                &arguments,
+                &mut |_| CONTEXT,
+                &mut Budget::default(),
+            )?;
             Some(flatten(&expansion.tokens, true).len())
         });
         let outcome = outcome.unwrap_or_else(|_| panic!("{rules} on `{arguments}`"));

@@ -1,23 +1,22 @@
 //! Writes out a rule's body with its variables filled in.
 
+use super::Budget;
 use super::matcher::{Binding, repetition_suffix};
 use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Symbol, Token};
-
-/// Bounds one expansion, so that a macro which doubles its input ends in a refusal.
-const TOKEN_LIMIT: usize = 5_000_000;
 
 /// `None` if the repetitions do not fit the bindings.
 pub fn transcribe(
     body: &[Token],
     bindings: &[(Symbol, Binding<'_>)],
     context: &mut dyn FnMut(u32) -> u32,
+    budget: &mut Budget,
 ) -> Option<Vec<Token>> {
     let mut output = Vec::new();
     Transcriber {
         bindings,
         context,
         indices: Vec::new(),
-        tokens_left: TOKEN_LIMIT,
+        budget,
     }
     .write(body, &mut output)?;
     Some(output)
@@ -28,14 +27,14 @@ struct Transcriber<'b, 'a> {
     context: &'b mut dyn FnMut(u32) -> u32,
     /// The current round of each enclosing repetition.
     indices: Vec<usize>,
-    tokens_left: usize,
+    budget: &'b mut Budget,
 }
 
 impl<'b, 'a> Transcriber<'b, 'a> {
     fn write(&mut self, body: &[Token], output: &mut Vec<Token>) -> Option<()> {
         let mut at = 0;
         while let Some(token) = body.get(at) {
-            self.tokens_left = self.tokens_left.checked_sub(1)?;
+            self.budget.spend(usize::from(!token.is("$")))?;
             let first = output.len();
             if token.is("$")
                 && let Some(inner) = body.inside(at + 1, Delimiter::Paren)
@@ -52,6 +51,7 @@ impl<'b, 'a> Transcriber<'b, 'a> {
                 let Binding::One(fragment, tokens) = binding else {
                     return None;
                 };
+                self.budget.spend_on(tokens)?;
                 match (fragment, tokens) {
                     (Fragment::Tt | Fragment::Ident | Fragment::Lifetime, _) => {
                         output.extend_from_slice(tokens)
@@ -64,7 +64,10 @@ impl<'b, 'a> Transcriber<'b, 'a> {
                 at += 2;
             } else {
                 let mut copy = match &token.kind {
-                    Kind::Group(Delimiter::Fragment(_), _) => self.in_new_context(token),
+                    Kind::Group(Delimiter::Fragment(_), inner) => {
+                        self.budget.spend_on(inner)?;
+                        self.in_new_context(token)
+                    }
                     Kind::Group(_, inner) => {
                         let mut contents = Vec::with_capacity(inner.len());
                         self.write(inner, &mut contents)?;

@@ -12,10 +12,13 @@
 //! ```
 
 mod read;
+mod run;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
+
+pub use run::Run;
 
 use super::{Delimiter, Look, Symbol, Token};
 
@@ -161,12 +164,13 @@ impl<'t> Tree<'t> {
     /// What the bracket at `at` holds.
     pub fn inside(&self, at: usize) -> Contents {
         let known = self.insides.get(at).copied().flatten();
-        let may_be_code = self.contents.is_none()
-            || self.tokens.is_macro_input(at)
-            || (self.entries.is_empty() && self.tokens.inside(at, Delimiter::Brace).is_some());
-        known.unwrap_or(match may_be_code {
-            true => Contents::Unknown,
-            false => Contents::Other,
+        known.unwrap_or(match self.contents {
+            _ if self.tokens.is_macro_input(at) => Contents::Unknown,
+            None | Some(Contents::Other) if self.tokens.inside(at, Delimiter::Brace).is_some() => {
+                Contents::Unknown
+            }
+            None => Contents::Expressions,
+            _ => Contents::Other,
         })
     }
 

@@ -54,6 +54,8 @@ fn length(syntax: &impl ToTokens) -> usize {
 
 impl Reader<'_> {
     fn all(&mut self, input: ParseStream<'_>, contents: Contents) -> Option<()> {
+        let inner_attributes = input.call(syn::Attribute::parse_inner).ok()?;
+        self.skip(inner_attributes.iter().map(length).sum());
         while !input.is_empty() {
             match contents {
                 Contents::Arms => self.arm(&input.parse().ok()?)?,
