@@ -70,7 +70,9 @@ impl Call {
         let arguments = match (&feedback, protocol) {
             // Validators append a file name to the folder's, so it must end in a separator.
             (Some(folder), _) => vec![input.into(), answer.into(), folder.join("")],
-            (None, Protocol::Atcoder) => vec![input.into(), output.into()],
+            (None, Protocol::Atcoder | Protocol::WithoutAnswer) => {
+                vec![input.into(), output.into()]
+            }
             (None, _) => vec![input.into(), output.into(), answer.into()],
         };
         Self {
@@ -86,7 +88,7 @@ impl Call {
         match self.protocol {
             Protocol::Testlib => vec![0, TESTLIB_POINTS],
             Protocol::Kattis => vec![KATTIS_ACCEPTS],
-            Protocol::ExitCode | Protocol::Atcoder => vec![0],
+            Protocol::ExitCode | Protocol::Atcoder | Protocol::WithoutAnswer => vec![0],
         }
     }
 
@@ -173,7 +175,11 @@ impl Call {
             (Testlib, Code(KATTIS_ACCEPTS | KATTIS_REJECTS)) => needs("kattis"),
             (Testlib, Code(RUST_PANICS)) => needs("exit-code"),
             (Kattis, Code(_)) => (Verdict::Fail, format!("{ended}, not 42 or 43")),
-            (ExitCode | Atcoder, exit) if has_aborted || matches!(exit, Code(_)) => rejected,
+            (ExitCode | Atcoder | WithoutAnswer, exit)
+                if has_aborted || matches!(exit, Code(_)) =>
+            {
+                rejected
+            }
             _ => (Verdict::Fail, ended),
         }
     }

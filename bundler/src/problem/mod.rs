@@ -5,6 +5,7 @@ mod catalog;
 pub mod contests;
 pub mod judges;
 pub mod layout;
+pub mod loose;
 pub mod naming;
 pub mod package;
 pub mod page;

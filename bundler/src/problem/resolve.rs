@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::catalog::{Catalog, SETTINGS_FILE};
-use super::package::CaseOverride;
+use super::package::{CaseOverride, Listed};
 use super::{Compare, JudgeProfile, ProblemPackage, Settings};
 use crate::support::files;
 use crate::workspace::Binary;
@@ -31,10 +31,17 @@ impl Problem {
     /// Its own folder, then that of the package whose cases it takes as well.
     pub fn case_folders(&self) -> impl Iterator<Item = &Path> {
         let package = self.package.iter().filter(|package| package.gives_cases);
-        let others = package
+        let others = (package.filter(|package| package.listed.is_none()))
             .map(|package| &*package.root)
             .filter(|root| *root != self.fixtures);
         std::iter::once(&*self.fixtures).chain(others)
+    }
+
+    /// The cases that another tool's file adds to those in its folders.
+    pub fn listed(&self) -> Option<&Listed> {
+        (self.package.as_ref().filter(|package| package.gives_cases))?
+            .listed
+            .as_ref()
     }
 
     /// Gathers the settings of `binary`. `fixtures` stands in for its usual fixture folder.
@@ -89,6 +96,20 @@ impl Problem {
             package
                 .iter_mut()
                 .for_each(|package| package.gives_cases = false);
+        }
+        if package.is_none() {
+            package = ProblemPackage::of_another_tool(&catalog.workspace, binary)?;
+            if let Some(package) = &mut package {
+                package.gives_cases = fixtures == usual;
+                // The page counts as one in `problem.toml` would.
+                if particular.url.is_none()
+                    && let Some(url) = package.url()
+                {
+                    let judge = layout.judges.for_url(url).map(|judge| judge.id.clone());
+                    settings.judge = particular.judge.clone().or(judge).or(settings.judge);
+                    settings.url = Some(url.clone());
+                }
+            }
         }
         let (mut settings, mut exceptions) = match &mut package {
             Some(package) => package.under(&settings, &particular),

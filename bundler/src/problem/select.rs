@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
+use super::package::compete::Entry;
 use super::{Catalog, contests, roles};
 use crate::support::keys;
 use crate::workspace::find::{listing, matches, qualified, spelled};
@@ -63,6 +64,10 @@ fn find<'a>(
     let is_near = |binary: &&Binary| [current, contest].contains(&Some(&binary.package));
 
     let mut exact = spelled(name, &all);
+    exact.extend(
+        aliased(catalog, name, &all)
+            .filter(|binary| !same_name(&binary.name, names::split(name).1)),
+    );
     prefer(&mut exact, |binary| !binary.is_example);
     prefer(&mut exact, |binary| Some(&*binary.package) == current);
     prefer(&mut exact, is_near);
@@ -111,6 +116,20 @@ fn find<'a>(
             listing(exact.iter().map(|binary| qualified(binary)))
         ),
     }
+}
+
+/// The candidates that cargo-compete calls `NAME` or `PACKAGE/NAME`.
+fn aliased<'a>(
+    catalog: &Catalog,
+    name: &str,
+    candidates: &[&'a Binary],
+) -> impl Iterator<Item = &'a Binary> {
+    let (package, name) = names::split(name);
+    candidates.iter().copied().filter(move |binary| {
+        let entry = (catalog.workspace.package_of(binary)).and_then(|own| Entry::of(own, binary));
+        entry.is_some_and(|entry| names::clash(entry.alias, name))
+            && package.is_none_or(|package| same_name(&binary.package, package))
+    })
 }
 
 /// The problems whose names start with `name`, in either letter case.

@@ -116,6 +116,15 @@ pub enum Compare {
     Tokens,
     Lines,
     Exact,
+    /// cargo-compete's `Lines`: only the kind of line end, and the last one, do not count.
+    #[value(skip)]
+    WholeLines,
+    /// cargo-compete's `Float`: the same tokens on each line, with an error relative to the output.
+    #[value(skip)]
+    NumbersByLine,
+    /// CPH's: whitespace counts neither at the ends of a line nor at those of the text.
+    #[value(skip)]
+    TrimmedLines,
 }
 
 /// How a checker or an interactor is called.
@@ -126,6 +135,9 @@ pub enum Protocol {
     Kattis,
     ExitCode,
     Atcoder,
+    /// CPH's: as `ExitCode`, but the checker gets only the input and the output.
+    #[value(skip)]
+    WithoutAnswer,
 }
 
 /// Which of two scores is the better.

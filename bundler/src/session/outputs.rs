@@ -80,10 +80,7 @@ fn places<'a>(
     folder: &Path,
     is_scored: bool,
 ) -> Result<HashMap<&'a Path, PathBuf>> {
-    let mut all = Vec::new();
-    for home in problem.case_folders() {
-        all.extend(fixtures::find(home)?.cases);
-    }
+    let all = fixtures::of(problem)?.cases;
     // A scored problem has no answers: in its `out/` are the outputs of an earlier run.
     let answers = all
         .iter()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::ptr;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
@@ -107,18 +107,14 @@ pub(super) fn cases(
             problem.label
         )));
     }
-    let mut cases = Vec::new();
-    for folder in problem.case_folders() {
-        let found = fixtures::find(folder)?;
-        for stray in &found.strays {
-            session.warn(format!(
-                "{} is an answer without an input",
-                files::shown(stray)
-            ));
-        }
-        cases.extend(found.cases);
+    let found = fixtures::of(problem)?;
+    for stray in &found.strays {
+        session.warn(format!(
+            "{} is an answer without an input",
+            files::shown(stray)
+        ));
     }
-    Ok(choose(session, problem, patterns, cases))
+    Ok(choose(session, problem, patterns, found.cases))
 }
 
 fn choose(
@@ -129,6 +125,17 @@ fn choose(
 ) -> Result<Vec<Case>> {
     let (label, folder) = (&problem.label, files::shown(&problem.fixtures));
     prepare::ensure_judgeable(problem)?;
+    if let Some(listed) = problem.listed().filter(|_| cases.is_empty()) {
+        let state = if listed.file.exists() {
+            "lists none"
+        } else {
+            "is missing"
+        };
+        bail!(
+            "`{label}` has no cases: {} {state}, and {folder} has none",
+            files::shown(&listed.file)
+        );
+    }
     ensure!(
         !cases.is_empty(),
         "`{label}` has no cases; put files such as 1.in and 1.out in {folder}"
@@ -139,7 +146,7 @@ fn choose(
     }
     ensure!(
         !cases.is_empty(),
-        "no case of `{label}` matches `--case`; those in {folder} have names such as {first:?}"
+        "no case of `{label}` matches `--case`; they have names such as {first:?}"
     );
     for pattern in patterns {
         if !cases.iter().any(|case| case.matches(pattern)) {

@@ -59,6 +59,10 @@ pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
     let (mut not_ready, mut others) = (Vec::new(), Vec::new());
     for problem in selected {
         (problem.case_folders()).for_each(|folder| session.watched.add_cases(folder));
+        if let Some(listed) = problem.listed() {
+            (listed.sources.iter().chain([&listed.file]))
+                .for_each(|path| session.watched.add(path));
+        }
         match suite::cases(session, &problem, &plan.cases) {
             Ok(Ok(cases)) => {
                 suites.push(cases);

@@ -14,7 +14,7 @@ use super::event::{self, Event, Observer};
 use super::watched::Watched;
 use super::{Options, Session, Status};
 use crate::judge::fixtures;
-use crate::problem::Catalog;
+use crate::problem::{Catalog, loose};
 use crate::support::files;
 use crate::workspace::{CargoOptions, Workspace};
 
@@ -32,6 +32,7 @@ pub fn run(
     observer: &mut dyn Observer,
     mut work: impl FnMut(&mut Session<'_>) -> Result<Status>,
 ) -> Result<Status> {
+    let cargo = &loose::adopt(cargo)?;
     let manifest = match cargo.nearest_manifest() {
         Some(manifest) if watch && manifest.is_file() => std::path::absolute(manifest)?,
         _ => return work(&mut Session::new(&Catalog::load(cargo)?, options, observer)),

@@ -15,6 +15,7 @@ mod explain;
 mod init;
 mod judges;
 mod listen;
+mod moving;
 mod names;
 mod new;
 mod packages;

@@ -20,6 +20,12 @@ pub struct Gap {
     whole: u64,
     /// The part after the last newline.
     last_line: u64,
+    /// With each CRLF as LF; and that, without its last byte.
+    folded: u64,
+    folded_but_last: u64,
+    last: u8,
+    /// Whether no token comes before it.
+    is_first: bool,
 }
 
 impl Gap {
@@ -31,7 +37,27 @@ impl Gap {
                 at_end || (self.newlines, self.last_line) == (other.newlines, other.last_line)
             }
             Compare::Exact => (self.length, self.whole) == (other.length, other.whole),
+            Compare::WholeLines if at_end => {
+                let text = |gap: &Self| match gap.last {
+                    b'\n' => gap.folded_but_last,
+                    _ => gap.folded,
+                };
+                (self.last_lines(), text(self)) == (other.last_lines(), text(other))
+            }
+            Compare::WholeLines => self.folded == other.folded,
+            Compare::NumbersByLine if at_end => self.last_lines() == other.last_lines(),
+            Compare::NumbersByLine => self.newlines == other.newlines,
+            Compare::TrimmedLines => {
+                let is_alike = self.newlines > 0 || self.whole == other.whole;
+                self.is_first || at_end || is_alike && self.newlines == other.newlines
+            }
         }
+    }
+
+    /// At the end of a text, how many lines `str::lines` has yet to give.
+    fn last_lines(&self) -> u64 {
+        let is_empty = self.is_first && self.length == 0;
+        self.newlines + u64::from(self.last != b'\n' && !is_empty)
     }
 
     fn push(&mut self, byte: u8) {
@@ -40,6 +66,10 @@ impl Gap {
         self.length += 1;
         self.newlines += u64::from(byte == b'\n');
         self.whole = mix(self.whole);
+        if (self.last, byte) != (b'\r', b'\n') {
+            self.folded_but_last = self.folded;
+        }
+        (self.folded, self.last) = (mix(self.folded_but_last), byte);
         self.last_line = if byte == b'\n' {
             0
         } else {
@@ -97,7 +127,10 @@ impl<R: BufRead + Seek> Lexer<R> {
     /// Reads the next gap and the token after it.
     pub fn advance(&mut self) -> io::Result<()> {
         self.start += self.token.len() as u64;
-        self.gap = Gap::default();
+        self.gap = Gap {
+            is_first: self.start == 0,
+            ..Gap::default()
+        };
         self.token.clear();
         loop {
             let block = self.input.fill_buf()?;

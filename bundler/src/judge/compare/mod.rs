@@ -134,6 +134,10 @@ impl Comparison {
         if let Some(Tolerance { absolute, relative }) = self.tolerance
             && let Some((expected, found)) = expected.number().zip(found.number())
         {
+            if self.mode == Some(Compare::NumbersByLine) {
+                let error = (expected - found).abs();
+                return error <= absolute || (error / found).abs() <= relative;
+            }
             if found.is_nan() && !self.as_kattis {
                 return false;
             }

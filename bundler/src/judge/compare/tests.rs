@@ -53,6 +53,55 @@ fn a_hint_names_the_flags_that_would_change_the_verdict() {
 }
 
 #[test]
+fn the_modes_of_other_tools_are_as_their_definitions() {
+    type Lines = fn(&str) -> Vec<String>;
+    let definitions: [(Compare, Lines); 3] = [
+        (Compare::WholeLines, |text| {
+            text.lines().map(String::from).collect()
+        }),
+        (Compare::TrimmedLines, |text| {
+            text.trim().lines().map(|line| line.trim().into()).collect()
+        }),
+        (Compare::NumbersByLine, |text| {
+            let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
+            text.lines().map(words).collect()
+        }),
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..5000 {
+        let [answer, output]: [String; 2] = [(); 2].map(|()| {
+            let piece =
+                |random: &mut fastrand::Rng| ["a", " ", "\t", "\n", "\r\n"][random.usize(..5)];
+            (0..random.usize(..5)).map(|_| piece(&mut random)).collect()
+        });
+        for (mode, lines) in definitions {
+            let is_right = compare(plain(mode), &answer, &output).is_none();
+            assert_eq!(
+                is_right,
+                lines(&answer) == lines(&output),
+                "{mode:?} {answer:?} {output:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn cargo_competes_error_is_relative_to_the_output() {
+    let rules = Comparison {
+        tolerance: Some(Tolerance {
+            absolute: 0.0,
+            relative: 0.5,
+        }),
+        ..plain(Compare::NumbersByLine)
+    };
+    let is_right = |output| compare(rules, "10 x", output).is_none();
+    assert_eq!(
+        ["20 x", "21 x", "6 x", "10 y"].map(is_right),
+        [true, false, false, false]
+    );
+}
+
+#[test]
 fn the_two_tolerances_are_apart() {
     for (absolute, relative, equal) in [(0.1, 0.0, [true, false]), (0.0, 0.1, [false, true])] {
         let tolerance = Some(Tolerance { absolute, relative });

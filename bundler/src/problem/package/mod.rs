@@ -1,8 +1,12 @@
-//! Problem packages: the cases, limits and tools that a problem's setter has published.
+//! Problem packages: the cases, limits and tools that a problem's setter has published, or that
+//! another tool keeps.
 
+pub mod compete;
+pub(super) mod cph;
 mod kattis;
 mod kattis_flags;
 mod library_checker;
+mod listed;
 mod polygon;
 mod yaml;
 
@@ -14,6 +18,8 @@ use anyhow::{Context, Result};
 
 use super::{Compare, Protocol, Settings, Tool};
 use crate::support::files::{self, shown};
+use crate::workspace::{Binary, Workspace};
+pub use listed::Listed;
 
 /// Fills in a package from the text of the file that marks it.
 type Reader = fn(&mut ProblemPackage, &Path, &str) -> Result<()>;
@@ -33,6 +39,8 @@ pub struct ProblemPackage {
     pub root: PathBuf,
     /// Whether its cases are the ones to run, or only its rules count.
     pub gives_cases: bool,
+    /// Its cases, if a file lists them and they are not found below `root`.
+    pub listed: Option<Listed>,
     /// Why its cases cannot be run yet.
     unready: Option<String>,
     /// Why no case can be judged by its rules.
@@ -80,6 +88,36 @@ impl ProblemPackage {
             }
         }
         Ok(None)
+    }
+
+    /// What cargo-compete, or else CPH, keeps for `binary`.
+    pub(super) fn of_another_tool(workspace: &Workspace, binary: &Binary) -> Result<Option<Self>> {
+        let slot = binary.source.to_string_lossy();
+        let scratch = workspace.results.cache.path("cases", &slot);
+        let read = |package| compete::read(package, binary, &workspace.root, &scratch);
+        match workspace
+            .package_of(binary)
+            .map(read)
+            .transpose()?
+            .flatten()
+        {
+            None => cph::read(&binary.source, &scratch),
+            found => Ok(found),
+        }
+    }
+
+    fn listing(listed: Listed, root: &Path) -> Self {
+        Self {
+            root: root.to_owned(),
+            gives_cases: true,
+            listed: Some(listed),
+            ..Self::default()
+        }
+    }
+
+    /// The problem's page, if the package says.
+    pub(super) fn url(&self) -> Option<&String> {
+        self.settings.url.as_ref()
     }
 
     /// The package that a `package` setting names. A bundle can be made without its checkout.
@@ -132,6 +170,10 @@ impl ProblemPackage {
         // A Kattis package has one validator, and a tool of the user's own takes its place.
         if has_tool(all) && is_kattis {
             (rules.checker, rules.interactor) = (None, None);
+        }
+        // Another tool's checker is called in a way of its own.
+        if has_tool(all) && self.listed.is_some() {
+            rules.checker = None;
         }
         if rules.checker.is_none() && rules.interactor.is_none() {
             rules.protocol = None;
@@ -221,5 +263,7 @@ fn quantity<T: std::str::FromStr>(number: &str, unit: &str) -> Result<T> {
     value.with_context(|| format!("{number:?} is not a limit in {unit}"))
 }
 
+#[cfg(test)]
+mod listed_tests;
 #[cfg(test)]
 mod tests;

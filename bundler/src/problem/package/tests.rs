@@ -77,9 +77,9 @@ fn a_broken_file_gets_an_error_with_its_place() {
         (
             "problem.yaml",
             "limits:\n  memory: lots",
-            "problem.yaml, `limits.memory`: \"lots\"",
+            "problem.yaml:2, `limits.memory`: \"lots\"",
         ),
-        ("problem.yaml", "limits: 2", "problem.yaml, `limits."),
+        ("problem.yaml", "limits: 2", "problem.yaml:1, `limits."),
         (
             "problem.yaml",
             "limits: {time_limit: 0}",
