@@ -15,6 +15,7 @@ mod syntax;
 pub use batch::bundle_all;
 pub use emit::{BANNER, Origins};
 pub use refine::{Bundle, KeptItem, Options, Progress, Request, Step};
+pub use rustc::TooNew;
 pub use rustc::Toolchain;
 #[cfg(fuzzing)]
 pub use syntax::{SourceMap, flatten, lex, macros::Rules};

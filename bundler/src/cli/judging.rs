@@ -72,6 +72,14 @@ pub struct JudgeFlags {
     bundling: BundleFlags,
 }
 
+#[derive(Debug, clap::Args)]
+#[command(about = None)]
+pub struct SolutionFlag {
+    /// Judge this C++, Python or Rust file, or this command, in place of your solution
+    #[arg(long, value_name = "FILE", conflicts_with = "debug")]
+    pub solution: Option<Tool>,
+}
+
 /// What to do with the results of a problem's cases.
 #[derive(Debug, Default, clap::Args)]
 #[command(about = None)]
@@ -115,6 +123,7 @@ impl JudgeFlags {
             flags: self.settings(),
             fixtures: self.fixtures.clone(),
             debug: self.debug,
+            solution: None,
         }
     }
 

@@ -3,16 +3,18 @@
 use anyhow::{Result, ensure};
 
 use super::{added, ui};
-use crate::contest::{editor, scaffold};
+use crate::contest::{editor, scaffold, tools};
 use crate::problem::{Catalog, Page};
 use crate::session::Status;
+use crate::support::files::shown;
 use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
   cargo solo new a
   cargo solo new watermelon --url https://codeforces.com/problemset/problem/4/A
-  cargo solo new abc301/a b c     all in package `abc301`, which is made if it is missing";
+  cargo solo new abc301/a b c     all in package `abc301`, which is made if it is missing
+  cargo solo new a_reference      a tool of `a`; or a_generator, a_checker, a_interactor, a_scorer";
 
 /// Start a problem: its solution, its folder of cases and its problem.toml
 #[derive(Debug, clap::Args)]
@@ -42,12 +44,19 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
             package = &name[..name.len() - bare.len()];
         }
         let catalog = Catalog::load(cargo)?;
-        let reported =
-            scaffold::add_problem(&catalog, &format!("{package}{bare}"), &page).map(|added| {
-                added::report(&catalog, &added, &page);
-                first.get_or_insert(added.binary);
-                added.fault.map_or(Ok(Status::Yes), Err)
-            });
+        let name = &format!("{package}{bare}");
+        if page.url.is_none()
+            && let Some(tool) = tools::add_tool(&catalog, name)?
+        {
+            let (source, role, problem) = (shown(&tool.source), tool.role, tool.problem);
+            ui::status("Created", format!("{source}, the {role} of {problem}"));
+            continue;
+        }
+        let reported = scaffold::add_problem(&catalog, name, &page).map(|added| {
+            added::report(&catalog, &added, &page);
+            first.get_or_insert(added.binary);
+            added.fault.map_or(Ok(Status::Yes), Err)
+        });
         outcome = outcome.max(ui::settle(reported.flatten())?);
         last = Some(catalog);
     }

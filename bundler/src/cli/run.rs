@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::flags::BundleFlags;
+use super::judging::SolutionFlag;
 use crate::problem::Settings;
 use crate::session::run::{self, Streams};
 use crate::session::{Options, Status};
@@ -33,6 +34,9 @@ pub struct Args {
     #[arg(long)]
     debug: bool,
 
+    #[command(flatten)]
+    other: SolutionFlag,
+
     /// Stop after this much CPU time [default: never]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
     time_limit: Option<TimeLimit>,
@@ -60,6 +64,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
             ..args.bundling.settings()
         },
         debug: args.debug,
+        solution: args.other.solution.clone(),
         ..Options::one(args.name.as_deref())
     };
     let streams = Streams {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::judging::JudgeFlags;
+use super::judging::{JudgeFlags, SolutionFlag};
 use crate::problem::{Settings, Tool};
 use crate::session::{Status, stress, watch};
 use crate::support::TimeSpan;
@@ -40,11 +40,14 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_size: Option<u64>,
     #[command(flatten)]
+    other: SolutionFlag,
+    #[command(flatten)]
     flags: JudgeFlags,
 }
 
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     let mut options = args.flags.options(args.name.as_slice());
+    options.solution.clone_from(&args.other.solution);
     options.flags = Settings {
         generator: args.generator.clone(),
         reference: args.reference.clone(),

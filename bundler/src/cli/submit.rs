@@ -28,7 +28,7 @@ const FLAGS_OF_TEST_ALONE: [&str; 3] = ["debug", "watch", "json"];
 pub struct Args {
     /// The binary to submit [default: the problem edited last]
     name: Option<String>,
-    /// Submit although a case fails, or there is none
+    /// Submit without testing or checking
     #[arg(long)]
     force: bool,
     /// Hand over the bundle of a kept scored run: a label, a number, `best` or `last`

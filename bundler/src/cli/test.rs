@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::judging::{JudgeFlags, SuiteFlags};
+use super::judging::{JudgeFlags, SolutionFlag, SuiteFlags};
 use super::render::summary;
 use crate::session::{Options, Session, Status, test, watch};
 use crate::workspace::CargoOptions;
@@ -33,7 +33,7 @@ pub struct Args {
     cases: Vec<glob::Pattern>,
     /// Run only the problems that have not passed with this bundle, these cases and these rules
     #[arg(long, help_heading = "Many problems")]
-    #[arg(conflicts_with_all = ["cases", "debug", "label", "against", "save_output"])]
+    #[arg(conflicts_with_all = ["cases", "debug", "solution", "label", "against", "save_output"])]
     changed: bool,
     /// Fail if a problem has no cases to run, and do not skip it
     #[arg(long, help_heading = "Many problems")]
@@ -41,6 +41,8 @@ pub struct Args {
     /// Write a Markdown table of the results to FILE
     #[arg(long, value_name = "FILE", help_heading = "Many problems")]
     summary: Option<PathBuf>,
+    #[command(flatten)]
+    other: SolutionFlag,
     #[command(flatten)]
     suite: SuiteFlags,
     #[command(flatten)]
@@ -51,7 +53,8 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     let (flags, summary) = (&args.flags, args.summary.as_deref());
     summary.map_or(Ok(()), summary::ensure_replaceable)?;
     let options = Options {
-        last: args.last,
+        last: args.last || args.other.solution.is_some(),
+        solution: args.other.solution.clone(),
         ..flags.options(&args.names)
     };
     let plan = test::Plan {

@@ -9,5 +9,6 @@ pub mod scaffold;
 pub mod starter;
 pub mod submission;
 pub mod template;
+pub mod tools;
 
 pub use scaffold::Added;

@@ -286,7 +286,7 @@ fn template_of(layout: &Layout) -> Result<String> {
 }
 
 /// Whether Cargo finds the files of `src/bin` by itcatalog.
-fn discovers_binaries(package: &Package) -> bool {
+pub(super) fn discovers_binaries(package: &Package) -> bool {
     let manifest = manifest_in(package.folder());
     let autobins = manifest
         .get("package")
@@ -295,7 +295,7 @@ fn discovers_binaries(package: &Package) -> bool {
 }
 
 /// The binary that Cargo would find at `src/bin/NAME.rs`, as far as places depend on it.
-fn planned(package: &Package, name: &str) -> Binary {
+pub(super) fn planned(package: &Package, name: &str) -> Binary {
     Binary {
         name: name.to_owned(),
         package: package.name.clone(),
@@ -312,7 +312,7 @@ fn planned(package: &Package, name: &str) -> Binary {
 }
 
 /// Adds a `[[bin]]` entry, for a package where Cargo does not look for binaries itcatalog.
-fn declare(binary: &Binary) -> Result<()> {
+pub(super) fn declare(binary: &Binary) -> Result<()> {
     let entry = [
         ("name", binary.name.clone()),
         ("path", format!("src/bin/{}.rs", binary.name)),

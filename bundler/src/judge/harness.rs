@@ -1,6 +1,7 @@
 //! A solution and all that judges it.
 
 use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -21,6 +22,9 @@ const BACKTRACE: &str = "RUST_BACKTRACE";
 pub struct Harness {
     pub rules: Rules,
     solution: PathBuf,
+    arguments: Vec<OsString>,
+    /// Whether it is not our own build but, say, an interpreter, which needs its environment.
+    is_foreign: bool,
     profile: Profile,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
@@ -31,27 +35,56 @@ pub struct Harness {
 }
 
 impl Harness {
+    /// The name under which a solution is installed.
+    pub const SOLUTION: &str = "solution";
+
     pub fn new(workspace: &Workspace, rules: Rules, solution: &Executable) -> Result<Self> {
-        let scratch = workspace.results.cache.scratch()?;
-        let path = scratch.path().join(format!("main{EXE_SUFFIX}"));
-        platform::install(&solution.image, &path, rules.solution().stack)
-            .context("cannot install the solution")?;
+        let mut harness = Self::empty(workspace, rules)?;
+        harness.replace_solution(solution)?;
+        Ok(harness)
+    }
+
+    pub fn replace_solution(&mut self, solution: &Executable) -> Result<()> {
+        self.solution = self.install(Self::SOLUTION, solution)?;
+        (self.profile, self.origins) = (solution.profile, Origins::default());
+        Ok(())
+    }
+
+    /// One that has no solution yet.
+    pub fn empty(workspace: &Workspace, rules: Rules) -> Result<Self> {
         Ok(Self {
             rules,
-            solution: path,
-            profile: solution.profile,
+            solution: PathBuf::new(),
+            arguments: Vec::new(),
+            is_foreign: false,
+            profile: Profile::Release,
             checker: None,
             interactor: None,
             scorer: None,
             origins: Origins::default(),
-            scratch,
+            scratch: workspace.results.cache.scratch()?,
         })
     }
 
-    /// Installs a tool that has been built, and returns its path. Each needs its own `name`.
-    pub fn install(&self, name: &str, tool: &Executable) -> Result<PathBuf> {
+    /// Makes `command` the solution. It runs in a folder of its own, so its files get whole paths.
+    pub fn take_command(&mut self, command: Program) {
+        let whole = |word: &String| match command.folder.join(word) {
+            file if file.is_file() => file.into(),
+            _ => word.into(),
+        };
+        self.arguments = command.arguments.iter().map(whole).collect();
+        self.is_foreign = !command.path.starts_with(self.scratch());
+        self.solution = command.path;
+    }
+
+    /// Installs a program that has been built, and returns its path. Each needs its own `name`.
+    pub fn install(&self, name: &str, built: &Executable) -> Result<PathBuf> {
         let path = self.scratch().join(format!("{name}{EXE_SUFFIX}"));
-        let installed = platform::install(&tool.image, &path, self.rules.tool().stack);
+        let limits = match name {
+            Self::SOLUTION => self.rules.solution(),
+            _ => self.rules.tool(),
+        };
+        let installed = platform::install(&built.image, &path, limits.stack);
         installed.with_context(|| format!("cannot install the {name}"))?;
         Ok(path)
     }
@@ -92,9 +125,9 @@ impl Harness {
         let variables = backtrace.into_iter().chain(self.rules.variables.clone());
         Task {
             program: self.solution.clone().into(),
-            args: Vec::new(),
+            args: self.arguments.clone(),
             folder: worker.working_folder().into(),
-            inherits: false,
+            inherits: self.is_foreign,
             variables: variables.collect(),
             log: None,
             output_file: None,

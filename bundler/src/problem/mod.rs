@@ -2,6 +2,7 @@
 
 pub mod address;
 mod catalog;
+mod companions;
 pub mod contests;
 pub mod judges;
 pub mod layout;
@@ -18,6 +19,7 @@ pub mod values;
 
 pub use address::Address;
 pub use catalog::Catalog;
+pub use companions::{Companion, Role};
 pub use judges::{JudgeProfile, Judges, Preinstalled};
 pub use package::ProblemPackage;
 pub use page::{Page, one_line};

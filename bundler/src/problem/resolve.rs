@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::catalog::{Catalog, SETTINGS_FILE};
 use super::package::{CaseOverride, Listed};
-use super::{Compare, JudgeProfile, ProblemPackage, Settings};
+use super::{Companion, Compare, JudgeProfile, ProblemPackage, Role, Settings};
 use crate::support::files;
 use crate::workspace::Binary;
 
@@ -25,6 +25,8 @@ pub struct Problem {
     /// The package that gives it rules, and cases unless `--fixtures` names others.
     pub package: Option<ProblemPackage>,
     pub exceptions: Vec<CaseOverride>,
+    /// The tools in `settings` that were found by their names.
+    pub companions: Vec<Companion>,
 }
 
 impl Problem {
@@ -131,7 +133,25 @@ impl Problem {
                 settings.ignore_case = settings.ignore_case.or(of_judge);
             }
         }
+        let mut companions = Vec::new();
+        // A package brings its own tools.
+        if package.is_none() {
+            let members = catalog.workspace.package_of(binary);
+            for (role, tool) in [
+                (Role::Checker, &mut settings.checker),
+                (Role::Interactor, &mut settings.interactor),
+                (Role::Scorer, &mut settings.scorer),
+            ] {
+                if tool.is_none()
+                    && let Some(found) = Companion::find(role, binary, members, &usual)
+                {
+                    *tool = Some(found.tool.clone());
+                    companions.push(found);
+                }
+            }
+        }
         Ok(Self {
+            companions,
             label,
             binary: binary.clone(),
             judge: judge.map(JudgeProfile::with_possible_editions),

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
+use super::checks::compiler::minor;
 use super::{Event, Session};
 use crate::bundle::{self, Bundle, Options, Progress, Request};
 use crate::problem::{Address, Licenses, Problem, one_line};
@@ -137,8 +138,4 @@ fn edition_misfit(problem: &Problem, bundle: &Bundle) -> Option<String> {
     let (judge, edition) = (problem.judge.as_ref()?, bundle.edition);
     (!judge.editions.is_empty() && !judge.editions.contains(&edition))
         .then(|| format!("{} does not offer edition {edition}", judge.id))
-}
-
-fn minor(version: &str) -> Option<u32> {
-    version.split('.').nth(1)?.parse().ok()
 }

@@ -6,12 +6,14 @@ use std::path::Path;
 use anyhow::{Error, Result, ensure};
 
 use super::Status;
+use super::checks::Audit;
 use super::scoring::{RunScores, Standing};
 use super::stress::{Counterexample, Tried};
 use super::suite::Tally;
 use super::test::Results;
 use crate::bundle::{Bundle, Progress};
 use crate::contest::handover;
+use crate::judge::checked::Explanation;
 use crate::judge::fixtures::Case;
 use crate::judge::scores::KeptRun;
 use crate::judge::stress::{Broken, Plan, Trial};
@@ -103,6 +105,9 @@ pub enum Event<'a> {
         standing: Option<Standing>,
     },
 
+    /// The checked build is about to run the case that has just failed.
+    Explaining(&'a Case),
+    Explained(&'a Case, &'a Explanation),
     /// An output became the answer in this file.
     Accepted(&'a Path),
     SavedOutputs {
@@ -142,6 +147,7 @@ pub enum Event<'a> {
         file: Option<&'a Path>,
     },
 
+    Audited(&'a Problem, &'a Audit),
     SubmittingRun(&'a Problem, &'a KeptRun),
     Handover(&'a handover::Step),
 

@@ -2,8 +2,10 @@
 //! on the way, and the caller a typed result.
 
 pub mod bundles;
+pub mod checks;
 pub mod deliver;
 mod event;
+mod explain;
 mod outputs;
 mod passed;
 mod prepare;
@@ -25,7 +27,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::judge::Verdict;
-use crate::problem::{Catalog, Problem, Settings};
+use crate::problem::{Catalog, Problem, Settings, Tool};
 use crate::workspace::Workspace;
 use watched::Watched;
 
@@ -62,6 +64,8 @@ pub struct Options {
     pub fixtures: Option<PathBuf>,
     /// Run Cargo's dev build in place of the bundle.
     pub debug: bool,
+    /// Another program, to be judged in the place of the problem's own.
+    pub solution: Option<Tool>,
 }
 
 impl Options {

@@ -27,9 +27,9 @@ pub(super) fn lacks_an_interactor(problem: &Problem) -> bool {
 }
 
 impl Session<'_> {
-    /// Each problem's bundle, just as `bundle` would write it, or `None` under `--debug`.
+    /// Each problem's bundle, just as `bundle` would write it, or `None` if something else is to run.
     pub(super) fn bundles_to_judge(&mut self, problems: &[Problem]) -> Vec<Result<Option<Bundle>>> {
-        if self.options.debug {
+        if self.options.debug || self.options.solution.is_some() {
             return problems.iter().map(|_| Ok(None)).collect();
         }
         let bundles = self.bundles(problems, Purpose::Running);
@@ -65,6 +65,12 @@ impl Session<'_> {
             self.watched.add_every_source();
         }
         let mut harness = self.bare_harness(problem, bundle, self.rules(problem))?;
+        for found in &problem.companions {
+            self.tell(Event::FoundTool {
+                role: found.role.name(),
+                name: &found.name,
+            });
+        }
         let settings = &problem.settings;
         if let Some(checker) = &settings.checker {
             harness.checker = Some(self.tool("checker", checker, problem, &harness)?);
@@ -139,6 +145,9 @@ impl Session<'_> {
         bundle: Option<&Bundle>,
         rules: Rules,
     ) -> Result<Harness> {
+        if let Some(other) = &self.options.solution {
+            return self.foreign_harness(other, problem, rules);
+        }
         let solution = self.solution(problem, bundle)?;
         if let Some(given) = rules.stack_shortfall() {
             let given = ByteSize(given);
@@ -151,6 +160,19 @@ impl Session<'_> {
         harness.origins = bundle
             .map(|bundle| bundle.origins.clone())
             .unwrap_or_default();
+        Ok(harness)
+    }
+
+    /// The same for the program that `--solution` names.
+    fn foreign_harness(
+        &mut self,
+        other: &Tool,
+        problem: &Problem,
+        rules: Rules,
+    ) -> Result<Harness> {
+        let mut harness = Harness::empty(self.workspace(), rules)?;
+        let program = self.tool(Harness::SOLUTION, other, problem, &harness)?;
+        harness.take_command(program);
         Ok(harness)
     }
 

@@ -39,6 +39,7 @@ impl<'a> Session<'a> {
     /// At least one.
     fn binaries(&mut self, only_one_for: Option<&str>) -> Result<Vec<&'a Binary>> {
         let (binaries, options) = (self.meant()?, self.options);
+        let only_one_for = only_one_for.or(options.solution.as_ref().map(|_| "--solution"));
         if let Some(flag) = only_one_for.or(options.fixtures.as_ref().map(|_| "--fixtures")) {
             ensure!(
                 binaries.len() == 1,

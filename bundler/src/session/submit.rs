@@ -1,22 +1,25 @@
 //! `submit`: testing a submission, writing it, and handing that very file over.
 
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
 use super::suite::{self, Keep};
-use super::{Event, Session, Status, scoring};
+use super::{Event, Session, Status, checks, scoring};
+use crate::bundle::Bundle;
 use crate::contest::handover::{Handover, Step};
 use crate::contest::submission;
+use crate::judge::checked;
 use crate::problem::{Catalog, Problem};
 use crate::support::words::counted;
 use crate::support::{Edition, files};
 
 #[derive(Debug, Default)]
 pub struct Plan {
-    /// Hand the file over whatever its checks say.
+    /// Hand the file over without any test or check.
     pub force: bool,
     /// The kept scored run whose bundle is to go, as it was judged then.
     pub label: Option<String>,
@@ -43,39 +46,16 @@ pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
     if let Some(label) = &plan.label {
         return submit_kept(session, problem, label, plan.force);
     }
-    let (label, path) = (&problem.label, session.catalog.submission(&problem.binary)?);
+    let path = session.catalog.submission(&problem.binary)?;
     let handover = plan_handover(session.catalog, problem, &path)?;
-    let cases = match suite::cases(session, problem, &[])? {
-        Err(reason) if !plan.force => {
-            return Err(anyhow!(
-                "{reason:#}\nNothing was submitted; `--force` submits it untested."
-            ));
-        }
-        cases => cases,
+    let bundle = &match plan.force {
+        true => unchecked_bundle(session, problem)?,
+        false => checked_bundle(session, problem)?,
     };
-
-    let bundle = &session.bundle(problem, Purpose::Running)?;
-    if !session.fits(problem, bundle) {
-        return Ok(Submitted::Nothing(Status::No));
-    }
-    match cases {
-        Err(_) => session.warn(format!("`{label}` is submitted untested")),
-        Ok(cases) => {
-            let fate = suite::judge(session, problem, Some(bundle), &cases, &Keep::default())?;
-            match (fate.status(), plan.force) {
-                (Status::Yes, _) => {}
-                (_, true) => {
-                    session.warn(format!("`{label}` is submitted although it does not pass"))
-                }
-                (status, false) => {
-                    session.tell(Event::Error(&anyhow!(
-                        "`{label}` does not pass, so nothing was written or submitted; `--force` submits it all the same"
-                    )));
-                    return Ok(Submitted::Nothing(status));
-                }
-            }
-        }
-    }
+    let bundle = match bundle {
+        Ok(bundle) => bundle,
+        Err(status) => return Ok(Submitted::Nothing(*status)),
+    };
 
     session.ensure_observed()?;
     submission::write(&path, bundle)?;
@@ -94,6 +74,49 @@ pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
         Some(bundle.edition),
     )?;
     Ok(Submitted::File(path))
+}
+
+/// The inner error is the status of a refusal, whose reason has been told.
+fn unchecked_bundle(
+    session: &mut Session<'_>,
+    problem: &Problem,
+) -> Result<Result<Bundle, Status>> {
+    let bundle = session.bundle(problem, Purpose::Text)?;
+    if !session.fits(problem, &bundle) {
+        return Ok(Err(Status::No));
+    }
+    session.warn(format!("`{}` is submitted untested", problem.label));
+    Ok(Ok(bundle))
+}
+
+fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result<Bundle, Status>> {
+    let cases = suite::cases(session, problem, &[])?.map_err(|reason| {
+        anyhow!("{reason:#}\nNothing was submitted; `--force` submits it untested.")
+    })?;
+    let workspace = session.workspace();
+    thread::scope(|scope| {
+        let building = scope.spawn(|| checked::build(workspace, &problem.binary, problem));
+        let bundle = session.bundle(problem, Purpose::Running)?;
+        if !session.fits(problem, &bundle) {
+            return Ok(Err(Status::No));
+        }
+        let mut status =
+            suite::judge(session, problem, Some(&bundle), &cases, &Keep::default())?.status();
+        if status == Status::Yes {
+            let built = || building.join().expect("building does not panic");
+            let audit = checks::audit(session, problem, &bundle, &cases, built)?;
+            session.tell(Event::Audited(problem, &audit));
+            if audit.objections.is_empty() {
+                return Ok(Ok(bundle));
+            }
+            status = Status::No;
+        }
+        session.tell(Event::Error(&anyhow!(
+            "`{}` does not pass, so nothing was written or submitted; `--force` submits it all the same",
+            problem.label
+        )));
+        Ok(Err(status))
+    })
 }
 
 fn submit_kept(

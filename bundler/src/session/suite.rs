@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
+use super::explain::Explainer;
 use super::outputs::Outputs;
 use super::scoring::Scoring;
 use super::{Event, Session, Status, prepare};
@@ -200,6 +201,7 @@ pub(super) fn judge(
         not_run: cases.len(),
         ..Tally::default()
     };
+    let mut explainer = bundle.and_then(|_| Explainer::new(problem));
     let mut take = |case: &Case, report: Result<Report>| {
         let taken = report.and_then(|report| {
             let report = &report;
@@ -211,6 +213,9 @@ pub(super) fn judge(
                 report,
                 standing,
             });
+            if let Some(explainer) = &mut explainer {
+                explainer.explain(session, rules, case, report);
+            }
             outputs.save(session, case, report)
         });
         if let Err(error) = taken {

@@ -177,7 +177,7 @@ fn force_overrules_a_case_but_not_the_size_limit_or_the_command() {
         .says("over the limit");
     assert!(!project.exists("submissions"));
     (submit(&project, "", "--force").exits(2))
-        .says("although it does not pass")
+        .says("is submitted untested")
         .says("the `submit` command failed");
     assert!(project.exists("submissions/app/main.rs"));
 }

@@ -150,6 +150,8 @@ impl Compiler {
         fs::write(folder.join("main.rs"), source).context("cannot write a temporary file")?;
         let mut rustc = Command::new(&self.toolchain.rustc);
         rustc.current_dir(folder).stdin(Stdio::null());
+        // Where Clippy takes its settings from, when it stands in for rustc.
+        rustc.env("CLIPPY_CONF_DIR", ".");
         rustc
             .args(&self.language)
             .args(flags)

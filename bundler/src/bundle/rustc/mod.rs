@@ -7,6 +7,7 @@ mod judge_crates;
 mod lints;
 mod macro_server;
 mod speculation;
+mod too_new;
 mod toolchain;
 
 pub use builds::Builds;
@@ -16,4 +17,5 @@ pub use judge_crates::Wanted;
 pub use lints::{LINTS, Lint};
 pub use macro_server::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
 pub use speculation::Speculation;
+pub use too_new::TooNew;
 pub use toolchain::Toolchain;

@@ -44,7 +44,7 @@ fn output_of(program: &Path, arguments: &[&str]) -> Result<String> {
 }
 
 /// One of the programs of the toolchain in `sysroot`, if it has its own.
-fn tool(sysroot: &Path, name: &str) -> Option<PathBuf> {
+pub(super) fn tool(sysroot: &Path, name: &str) -> Option<PathBuf> {
     Some(sysroot.join("bin").join(format!("{name}{EXE_SUFFIX}"))).filter(|path| path.is_file())
 }
 

@@ -1,5 +1,6 @@
 //! A session's events and results as text, as JSON, as a summary and as progress.
 
+mod audit;
 pub mod bundles;
 mod details;
 mod handover;

@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow};
 use super::details::{Details, FullOutputDir};
 use super::progress::Progress;
 use super::suite::Suite;
-use super::{bundles, handover, report, scores, suite};
+use super::{audit, bundles, handover, report, scores, suite};
 use crate::bundle;
 
 use crate::cli::ui::{self, Verbosity, counted};
@@ -145,6 +145,20 @@ impl Reporter {
                     ui::result(text)?;
                 }
             }
+            Event::Explaining(case) => self
+                .progress
+                .show(1.0, format_args!("{} in the checked build", case.name)),
+            Event::Explained(case, explanation) => {
+                let suite = self.suite.as_ref().expect("`Testing` comes first");
+                match (
+                    suite.explanation(case, explanation).strip_prefix('\n'),
+                    self.json,
+                ) {
+                    (None, _) => {}
+                    (Some(text), true) => ui::diagnostic(text),
+                    (Some(text), false) => ui::result(text)?,
+                }
+            }
             Event::Accepted(path) => ui::status("Accepted", shown(path)),
             Event::SavedOutputs { count, folder } => {
                 ui::status(
@@ -230,6 +244,7 @@ impl Reporter {
                 }
             }
 
+            Event::Audited(problem, found) => audit::show(&problem.label, found),
             Event::SubmittingRun(problem, kept) => {
                 ui::status("Submitting", format!("{kept} of {}", problem.label))
             }

@@ -5,6 +5,7 @@ use std::mem::replace;
 use super::details::{Details, FullOutputDir};
 use super::{report, scores};
 use crate::cli::ui::{self, Verbosity};
+use crate::judge::checked::Explanation;
 use crate::judge::fixtures::Case;
 use crate::judge::{Report, Rules, Verdict};
 use crate::problem::Problem;
@@ -43,6 +44,24 @@ impl Suite {
             failures: 0,
             has_noted: false,
         }
+    }
+
+    /// Further lines under a failed case, each led by a newline.
+    pub fn explanation(&self, case: &Case, explanation: &Explanation) -> String {
+        let mut details = Details::new(&self.full_outputs, &case.name);
+        if let Some((number, input)) = &explanation.test {
+            details.input(&format!("test {number}"), input);
+        }
+        let cause = explanation
+            .cause
+            .iter()
+            .map(|phrase| format!("it {phrase}"));
+        let halt = explanation
+            .halt
+            .iter()
+            .map(|halt| format!("the input breaks {halt}"));
+        cause.chain(halt).for_each(|note| details.note(&note));
+        details.text
     }
 
     /// `None` for a case that `-q` hides.

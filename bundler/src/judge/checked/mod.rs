@@ -2,6 +2,9 @@
 //! and with `--cfg solo_checked`. The engine then also checks the declared shapes, traces what it
 //! reads, and can draw an input instead of reading one.
 
+mod inquest;
+mod many;
+mod stderr;
 mod trace;
 
 use std::ops::ControlFlow;
@@ -14,12 +17,15 @@ use super::fixtures::Case;
 use super::harness::Harness;
 use super::program::{Executable, Profile};
 use super::run::{Limits, Task};
-use super::verdict::{Report, Verdict};
+use super::verdict::Report;
 use super::worker::Worker;
 use crate::bundle::Toolchain;
 use crate::problem::{Problem, Variable};
-use crate::support::pool;
+use crate::support::{files, pool};
 use crate::workspace::{Binary, Workspace};
+pub use inquest::Explanation;
+pub use stderr::debug_print;
+pub(super) use stderr::panic_of;
 #[allow(unused_imports)]
 pub use trace::{Halt, HaltKind, Trace};
 
@@ -28,7 +34,7 @@ const PROFILE: &str = "solo-checked";
 const PROFILE_KEYS: [&str; 7] = [
     "inherits='release'",
     "opt-level=2",
-    "debug=false",
+    "debug='line-tables-only'",
     "lto='off'",
     "codegen-units=4",
     "panic='unwind'",
@@ -76,6 +82,8 @@ pub struct Reading {
     /// It has a verdict only if the run did not end cleanly. Its output was compared with nothing.
     pub report: Report,
     pub trace: Trace,
+    /// After a panic within std or a downloaded crate, the user's own line that led there.
+    pub caller: Option<String>,
 }
 
 impl Checked {
@@ -112,22 +120,57 @@ impl Checked {
         input: &CapturedFile,
         extras: Option<&Path>,
     ) -> Result<Reading> {
+        let mut reading = self.run(harness, worker, input, extras, None)?;
+        if let Some((place, _)) =
+            panic_of(&reading.report).filter(|(place, _)| stderr::is_foreign(place))
+        {
+            let traced = self.run(
+                harness,
+                worker,
+                input,
+                extras,
+                "RUST_BACKTRACE=full".parse().ok(),
+            )?;
+            let backtrace = traced
+                .report
+                .stderr
+                .map(|stderr| stderr.end())
+                .unwrap_or_default();
+            reading.caller = stderr::caller_in(&backtrace).map(|own| files::shown(own.as_ref()));
+            if let Some((own, stderr)) = reading.caller.as_ref().zip(reading.report.stderr.as_ref())
+            {
+                stderr.rewrite_end(|line| line.replace(&place, own))?;
+            }
+        }
+        if let Some(overflow) = overflow(&reading.report) {
+            reading.report.reason = overflow;
+        }
+        Ok(reading)
+    }
+
+    fn run(
+        &self,
+        harness: &Harness,
+        worker: &mut Worker,
+        input: &CapturedFile,
+        extras: Option<&Path>,
+        variable: Option<Variable>,
+    ) -> Result<Reading> {
         worker.clear_working_folder(extras)?;
         let (limits, trace) = (harness.rules.tool(), worker.file("trace"));
         let mut task = self.task(harness, worker, limits, &trace);
+        task.variables.extend(variable);
         worker.lay_out(&mut task, &harness.rules, input.path())?;
         let stdin = harness.rules.input_file.is_none().then(|| input.path());
         let ran = worker.run(task, stdin)?;
         let mut report = Report::of(&ran.outcome, ran.stderr, &limits)?;
         (report.input, report.output) = (Some(input.clone()), ran.output_file.or(Some(ran.stdout)));
-        let mut reading = Reading {
+        let trace = self.trace(&trace);
+        Ok(Reading {
             report,
-            trace: self.trace(&trace),
-        };
-        if let Some(overflow) = overflow(&reading.report) {
-            reading.report.reason = overflow;
-        }
-        Ok(reading)
+            trace,
+            caller: None,
+        })
     }
 
     pub(super) fn task(
@@ -157,27 +200,13 @@ pub(super) fn naming(name: &str, file: &CapturedFile) -> Variable {
     }
 }
 
-/// The place and the message of the first panic of a run that crashed.
-pub(super) fn panic_of(report: &Report) -> Option<(String, String)> {
-    let stderr = report
-        .stderr
-        .as_ref()
-        .filter(|_| report.verdict == Some(Verdict::RuntimeError))?
-        .end();
-    let mut lines = stderr.split_once(" panicked at ")?.1.lines();
-    let place = lines.next()?.trim_end_matches(':');
-    Some((place.to_owned(), lines.next()?.to_owned()))
-}
-
 /// If a run of the checked build ended in an overflow, a phrase that says where.
 pub fn overflow(report: &Report) -> Option<String> {
     let (place, message) = panic_of(report)?;
     let is_overflow = message.starts_with("attempt to ") && message.ends_with(" with overflow");
     // `sum` and `pow` overflow within std, whose lines tell a user nothing.
-    is_overflow.then(
-        || match place.starts_with("/rustc/") || place.contains("rustlib") {
-            true => format!("overflows in a call such as `sum`, `pow` or `abs`: {message}"),
-            false => format!("overflows at {place}: {message}"),
-        },
-    )
+    is_overflow.then(|| match stderr::is_foreign(&place) {
+        true => format!("overflows in a call such as `sum`, `pow` or `abs`: {message}"),
+        false => format!("overflows at {place}: {message}"),
+    })
 }
