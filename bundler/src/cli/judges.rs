@@ -102,13 +102,15 @@ fn describe(judge: &JudgeProfile) -> Result<()> {
         ("target", cell(&judge.target)),
         ("max-bytes", cell(judge.max_bytes)),
         ("stack", cell(judge.stack)),
+        ("memory-counts", judge.counted_memory().to_string()),
+        ("env", cell(judge.env.iter().flat_map(|env| &env.0))),
         ("ignore-case", cell(judge.ignore_case)),
         ("as-of", cell(&judge.as_of)),
         ("note", cell(&judge.note)),
         ("crates", judge.crates.len().to_string()),
     ];
     for (key, value) in facts {
-        ui::result(format_args!("{BOLD}{key:<10}{BOLD:#} {value}"))?;
+        ui::result(format_args!("{BOLD}{key:<13}{BOLD:#} {value}"))?;
     }
     for package in &judge.crates {
         let features: String = package

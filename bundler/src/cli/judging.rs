@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::flags::BundleFlags;
 use super::render::Reporter;
-use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool};
+use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool, Variable, Variables};
 use crate::session::Options;
 use crate::session::suite::Keep;
 use crate::support::{ByteSize, MemorySize, Stack, TimeLimit};
@@ -28,11 +28,14 @@ pub struct JudgeFlags {
     /// Run again whenever a source or a fixture changes
     #[arg(long)]
     pub watch: bool,
+    /// Set a variable for the solution: NAME=VALUE, or NAME for your shell's; may be repeated
+    #[arg(long, value_name = "VARIABLE")]
+    pub env: Vec<Variable>,
 
     /// CPU time for one case [default: 2s]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
     time_limit: Option<TimeLimit>,
-    /// Peak resident memory [default: 256MiB]
+    /// Peak memory [default: 256MiB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     memory_limit: Option<MemorySize>,
     /// Size of the output [default: 256MiB]
@@ -139,6 +142,7 @@ impl JudgeFlags {
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
             stack: self.stack,
+            env: Variables::of_flags(&self.env),
             compare: self.compare,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),

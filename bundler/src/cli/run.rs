@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::flags::BundleFlags;
 use super::judging::SolutionFlag;
-use crate::problem::Settings;
+use crate::problem::{Settings, Variable, Variables};
 use crate::session::run::{self, Streams};
 use crate::session::{Options, Status};
 use crate::support::{ByteSize, MemorySize, Stack, TimeLimit};
@@ -40,15 +40,19 @@ pub struct Args {
     /// Stop after this much CPU time [default: never]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
     time_limit: Option<TimeLimit>,
-    /// Stop at this much resident memory [default: never]
+    /// Stop at this much memory [default: never]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     memory_limit: Option<MemorySize>,
-    /// Hold the output back until the end, and stop at this size [default: never]
+    /// Stop at this much output [default: never]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     output_limit: Option<ByteSize>,
     /// The main thread's stack, or `unlimited` [default: the judge's, or 8MiB]
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     stack: Option<Stack>,
+
+    /// Set a variable for the solution: NAME=VALUE, or NAME for your shell's; may be repeated
+    #[arg(long, value_name = "VARIABLE")]
+    env: Vec<Variable>,
 
     #[command(flatten)]
     bundling: BundleFlags,
@@ -61,6 +65,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
             memory_limit: args.memory_limit,
             output_limit: args.output_limit,
             stack: args.stack,
+            env: Variables::of_flags(&args.env),
             ..args.bundling.settings()
         },
         debug: args.debug,

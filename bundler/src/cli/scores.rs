@@ -6,7 +6,7 @@ use serde_json::json;
 use super::render::scores::{contrast, number, percent, rounded};
 use super::render::screen::{self, columns, escaped, head};
 use super::ui::{self, BOLD, GOOD};
-use crate::judge::scores::{Best, History, KeptRun};
+use crate::judge::scores::{History, KeptRun};
 use crate::problem::Goal;
 use crate::session::{Options, Session, Status, scoring};
 use crate::support::files;
@@ -64,22 +64,29 @@ fn show(args: &Args, session: &mut Session<'_>) -> Result<Status> {
         print_json(&history, goal)?;
     } else {
         print_table(&history, goal)?;
-        if let Some(best) = history.best(goal) {
+        let best = history.best(goal);
+        let objected = |kept| Some((kept, history.objection(kept)?));
+        if let Some((kept, objection)) = history.leader(goal, |_| true).and_then(objected) {
+            ui::note(format_args!("{kept} leads, but {objection}"));
+        }
+        if let Some(best) = best {
             ui::result(format_args!(
                 "best: {best}, in {}",
                 files::shown(&best.bundle)
             ))?;
             let name = &problem.label;
-            ui::note(format_args!(
-                "`cargo solo submit {name} --label best` hands it over"
-            ));
+            if history.objection(best).is_none() {
+                ui::note(format_args!(
+                    "`cargo solo submit {name} --label best` hands it over"
+                ));
+            }
         }
     }
     Ok(Status::Yes)
 }
 
 fn print_json(history: &History, goal: Goal) -> Result<()> {
-    let (best, best_run) = (Best::among(&history.runs, goal), history.best(goal));
+    let (best, best_run) = (history.best_scores(goal), history.best(goal));
     for KeptRun {
         number,
         run,
@@ -114,7 +121,7 @@ fn print_table(history: &History, goal: Goal) -> Result<()> {
         "share",
     ];
     const IS_TEXT: [bool; 7] = [false, true, true, false, false, false, false];
-    let best = Best::among(&history.runs, goal);
+    let best = history.best_scores(goal);
     let (mut rows, mut shares) = (vec![HEADINGS.map(String::from)], Vec::new());
     for KeptRun {
         number: run_number,

@@ -16,7 +16,7 @@ It copies the file and opens the judge's page. To run a program instead, set in 
   submit = \"oj submit {url} {file}\"";
 
 /// The flags of `test` under which it is not the submission that is judged once, for a person.
-const FLAGS_OF_TEST_ALONE: [&str; 3] = ["debug", "watch", "json"];
+const FLAGS_OF_TEST_ALONE: [&str; 4] = ["debug", "watch", "json", "env"];
 
 /// Test a problem, write its submission, and hand that over to the judge
 #[derive(Debug, clap::Args)]
@@ -41,8 +41,8 @@ pub struct Args {
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     let flags = &args.flags;
     ensure!(
-        !(flags.debug || flags.watch || flags.json),
-        "`--debug`, `--watch` and `--json` are for `test`, not for `submit`"
+        !(flags.debug || flags.watch || flags.json) && flags.env.is_empty(),
+        "`--debug`, `--env`, `--watch` and `--json` are for `test`, not for `submit`"
     );
     let options = Options {
         last: true,

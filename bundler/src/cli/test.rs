@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::judging::{JudgeFlags, SolutionFlag, SuiteFlags};
 use super::render::summary;
+use crate::session::guard::Guard;
 use crate::session::{Options, Session, Status, test, watch};
 use crate::workspace::CargoOptions;
 
@@ -64,6 +65,8 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
         keep: args.suite.keep(),
     };
     let round = |session: &mut Session<'_>| {
+        let guard = Guard::new(session.catalog, &[]);
+        summary.map_or(Ok(()), |path| guard.ensure_replaceable("--summary", path))?;
         let results = test::test(session, &plan)?;
         summary.map_or(Ok(()), |path| summary::write(path, &results))?;
         Ok(results.status())

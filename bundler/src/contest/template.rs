@@ -9,7 +9,7 @@ use crate::bundle::{Trivia, lexemes};
 use crate::problem::one_line;
 use crate::support::Edition;
 
-pub const DEFAULT: &str = include_str!("template.rs.txt");
+pub use crate::problem::edited::DEFAULT_TEMPLATE as DEFAULT;
 
 /// What the placeholders stand for. What is not known is empty.
 pub struct Facts<'a> {

@@ -1,9 +1,12 @@
 //! One run of a solution for the user, who supplies the input and reads the output.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::Stdio;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -14,6 +17,9 @@ use super::run::{self, platform};
 use super::verdict::{Report, Verdict};
 use super::worker::Worker;
 use crate::support::files;
+
+/// How often an output that goes through a file is passed on.
+const PACE: Duration = Duration::from_millis(10);
 
 /// Runs the solution on the file `input`, or on our standard input. It writes to our standard
 /// output, unless it must `hold_output` or write a named file: then the report has the output.
@@ -51,7 +57,9 @@ pub fn run(harness: &Harness, input: Option<&Path>, hold_output: bool) -> Result
         task.limits.wall = UNLIMITED_TIME;
     }
     let named = task.output_file.clone();
-    let held = (hold_output && named.is_none()).then(|| worker.file("output"));
+    // Only a file's size can be held against a limit.
+    let is_limited = task.limits.output < u64::MAX;
+    let held = ((hold_output || is_limited) && named.is_none()).then(|| worker.file("output"));
     // Beside a named file, what it prints is no part of its output.
     let mut stdout = named
         .as_ref()
@@ -62,20 +70,40 @@ pub fn run(harness: &Harness, input: Option<&Path>, hold_output: bool) -> Result
     }
 
     let limits = task.limits;
-    let outcome = run::attached(task, stdin, stdout, worker.file("account").path())?;
+    let shown = held.as_ref().filter(|_| !hold_output);
+    let shown = shown.map(|held| File::open(held.path())).transpose()?;
+    let outcome = thread::scope(|scope| {
+        let (_running, ended) = channel();
+        shown.map(|file| scope.spawn(move || pass_on(file.take(limits.output), &ended)));
+        run::attached(task, stdin, stdout, worker.file("account").path())
+    })?;
     if held.is_some() || named.is_some() {
         run::ensure_room_beside(worker.file("output").path())?;
     }
     let mut report = Report::of(&outcome, worker.file("stderr"), &limits)?;
-    report.output = held.or_else(|| worker.collect(named?.as_ref()));
+    report.output = held
+        .filter(|_| hold_output)
+        .or_else(|| worker.collect(named?.as_ref()));
     if let (Some(name), None, None) = (&rules.output_file, &report.output, report.verdict) {
         report.conclude(Verdict::WrongAnswer, format!("wrote no file `{name}`"));
     }
     Ok(report)
 }
 
+/// Copies a file to standard output as it grows, until its writer has `ended`.
+fn pass_on(mut file: impl Read, ended: &Receiver<()>) -> io::Result<()> {
+    loop {
+        let is_last = ended.recv_timeout(PACE) != Err(RecvTimeoutError::Timeout);
+        io::copy(&mut file, &mut io::stdout())?;
+        io::stdout().flush()?;
+        if is_last {
+            return Ok(());
+        }
+    }
+}
+
 /// All that `source` has to give, as a judge would have it.
-fn spool(mut source: impl io::Read, worker: &Worker) -> Result<CapturedFile> {
+fn spool(mut source: impl Read, worker: &Worker) -> Result<CapturedFile> {
     let spooled = worker.file("input");
     io::copy(&mut source, &mut File::create(spooled.path())?)?;
     worker.cleaned(spooled)

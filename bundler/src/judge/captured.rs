@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::scores::Digest;
+
 /// Bytes read at either end.
 const BLOCK: u64 = 1 << 16;
 
@@ -123,14 +125,10 @@ impl CapturedFile {
         })
     }
 
-    /// The FNV-1a hash of the text. Kept runs hold it, so it must never change.
     pub fn digest(&self) -> io::Result<u64> {
-        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-        const PRIME: u64 = 0x100_0000_01b3;
-        let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME);
-        let mut hash = OFFSET_BASIS;
-        self.each_block(|block| hash = block.iter().fold(hash, mix))?;
-        Ok(hash)
+        let mut digest = Digest::default();
+        self.each_block(|block| digest.add(block))?;
+        Ok(digest.finish())
     }
 
     fn block(&self, offset: u64) -> io::Result<Vec<u8>> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::captured::CapturedFile;
-use super::run::{Exit, Finished, Limits, platform};
+use super::run::{Exit, Finished, Limits, Reads, platform};
 use super::scores::Score;
 use super::verdict::{self, Verdict};
 use super::worker::Worker;
@@ -61,6 +61,7 @@ pub struct Ruling {
     pub next_pass: Option<CapturedFile>,
     /// All that it said: in its feedback folder, on standard error and on standard output.
     pub feedback: Option<CapturedFile>,
+    pub reads: Reads,
 }
 
 impl Call {
@@ -124,6 +125,7 @@ impl Call {
             is_partial: partial.is_some(),
             score: partial.flatten().or_else(written).or_else(said),
             next_pass,
+            reads: tool.reads.clone(),
             feedback: self.feedback(printed, worker)?,
         })
     }

@@ -59,6 +59,7 @@ pub fn judge(harness: &Harness, worker: &mut Worker, case: &Material<'_>) -> Res
         };
         pass.run(case, passes)?;
         let (usage, next_input) = (report.usage.max(pass.report.usage), pass.next_input);
+        pass.report.reads.add(&report.reads);
         report = Report {
             usage,
             ..pass.report
@@ -269,6 +270,7 @@ impl Pass<'_> {
             ..
         } = ruling;
         report.feedback = ruling.feedback.or(report.feedback.take());
+        report.reads.add(&ruling.reads);
         if !counts {
             return;
         }

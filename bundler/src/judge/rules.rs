@@ -56,6 +56,8 @@ pub struct Rules {
     pub(super) protocol: Protocol,
     /// How many cases run at once.
     pub(super) jobs: usize,
+    /// Whether each report says which files its tools have read.
+    pub logs_reads: bool,
 }
 
 impl Rules {
@@ -104,6 +106,7 @@ impl Rules {
             },
             protocol,
             jobs: settings.jobs.map_or(1, usize::from).min(most_jobs),
+            logs_reads: false,
         }
     }
 
@@ -141,7 +144,7 @@ impl Rules {
     }
 
     /// Whether an output is only better or worse, and is not held against an answer.
-    pub(super) fn is_open_ended(&self) -> bool {
+    pub fn is_open_ended(&self) -> bool {
         self.goal.is_some() && self.points.is_none()
     }
 
@@ -158,6 +161,7 @@ impl Rules {
             memory_counts: self.memory_counts,
             output: self.output,
             stack: self.stack.min(platform::largest_stack()),
+            logs_reads: false,
         }
     }
 
@@ -171,6 +175,7 @@ impl Rules {
             memory_counts: MemoryCounts::Resident,
             output: self.output.max(DEFAULT_OUTPUT),
             stack: self.solution().stack.max(LEAST_TOOL_STACK),
+            logs_reads: self.logs_reads,
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::captured::CapturedFile;
 use super::compare::Mismatch;
-use super::run::{Exit, Finished, Limits, Stop, Usage, platform};
+use super::run::{Exit, Finished, Limits, Reads, Stop, Usage, platform};
 use super::scores::Score;
 use crate::support::ByteSize;
 
@@ -85,6 +85,8 @@ pub struct Report {
     pub feedback: Option<CapturedFile>,
     /// Likely causes that lie outside the solution.
     pub notes: Vec<String>,
+    /// What the tools have read in all passes, if the rules ask for that.
+    pub reads: Reads,
 }
 
 impl Report {
@@ -227,6 +229,7 @@ mod tests {
             stop,
             usage,
             stack,
+            reads: Reads::default(),
             stderr: stderr.into(),
         };
         let limits = Rules::new(&Default::default(), None).solution();

@@ -2,15 +2,38 @@
 
 use std::path::PathBuf;
 
-use super::Catalog;
+use super::{Catalog, edited};
 use crate::workspace::manifest::member_patterns;
 use crate::workspace::{Binary, Package};
 
 const USUAL_FOLDER: &str = "contests";
 
-/// The contest that a bare NAME means, where `naming` makes a package a contest: that of the
-/// current folder, or else the one edited last.
+/// The contest that a new problem joins, where `naming` makes a package a contest: that of the
+/// current folder, or else the one with the newest source.
 pub fn present_contest(catalog: &Catalog) -> Option<&Package> {
+    here_or(catalog, edited_last)
+}
+
+/// The contest that a bare NAME means. It is the present one, unless that has only been opened
+/// while another is being worked on.
+pub fn contest_in_work(catalog: &Catalog) -> Option<&Package> {
+    here_or(catalog, |contests| {
+        let programs: Vec<_> = contests
+            .iter()
+            .flat_map(|contest| contest.programs())
+            .collect();
+        let last = (contests.len() > 1).then(|| edited::last(catalog, &programs));
+        let in_work = last
+            .flatten()
+            .and_then(|binary| catalog.workspace.package_of(binary));
+        in_work.or_else(|| edited_last(contests))
+    })
+}
+
+fn here_or<'a>(
+    catalog: &'a Catalog,
+    choose: impl FnOnce(Vec<&'a Package>) -> Option<&'a Package>,
+) -> Option<&'a Package> {
     if !catalog.layout_here().naming.has_contests() || !catalog.workspace.cargo.packages.is_empty()
     {
         return None;
@@ -23,7 +46,7 @@ pub fn present_contest(catalog: &Catalog) -> Option<&Package> {
     let around = contests
         .iter()
         .find(|contest| Some(&contest.name) == current);
-    around.copied().or_else(|| edited_last(contests))
+    around.copied().or_else(|| choose(contests))
 }
 
 pub fn contests(catalog: &Catalog) -> Vec<&Package> {

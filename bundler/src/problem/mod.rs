@@ -4,6 +4,7 @@ pub mod address;
 mod catalog;
 mod companions;
 pub mod contests;
+pub mod edited;
 pub mod judges;
 pub mod layout;
 pub mod loose;

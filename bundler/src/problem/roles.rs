@@ -1,30 +1,24 @@
 //! Which binaries and examples are problems, and which only serve one.
 
-use std::cmp::Reverse;
-
 use anyhow::{Error, Result, anyhow};
 
-use super::{Catalog, Settings};
-use crate::workspace::names::{prefer, same_name};
+use super::{Catalog, Role, Settings, edited};
+use crate::support::files;
+use crate::workspace::names::prefer;
 use crate::workspace::{Binary, Package};
 
-/// What follows a problem's name in that of a tool which `stress` finds by itcatalog.
-const TOOL_ENDINGS: [&str; 4] = ["_generator", "_reference", "-generator", "-reference"];
-
-/// The problem whose source was edited last.
+/// The problem that is being worked on or, if all are still the template, the newest.
 pub fn last_edited(catalog: &Catalog) -> Result<&Binary> {
     let mut programs = catalog.workspace.chosen_programs()?;
-    programs.reverse();
-    programs.sort_by_cached_key(|binary| {
-        (
-            !catalog.workspace.is_in_member_here(binary),
-            Reverse(binary.edited()),
-        )
-    });
-    let mut problems = programs
-        .into_iter()
-        .flat_map(|binary| problems_among(catalog, vec![binary]));
-    problems.next().ok_or_else(|| no_problem(catalog))
+    let is_here = |binary: &&Binary| catalog.workspace.is_in_member_here(binary);
+    if !problems_among(catalog, programs.iter().copied().filter(is_here).collect()).is_empty() {
+        programs.retain(is_here);
+    }
+    let newest = || {
+        let mut programs = edited::by_sources(&programs).into_iter();
+        programs.find_map(|(binary, _)| problems_among(catalog, vec![binary]).pop())
+    };
+    (edited::last(catalog, &programs).or_else(newest)).ok_or_else(|| no_problem(catalog))
 }
 
 pub fn every_problem(catalog: &Catalog) -> Result<Vec<&Binary>> {
@@ -66,14 +60,20 @@ fn is_problem(catalog: &Catalog, program: &Binary, tools: &[&Binary]) -> bool {
         .workspace
         .package_of(program)
         .is_some_and(|package| {
-            let mut stems = TOOL_ENDINGS
-                .iter()
-                .filter_map(|ending| program.name.strip_suffix(ending));
-            let is_helper = stems
-                .any(|stem| package.programs().any(|other| same_name(&other.name, stem)))
-                && !catalog.fixtures_of(program).exists();
+            let is_helper =
+                Role::of(&program.name, package).is_some() && !is_furnished(catalog, program);
             catalog.admits(package, program) && !is_helper && !tools.contains(&program)
         })
+}
+
+/// Whether it has a page or cases of its own, as a problem called "Password Checker" would.
+fn is_furnished(catalog: &Catalog, program: &Binary) -> bool {
+    let file = catalog.settings_file(program);
+    let (settings, _faults) = Settings::read(&file);
+    let entries = files::entries(&catalog.fixtures_of(program));
+    settings.url.or(settings.title).is_some()
+        || settings.package.is_some()
+        || entries.iter().any(|entry| *entry != file)
 }
 
 /// The programs that the settings of `packages` name as a tool of another.

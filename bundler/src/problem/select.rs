@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 use super::package::compete::Entry;
-use super::{Catalog, contests, roles};
+use super::{Catalog, contests, edited, roles};
 use crate::support::keys;
 use crate::workspace::find::{listing, matches, qualified, spelled};
 use crate::workspace::names::{self, prefer, same_name};
@@ -18,6 +18,8 @@ pub struct Selected<'a> {
     pub binaries: Vec<&'a Binary>,
     /// The contest edited last, if that decided what a NAME means.
     pub assumed_contest: Option<&'a Package>,
+    /// The problem edited last, if a NAME could have meant others too.
+    pub assumed_problem: Option<&'a Binary>,
 }
 
 /// The binaries that `names` mean; without names, every problem.
@@ -29,9 +31,9 @@ pub fn select<'a>(catalog: &'a Catalog, names: &[String]) -> Result<Selected<'a>
     for name in names {
         let is_bare = !name.contains('/') && !Path::new(name).is_file();
         let contest = is_bare
-            .then(|| contests::present_contest(catalog))
+            .then(|| contests::contest_in_work(catalog))
             .flatten();
-        for binary in find(catalog, name, contest)? {
+        for binary in find(catalog, name, contest, &mut selected.assumed_problem)? {
             let is_assumed = |contest: &&Package| {
                 contest.name == binary.package && !catalog.workspace.is_current(contest)
             };
@@ -50,6 +52,7 @@ fn find<'a>(
     catalog: &'a Catalog,
     name: &str,
     contest: Option<&Package>,
+    assumed: &mut Option<&'a Binary>,
 ) -> Result<Vec<&'a Binary>> {
     let packages = catalog.workspace.chosen_packages()?;
     let all: Vec<_> = packages
@@ -107,6 +110,9 @@ fn find<'a>(
             .map(|package| roles::problems_among(catalog, package.programs().collect()))
             .filter(|problems| !problems.is_empty())
             .ok_or_else(|| unknown_name(catalog, name, all, contest)),
+        _ if let Some(in_work) = edited::among(catalog, &exact) => {
+            Ok(vec![*assumed.insert(in_work)])
+        }
         [first, ..] if exact.iter().all(|other| other.package == first.package) => bail!(
             "`{name}` could be {}; write one of those",
             listing(exact.iter().map(|binary| catalog.label(binary)))

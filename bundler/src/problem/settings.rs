@@ -29,7 +29,10 @@ macro_rules! settings {
             pub const KEYS: &[&str] = &[$($key),*];
 
             /// These settings, with the gaps filled from `lower`.
-            pub fn over(self, lower: &Self) -> Self {
+            pub fn over(mut self, lower: &Self) -> Self {
+                if let (Some(own), Some(lower)) = (&mut self.env, &lower.env) {
+                    own.0.splice(..0, lower.0.clone());
+                }
                 Self {
                     $($field: self.$field.or_else(|| lower.$field.clone()),)*
                     from_package: self.from_package.over(&lower.from_package),

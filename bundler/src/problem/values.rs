@@ -158,11 +158,26 @@ pub enum MemoryCounts {
     Allocated,
 }
 
+impl Display for MemoryCounts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Resident => "resident",
+            Self::Allocated => "allocated",
+        })
+    }
+}
+
 /// One variable of a solution's environment, from `NAME=VALUE` or from `NAME` for our own value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     pub value: String,
+}
+
+impl Display for Variable {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}={}", self.name, self.value)
+    }
 }
 
 impl FromStr for Variable {
@@ -189,6 +204,12 @@ impl FromStr for Variable {
 /// Variables, as words of the form `NAME=VALUE`. Of two with one name the later counts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Variables(pub Vec<Variable>);
+
+impl Variables {
+    pub fn of_flags(variables: &[Variable]) -> Option<Self> {
+        (!variables.is_empty()).then(|| Self(variables.to_vec()))
+    }
+}
 
 impl FromStr for Variables {
     type Err = Error;

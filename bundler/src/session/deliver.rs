@@ -1,11 +1,12 @@
 //! `bundle`: writing submissions, or holding them against their sources.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
 use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
+use super::guard::Guard;
 use super::{Event, Session, Status};
 use crate::bundle::Bundle;
 use crate::contest::handover::clipboard;
@@ -85,7 +86,10 @@ fn deliver(
         }
     };
     if let Destination::File(path) = to {
-        submission::write(path, bundle)?;
+        if matches!(delivery, Delivery::Write(Some(_))) {
+            Guard::new(catalog, &[]).ensure_replaceable("-o", path)?;
+        }
+        write_submission(session, path, bundle)?;
     }
     session.tell(Event::Bundled {
         problem,
@@ -93,4 +97,19 @@ fn deliver(
         to,
     });
     Ok(Status::Yes)
+}
+
+pub(super) fn write_submission(
+    session: &mut Session<'_>,
+    path: &Path,
+    bundle: &Bundle,
+) -> Result<()> {
+    if let Some(copy) = submission::write(path, bundle, &session.workspace().results.cache)? {
+        session.warn(format!(
+            "{} may have been edited by hand, so it is kept as {}; edits belong in the solution's source",
+            shown(path),
+            shown(&copy)
+        ));
+    }
+    Ok(())
 }

@@ -3,9 +3,11 @@
 
 pub mod bundles;
 pub mod checks;
+mod debug;
 pub mod deliver;
 mod event;
 mod explain;
+pub mod guard;
 mod outputs;
 mod passed;
 mod prepare;
@@ -16,6 +18,7 @@ pub mod stress;
 pub mod submit;
 pub mod suite;
 pub mod test;
+mod tool_files;
 
 pub mod watch;
 mod watched;
@@ -85,6 +88,8 @@ pub struct Session<'a> {
     pub options: &'a Options,
     observer: &'a mut dyn Observer,
     watched: Watched,
+    /// Whether reports say which files the tools have read.
+    logs_reads: bool,
 }
 
 impl<'a> Session<'a> {
@@ -94,6 +99,7 @@ impl<'a> Session<'a> {
             options,
             observer,
             watched: Watched::default(),
+            logs_reads: false,
         }
     }
 

@@ -6,27 +6,32 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::guard::Guard;
 use super::suite::Keep;
 use super::{Event, Session};
-use crate::judge::Report;
 use crate::judge::fixtures::{self, Case};
-use crate::problem::Problem;
+use crate::judge::{CapturedFile, Report};
+use crate::problem::{Catalog, Problem};
 use crate::support::files;
 
 pub struct Outputs<'a> {
     keep: &'a Keep,
+    cases: &'a [Case],
     /// For each input, the file that gets its output.
     places: HashMap<&'a Path, PathBuf>,
     saved: usize,
-    accepted: usize,
+    /// The output for each input that has no answer.
+    unanswered: HashMap<PathBuf, CapturedFile>,
+    /// A checker has broken on one, which leaves its case without a verdict.
+    has_doubts: bool,
 }
 
 impl<'a> Outputs<'a> {
     pub fn plan(
+        catalog: &Catalog,
         problem: &Problem,
         cases: &'a [Case],
         keep: &'a Keep,
-        is_scored: bool,
     ) -> Result<Self> {
         ensure!(
             !keep.accept || problem.settings.interactor.is_none(),
@@ -34,16 +39,18 @@ impl<'a> Outputs<'a> {
             problem.label
         );
         let folder = keep.save_output.as_deref();
-        let places = folder.map(|folder| places(problem, cases, &resolved(folder), is_scored));
+        let places = folder.map(|folder| places(catalog, problem, cases, &resolved(folder)));
         Ok(Self {
             keep,
+            cases,
             places: places.transpose()?.unwrap_or_default(),
             saved: 0,
-            accepted: 0,
+            unanswered: HashMap::new(),
+            has_doubts: false,
         })
     }
 
-    pub fn save(&mut self, session: &mut Session<'_>, case: &Case, report: &Report) -> Result<()> {
+    pub fn save(&mut self, case: &Case, report: &Report) -> Result<()> {
         let Some(output) = &report.output else {
             return Ok(());
         };
@@ -51,57 +58,65 @@ impl<'a> Outputs<'a> {
             files::write_atomically(place, &fs::read(output.path())?)?;
             self.saved += 1;
         }
-        if self.keep.accept && case.answer.is_none() && !report.is_failure() {
-            let path = fixtures::accept(case, &fs::read(output.path())?)?;
-            session.tell(Event::Accepted(&path));
-            self.accepted += 1;
+        self.has_doubts |= report.has_a_broken_tool;
+        if self.keep.accept && case.answer.is_none() {
+            self.unanswered.insert(case.input.clone(), output.clone());
         }
         Ok(())
     }
 
-    pub fn conclude(self, session: &mut Session<'_>) {
+    pub fn has_answers_to_give(&self) -> bool {
+        !self.has_doubts && !self.unanswered.is_empty()
+    }
+
+    /// A solution that has failed anywhere gives no answers. Returns whether it gave any.
+    pub fn conclude(self, session: &mut Session<'_>, is_faultless: bool) -> Result<bool> {
         if let Some(folder) = &self.keep.save_output {
             let count = self.saved;
             session.tell(Event::SavedOutputs { count, folder });
         }
-        if self.keep.accept && self.accepted == 0 {
-            session.note(
-                "`--accept` saved nothing: it takes only a clean run of a case without an answer",
-            );
+        if !self.keep.accept {
+            return Ok(false);
         }
+        if !is_faultless || !self.has_answers_to_give() {
+            session.note("`--accept` saved nothing: it takes the outputs of cases without an answer, if no check fails");
+            return Ok(false);
+        }
+        for case in self.cases {
+            if let Some(output) = self.unanswered.get(&case.input) {
+                let path = fixtures::accept(case, &fs::read(output.path())?)?;
+                session.tell(Event::Accepted(&path));
+            }
+        }
+        Ok(true)
     }
 }
 
 /// The file in `folder` for the output of each input. Refuses a folder in which outputs would
 /// replace cases, or be taken for them.
 fn places<'a>(
+    catalog: &Catalog,
     problem: &Problem,
     cases: &'a [Case],
     folder: &Path,
-    is_scored: bool,
 ) -> Result<HashMap<&'a Path, PathBuf>> {
     let all = fixtures::of(problem)?.cases;
-    // A scored problem has no answers: in its `out/` are the outputs of an earlier run.
-    let answers = all
-        .iter()
-        .filter_map(|case| case.answer.as_ref().filter(|_| !is_scored));
-    let inputs = all.iter().map(|case| &case.input);
-    let taken: HashSet<_> = inputs.chain(answers).map(|path| resolved(path)).collect();
+    let guard = Guard::new(catalog, std::slice::from_ref(problem));
     let homes: Vec<_> = problem.case_folders().map(resolved).collect();
     let names: HashSet<_> = all.iter().map(|case| case.input.file_name()).collect();
     let place = |case: &'a Case| {
         // Inputs of one name keep their folders.
         let base = case.input.parent().filter(|_| names.len() == all.len());
         let place = folder.join(case.input.strip_prefix(base.unwrap_or(&case.folder))?);
-        let is_a_case = taken.contains(&resolved(&place))
-            || homes
-                .iter()
-                .any(|home| fixtures::would_be_an_input(home, &place));
+        // A folder of inputs that only a flag ever names is known by its name.
+        let is_a_case = place.exists() && folder.ends_with("in")
+            || (homes.iter()).any(|home| fixtures::would_be_an_input(home, &place));
         ensure!(
             !is_a_case,
             "`--save-output` would write {} among the cases; name another folder",
             files::shown(&place)
         );
+        guard.ensure_fit_for_output("--save-output", &place)?;
         Ok((&*case.input, place))
     };
     cases.iter().map(place).collect()

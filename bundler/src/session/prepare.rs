@@ -42,7 +42,8 @@ impl Session<'_> {
     }
 
     pub(super) fn rules(&self, problem: &Problem) -> Rules {
-        let rules = Rules::new(&problem.settings, problem.judge.as_ref());
+        let mut rules = Rules::new(&problem.settings, problem.judge.as_ref());
+        rules.logs_reads = self.logs_reads;
         match self.options.debug {
             true => rules.for_dev_build(&self.options.flags),
             false => rules,

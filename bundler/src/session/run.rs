@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::bundles::is_oversized;
+use super::guard::Guard;
 use super::{Event, Session, Status};
 use crate::judge::{Crash, Report, Rules, by_hand};
 use crate::support::{Stack, files};
@@ -21,6 +22,10 @@ pub struct Streams {
 pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
     ensure_sound_files(streams)?;
     let (problem, flags) = (&session.problem("run")?, &session.options.flags);
+    if let Some(output) = &streams.output {
+        Guard::new(session.catalog, std::slice::from_ref(problem))
+            .ensure_fit_for_output("--output", output)?;
+    }
     let bundle = session.bundle_to_judge(problem)?;
     if let Some(bundle) = bundle.as_ref().filter(|bundle| is_oversized(bundle)) {
         session.tell(Event::TooLargeToSubmit(problem, bundle));
@@ -33,12 +38,8 @@ pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
     {
         session.tell(Event::AwaitingInput);
     }
-    let (file, is_limited) = (streams.output.as_deref(), flags.output_limit.is_some());
-    let report = &by_hand::run(
-        &harness,
-        streams.input.as_deref(),
-        file.is_some() || is_limited,
-    )?;
+    let file = streams.output.as_deref();
+    let report = &by_hand::run(&harness, streams.input.as_deref(), file.is_some())?;
     match (&report.output, file) {
         (Some(output), None) => session.tell(Event::Output(&fs::read(output.path())?)),
         (Some(output), Some(file)) if !report.is_failure() => {

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Event, Session, Status};
-use crate::problem::{Problem, roles, select};
+use crate::problem::{Problem, edited, roles, select};
 use crate::workspace::Binary;
 
 impl<'a> Session<'a> {
@@ -61,7 +61,10 @@ impl<'a> Session<'a> {
         if names.is_empty() {
             for package in &catalog.workspace.packages {
                 self.watched.add(package.folder().join("src/bin"));
-                (package.programs()).for_each(|program| self.watched.add(&program.source));
+                let sources = package
+                    .programs()
+                    .flat_map(|program| edited::sources(&program.source));
+                sources.for_each(|source| self.watched.add(source));
             }
         }
         if names.is_empty() && self.options.last {
@@ -72,6 +75,9 @@ impl<'a> Session<'a> {
         let selected = select::select(catalog, names)?;
         if let Some(contest) = selected.assumed_contest {
             self.tell(Event::AssumedContest(&contest.name));
+        }
+        if let Some(binary) = selected.assumed_problem {
+            self.tell(Event::AssumedProblem(&catalog.label(binary)));
         }
         Ok(selected.binaries)
     }

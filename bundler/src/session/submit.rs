@@ -8,13 +8,12 @@ use anyhow::{Context, Result, anyhow};
 use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
 use super::suite::{self, Keep};
-use super::{Event, Session, Status, checks, scoring};
+use super::{Event, Session, Status, checks, deliver, scoring};
 use crate::bundle::Bundle;
 use crate::contest::handover::{Handover, Step};
-use crate::contest::submission;
 use crate::judge::checked;
+use crate::judge::scores::Objection;
 use crate::problem::{Catalog, Problem};
-use crate::support::words::counted;
 use crate::support::{Edition, files};
 
 #[derive(Debug, Default)]
@@ -58,7 +57,7 @@ pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
     };
 
     session.ensure_observed()?;
-    submission::write(&path, bundle)?;
+    deliver::write_submission(session, &path, bundle)?;
     let to = Destination::Judge;
     session.tell(Event::Bundled {
         problem,
@@ -100,8 +99,11 @@ fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result
         if !session.fits(problem, &bundle) {
             return Ok(Err(Status::No));
         }
-        let mut status =
-            suite::judge(session, problem, Some(&bundle), &cases, &Keep::default())?.status();
+        let fate = suite::judge(session, problem, Some(&bundle), &cases, &Keep::default())?;
+        if matches!(fate, suite::Fate::Unchecked(_)) {
+            session.tell(Event::Error(&anyhow!(suite::nothing_checked(problem))));
+        }
+        let mut status = fate.status();
         if status == Status::Yes {
             let built = || building.join().expect("building does not panic");
             let audit = checks::audit(session, problem, &bundle, &cases, built)?;
@@ -129,18 +131,19 @@ fn submit_kept(
     let goal = history.goal(problem.settings.score);
     let goal = goal.with_context(|| format!("`{}` has no scored run to submit", problem.label))?;
     let kept = history.find(label, goal)?;
-    let unscored = kept
-        .run
-        .cases
-        .iter()
-        .filter(|case| case.score.is_none())
-        .count();
-    if unscored > 0 && !force {
-        session.tell(Event::Error(&anyhow!(
-            "{kept} failed {}, so it was not submitted; `--force` submits it all the same",
-            counted(unscored, "case")
-        )));
-        return Ok(Submitted::Nothing(Status::No));
+    if let Some(objection) = history.objection(kept) {
+        let can_be_forced = !matches!(objection, Objection::Oversized { .. });
+        if !(force && can_be_forced) {
+            let advice = if can_be_forced {
+                "; `--force` submits it all the same"
+            } else {
+                ""
+            };
+            session.tell(Event::Error(&anyhow!(
+                "{kept} {objection}, so it was not submitted{advice}"
+            )));
+            return Ok(Submitted::Nothing(Status::No));
+        }
     }
     let source = files::read_text(&kept.bundle)?;
     let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;

@@ -7,13 +7,14 @@ use anyhow::{Result, anyhow, bail, ensure};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
+use super::debug::SecondOpinion;
 use super::explain::Explainer;
 use super::outputs::Outputs;
 use super::scoring::Scoring;
-use super::{Event, Session, Status, prepare};
+use super::{Event, Session, Status, checks, prepare};
 use crate::bundle::Bundle;
 use crate::judge::fixtures::{self, Case};
-use crate::judge::{self, Report, Rules, Usage, Verdict};
+use crate::judge::{self, Reads, Report, Rules, Usage, Verdict};
 use crate::problem::Problem;
 use crate::support::files;
 
@@ -36,6 +37,8 @@ pub enum Fate {
     Judged(Tally),
     /// Every case ran cleanly, and none had anything to be held against.
     Unchecked(Tally),
+    /// The same, and `--accept` has made answers of the outputs.
+    Answered(Tally),
     /// It has passed before, just as it is now.
     Unchanged(Tally),
     Oversized,
@@ -49,10 +52,15 @@ impl Fate {
     pub fn status(&self) -> Status {
         match self {
             Self::Judged(tally) => tally.status(),
-            Self::Unchecked(_) | Self::Unchanged(_) | Self::Skipped(_) => Status::Yes,
+            Self::Answered(_) | Self::Unchanged(_) | Self::Skipped(_) => Status::Yes,
             Self::Oversized => Status::No,
-            Self::Error(_) => Status::Failed,
+            Self::Unchecked(_) | Self::Error(_) => Status::Failed,
         }
+    }
+
+    /// Whether something was checked, and nothing was wrong.
+    pub fn is_pass(&self) -> bool {
+        matches!(self, Self::Judged(_) | Self::Unchanged(_)) && self.status() == Status::Yes
     }
 }
 
@@ -65,6 +73,8 @@ pub struct Tally {
     /// Whether something went wrong around a case, such as saving its output.
     has_errors: bool,
     pub most: Usage,
+    #[serde(skip)]
+    pub(super) reads: Reads,
 }
 
 impl Tally {
@@ -74,6 +84,7 @@ impl Tally {
             Err(at) => self.counts.insert(at, (report.verdict, 1)),
         }
         self.not_run -= 1;
+        self.reads.add(&report.reads);
         self.most = self.most.max(report.usage);
     }
 
@@ -83,12 +94,22 @@ impl Tally {
         verdicts.chain(errors).fold(Status::Yes, Status::max)
     }
 
-    fn into_fate(self) -> Fate {
+    fn into_fate(self, has_new_answers: bool) -> Fate {
         match self.counts[..] {
+            [(None, _)] if has_new_answers => Fate::Answered(self),
             [(None, _)] if !self.has_errors => Fate::Unchecked(self),
             _ => Fate::Judged(self),
         }
     }
+}
+
+/// Why a problem whose fate is [`Fate::Unchecked`] has not passed.
+pub(super) fn nothing_checked(problem: &Problem) -> String {
+    format!(
+        "nothing was checked, since no case of `{0}` has an answer; if the output is right, \
+         `cargo solo test {0} --accept` keeps it",
+        problem.label
+    )
 }
 
 /// The cases that match one of `patterns`, or all without any. The inner error says why the
@@ -167,7 +188,7 @@ pub(super) fn judge(
 ) -> Result<Fate> {
     let goal = Rules::new(&problem.settings, None).goal;
     let mut scoring = Scoring::start(session, problem, goal, keep)?;
-    let mut outputs = Outputs::plan(problem, cases, keep, goal.is_some())?;
+    let mut outputs = Outputs::plan(session.catalog, problem, cases, keep)?;
     let Some(harness) = session.harness(problem, bundle)? else {
         return Ok(Fate::Oversized);
     };
@@ -202,7 +223,9 @@ pub(super) fn judge(
         ..Tally::default()
     };
     let mut explainer = bundle.and_then(|_| Explainer::new(problem));
+    let mut second_opinion = SecondOpinion::default();
     let mut take = |case: &Case, report: Result<Report>| {
+        let report = report.and_then(|report| second_opinion.on(session, problem, case, report));
         let taken = report.and_then(|report| {
             let report = &report;
             tally.add(report);
@@ -216,7 +239,7 @@ pub(super) fn judge(
             if let Some(explainer) = &mut explainer {
                 explainer.explain(session, rules, case, report);
             }
-            outputs.save(session, case, report)
+            outputs.save(case, report)
         });
         if let Err(error) = taken {
             tally.has_errors = true;
@@ -229,10 +252,14 @@ pub(super) fn judge(
     for alike in cases.chunk_by(|left, right| ptr::eq(harness_for(left), harness_for(right))) {
         judge::test(harness_for(&alike[0]), alike, &mut take)?;
     }
-    outputs.conclude(session);
+    let mut is_faultless = tally.status() == Status::Yes;
+    if let Some(bundle) = bundle.filter(|_| is_faultless && outputs.has_answers_to_give()) {
+        is_faultless = !checks::doubts_outputs(session, problem, bundle, cases)?;
+    }
+    let has_new_answers = outputs.conclude(session, is_faultless)?;
     session.tell(Event::Tested(problem, &tally));
     if let Some(scoring) = scoring {
-        scoring.conclude(session, problem, bundle)?;
+        scoring.conclude(session, problem, bundle, &harness.rules, cases.len())?;
     }
-    Ok(tally.into_fate())
+    Ok(tally.into_fate(has_new_answers))
 }

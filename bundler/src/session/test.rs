@@ -33,7 +33,7 @@ pub struct Row {
 /// How each problem fared.
 #[derive(Debug)]
 pub struct Results {
-    /// Those that were ready to be judged.
+    /// Those of which something could be judged.
     pub judged: Vec<Row>,
     pub others: Vec<Row>,
     /// Fails if the settings of some problem could not be read, so that it has no row.
@@ -53,6 +53,7 @@ impl Results {
 }
 
 pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
+    session.logs_reads = plan.changed;
     let only_one_for = plan.keep.save_output.as_ref().map(|_| "--save-output");
     let (selected, reading) = session.problems(only_one_for)?;
     let (mut problems, mut suites) = (Vec::new(), Vec::new());
@@ -78,6 +79,7 @@ pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
     // A problem that nobody has asked for by name may simply not be started yet.
     let may_skip = session.options.names.is_empty() && !problems.is_empty() && !plan.require_cases;
     for (problem, reason) in not_ready {
+        let may_skip = may_skip && (problem.package.iter()).all(|own| own.obstacle().is_none());
         let fate = match compile_if_interactive(session, &problem) {
             Ok(()) if may_skip => {
                 session.warn(format!("skipped: {reason}"));
@@ -88,7 +90,20 @@ pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
         others.push(Row { problem, fate });
     }
 
-    let judged = test_all(session, plan, problems, &suites)?;
+    let mut judged = test_all(session, plan, problems, &suites)?;
+    let is_unchecked = |row: &Row| matches!(row.fate, Fate::Unchecked(_));
+    let may_skip = may_skip && !judged.iter().all(is_unchecked);
+    for Row { problem, fate } in judged.extract_if(.., |row| is_unchecked(row)) {
+        let reason = suite::nothing_checked(&problem);
+        let fate = if may_skip {
+            session.warn(format!("skipped: {reason}"));
+            Fate::Skipped(reason)
+        } else {
+            session.tell(Event::Error(&Error::msg(reason)));
+            fate
+        };
+        others.push(Row { problem, fate });
+    }
     let results = Results {
         judged,
         others,
@@ -117,7 +132,7 @@ fn test_all(
     suites: &[Vec<Case>],
 ) -> Result<Vec<Row>> {
     // Bundling a tool only to record a pass is not worth a contestant's wait.
-    let tools = match plan.changed || problems.len() > 1 && !session.options.debug {
+    let tools = match plan.changed {
         true => Tools::of(session, &problems),
         false => Tools::default(),
     };
@@ -126,8 +141,7 @@ fn test_all(
     for (problem, cases) in problems.into_iter().zip(suites) {
         let fate = drafts.next().flatten().and_then(|draft| {
             let mut inputs = Inputs::of(session, &problem, &draft, cases, &tools)?;
-            let tally = inputs.passed_before()?;
-            inputs.watch(&mut session.watched);
+            let tally = inputs.passed_before(&mut session.watched)?;
             (draft.inputs.into_iter()).for_each(|input| session.watched.add(input));
             Some(Fate::Unchanged(tally))
         });
@@ -161,17 +175,22 @@ fn test_one(
     let mut inputs = bundle
         .filter(|_| plan.cases.is_empty())
         .and_then(|bundle| Inputs::of(session, problem, bundle, cases, tools));
+    let watched = if plan.changed {
+        &mut session.watched
+    } else {
+        &mut Default::default()
+    };
     // Asking also reads the cases as they are before the run, which is what a pass records.
     if let Some(inputs) = &mut inputs
-        && let Some(tally) = inputs.passed_before().filter(|_| plan.changed)
+        && let Some(tally) = (inputs.passed_before(watched)).filter(|_| plan.changed)
     {
-        inputs.watch(&mut session.watched);
         return Ok(Fate::Unchanged(tally));
     }
     let fate = suite::judge(session, problem, bundle, cases, &plan.keep)?;
     match &fate {
-        Fate::Judged(tally) | Fate::Unchecked(tally) if fate.status() == Status::Yes => {
-            inputs.inspect(|inputs| inputs.remember(tally));
+        Fate::Judged(tally) if fate.is_pass() => {
+            let logged = session.logs_reads.then_some(&tally.reads);
+            inputs.and_then(|inputs| inputs.remember(tally, logged));
         }
         _ => passed::forget(session.workspace(), problem),
     }

@@ -210,3 +210,21 @@ fn the_hint_of_check_writes_the_file_that_was_checked() {
     project.solo(hint).exits(0);
     project.solo(check).exits(0);
 }
+
+#[test]
+fn a_submission_that_was_edited_by_hand_is_kept() {
+    let (project, path) = (crate::hello(""), "submissions/app/main.rs");
+    for source in ["fn main() {}", "fn main() { () }"] {
+        project.write("src/main.rs", source);
+        project.solo("bundle --no-verify").exits(0).omits("by hand");
+    }
+    for number in 1..=2 {
+        project.append(path, &format!("// fix {number}\n"));
+        let (edited, copy) = (project.read(path), format!("{path}.edited-{number}"));
+        project
+            .solo("bundle --no-verify")
+            .exits(0)
+            .says(&format!("main.rs.edited-{number}"));
+        assert_eq!(project.read(&copy), edited);
+    }
+}

@@ -52,30 +52,67 @@ fn only_a_changed_bundle_case_or_rule_is_run() {
 
     project.append("tests/fixtures/a/problem.toml", "time-limit = 5\n");
     assert_eq!(rerun(&project, 0), "a");
+    project.append("tests/fixtures/a/problem.toml", "judge = 'mine'\n");
+    project.append("Cargo.toml", "[package.metadata.solo.judges.mine]\n");
+    assert_eq!(rerun(&project, 0), "a");
+    project.append("Cargo.toml", "env = 'T=1'\n");
+    assert_eq!(rerun(&project, 0), "a");
     project.write("tests/fixtures/b/1.out", "3\n");
     assert_eq!(rerun(&project, 1), "b");
     assert_eq!(rerun(&project, 1), "b");
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn a_changed_tool_reruns_its_problem() {
+fn all_that_a_tool_reads_counts_and_survives_a_move() {
     let project = library();
-    project.write(
-        "examples/check.rs",
-        "fn main() { assert!(app::is_fine()); }",
-    );
+    let check =
+        r#"fn main() { assert!(app::is_fine() && !std::path::Path::new("veto").exists()); }"#;
+    project.write("examples/check.rs", check);
     project.write("tests/fixtures/a/problem.toml", "checker = 'check'");
     project.write("tests/fixtures/b/problem.toml", "checker = 'sh check.sh'");
-    project.write("tests/fixtures/b/check.sh", ". ./part.sh");
-    project.write("tests/fixtures/b/part.sh", "exit 0");
+    project.write("tests/fixtures/b/check.sh", "exit $(cat ../../../far/code)");
+    project.write("far/code", "0");
     assert_eq!(rerun(&project, 0), "ab");
 
     project.append("src/lib.rs", "pub fn unused() {}\n");
-    project.write("tests/fixtures/b/part.sh", "exit 1");
-    assert_eq!(rerun(&project, 1), "b");
-    replace(&project, "src/lib.rs", "true", "!false");
-    assert_eq!(rerun(&project, 1), "ab");
+    let elsewhere = tempfile::tempdir().unwrap();
+    let moved = Project::at(elsewhere.path().join("moved"));
+    std::fs::rename(project.root(), moved.root()).unwrap();
+    assert_eq!(rerun(&moved, 0), "");
+    moved.write("far/code", "00");
+    assert_eq!(rerun(&moved, 0), "b");
+    replace(&moved, "src/lib.rs", "true", "!false");
+    assert_eq!(rerun(&moved, 0), "a");
+    moved.write("tests/fixtures/a/veto", "");
+    assert_eq!(rerun(&moved, 2), "a");
+}
+
+#[test]
+fn what_was_not_checked_does_not_pass() {
+    let project = library();
+    project.append(
+        "Cargo.toml",
+        "[package.metadata.solo]\nsubmit = 'never-run {file}'\n",
+    );
+    std::fs::remove_file(project.path("tests/fixtures/b/1.out")).unwrap();
+    project
+        .solo("test")
+        .exits(0)
+        .says("skipped: nothing was checked");
+    (project.solo("test --changed --require-cases --summary all.md")).exits(2);
+    assert!(
+        project
+            .read("all.md")
+            .contains("| `b` |  | **unchecked** |")
+    );
+    project
+        .solo("submit b")
+        .exits(2)
+        .says("nothing was checked")
+        .omits("never-run");
+    project.write("tests/fixtures/b/problem.toml", "package = 'missing'");
+    project.solo("test").exits(2).says("does not exist");
 }
 
 #[test]

@@ -186,6 +186,8 @@ fn a_name_may_be_a_path_a_glob_or_a_start() {
     touch(&project, "src/bin/c1.rs", 1);
     touch(&project, "src/bin/a_sum_generator.rs", 2);
     assert_eq!(take("--last"), ["c1"]);
+    assert_eq!(take("c"), ["c1"]);
+    touch(&project, "src/bin/b.rs", 3);
     project
         .solo("bundle c")
         .exits(2)
@@ -222,6 +224,32 @@ fn a_bare_name_means_the_contest_edited_last() {
         .solo("bundle c")
         .exits(2)
         .says("`abc301/c1`, `abc301/c2`");
+}
+
+#[test]
+fn the_problem_in_work_is_told_by_its_own_files_alone() {
+    let project = two_contests();
+    let settings =
+        "metadata.solo = { naming = '{contest}/{index}', fixtures = '{package}/cases/{name}' }\n";
+    project.append("Cargo.toml", settings);
+    let taken = |name: &str| project.solo(&format!("scores {name}")).exits(0);
+    project.write("abc300/src/bin/b/main.rs", "mod solve; fn main() {}");
+    project.write("abc300/src/bin/b/solve.rs", "");
+    touch(&project, "abc301/src/bin/a.rs", 1);
+    touch(&project, "abc300/src/bin/b/solve.rs", 2);
+    taken("").says("abc300/b, the problem edited last");
+
+    project.solo("new abc301/c").exits(0);
+    project.write("abc301/src/bin/a_checker.rs", "fn main() {}");
+    project.write("abc301/cases/a_checker/problem.toml", "# Nothing.");
+    touch(&project, "abc301/src/bin/c.rs", 3);
+    touch(&project, "abc301/src/bin/a_checker.rs", 4);
+    taken("").says("abc300/b, the problem edited last");
+    taken("a").says("`abc300/a`");
+
+    project.write("abc301/cases/a/1.out", "");
+    touch(&project, "abc301/cases/a/1.out", 5);
+    taken("").says("abc301/a, the problem edited last");
 }
 
 #[test]

@@ -25,8 +25,12 @@ fn typing(project: &Project, arguments: &str, input: &str) -> Run {
 
 #[test]
 fn run_answers_before_its_input_ends() {
+    ["", "--output-limit 1KiB"].into_iter().for_each(converse);
+}
+
+fn converse(flags: &str) {
     let project = project(ACTOR, &[]);
-    let mut command = project.command("run -q");
+    let mut command = project.command(&format!("run -q {flags}"));
     let mut run = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -96,6 +100,39 @@ fn a_failed_run_leaves_the_output_file_as_it_was() {
 }
 
 #[test]
+fn no_flag_replaces_a_source_a_case_or_the_input() {
+    let project = project(ACTOR, &[("1", "say 1", "1")]);
+    project.write(
+        "src/bin/other.rs",
+        "const T: &str = include_str!(\"table\");",
+    );
+    let files = [
+        "src/bin/table",
+        "tests/fixtures/other/1.in",
+        "tests/fixtures/other/1.out",
+    ];
+    files.iter().for_each(|file| project.write(file, ""));
+    for file in files {
+        for command in ["run app --output", "bundle app -o", "test app --summary"] {
+            (project.solo(&format!("{command} {file}")).exits(2)).says("would replace a");
+        }
+    }
+    project
+        .solo("run app --output Cargo.toml")
+        .exits(2)
+        .says("a source");
+    (project.solo("test app --save-output tests/fixtures/other"))
+        .exits(2)
+        .says("a case");
+
+    project.write("in.txt", "say 1");
+    let redirected = std::fs::File::open(project.path("in.txt")).unwrap();
+    let run = Run::of(project.command("run app -o in.txt").stdin(redirected));
+    run.exits(2).says("replace the input");
+    assert!(files.iter().all(|file| project.read(file).is_empty()));
+}
+
+#[test]
 fn a_new_case_gets_its_answer_and_nothing_is_overwritten() {
     let project = project(ACTOR, &[("case-1", "say 1", "2")]);
     typing(&project, "case app", "say 3\r\n")
@@ -117,11 +154,12 @@ fn a_new_case_gets_its_answer_and_nothing_is_overwritten() {
         .exits(0);
     project.write(&format!("{CASES}/in/5.txt"), "say 5\n");
 
-    judge(
-        &project,
-        "--accept",
-        "5=none case-1=WA case-2=none case-3=RE case-4=AC",
-    );
+    let verdicts = "5=none case-1=WA case-2=none case-3=RE case-4=AC";
+    judge(&project, "--accept", verdicts).says("saved nothing");
+    let flags = "--accept --case 5 --case case-2";
+    let broken = format!("{flags} --checker 'sh -c \"exit 3\"'");
+    judge(&project, &broken, "5=none case-2=none").exits(2);
+    judge(&project, flags, "5=none case-2=none").exits(0);
     judge(&project, "", "5=AC case-1=WA case-2=AC case-3=RE case-4=AC");
     let read = |name| project.read(&format!("{CASES}/{name}"));
     assert_eq!(
@@ -167,4 +205,15 @@ fn named_files_serve_test_stress_and_run() {
             .exits(code);
     }
     assert!(!project.exists("output.txt") && !project.exists("input.txt"));
+}
+
+#[test]
+fn the_output_of_an_overflow_is_not_accepted() {
+    let source = "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1); }";
+    let project = crate::fresh_project(source, &[]);
+    project.write(&format!("{CASES}/1.in"), "");
+    judge(&project, "--accept", "1=none")
+        .exits(2)
+        .says("overflow");
+    assert!(!project.exists(&format!("{CASES}/1.out")));
 }

@@ -110,3 +110,13 @@ fn what_a_checker_writes_among_the_cases_does_not_start_another_round() {
     watcher.wait_for("Watching");
     assert_eq!(calls(), before + 1);
 }
+
+#[test]
+fn only_the_bundle_can_be_too_slow() {
+    let source = "fn main() {
+        let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        while cfg!(debug_assertions) || input.contains(\"spin\") {}
+    }";
+    let project = fresh_project(source, &[("1", "", ""), ("2", "spin", "")]);
+    judge(&project, "--debug --time-limit 100ms", "1=AC 2=TLE").prints("the bundle was judged");
+}

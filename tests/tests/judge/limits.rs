@@ -72,9 +72,9 @@ fn on_a_windows_judge_memory_counts_once_it_is_allocated() {
 
 #[test]
 fn a_solution_sees_only_the_variables_that_are_asked_for() {
-    let project = project(ACTOR, &[("1", "variables", "T=10\nok")]);
-    project.write("tests/fixtures/app/problem.toml", "env = 'T=10'");
-    judge(&project, "", "1=AC");
+    let project = project(ACTOR, &[("1", "variables", "T=10\nU=1\nok")]);
+    project.write("tests/fixtures/app/problem.toml", "env = 'T=10 U=0'");
+    judge(&project, "--env U=1", "1=AC");
 }
 
 #[test]

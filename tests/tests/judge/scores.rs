@@ -229,3 +229,25 @@ fn saved_outputs_never_replace_or_become_cases() {
         .exits(2)
         .says("exactly one problem");
 }
+
+#[test]
+fn a_corrected_scorer_starts_afresh() {
+    let project = project(ACTOR, &[("1", "say 7", "")]);
+    project.write(&format!("{CASES}/problem.toml"), "scorer = 'sh score.sh'");
+    for score in [1000, 1] {
+        project.write(
+            &format!("{CASES}/score.sh"),
+            format!("echo Score = {score}"),
+        );
+        project.solo("test").exits(0).prints("first");
+    }
+    project
+        .solo("test --label best")
+        .exits(2)
+        .says("cannot be a label");
+    (project.solo("scores").prints("best: run 2")).says("run 1 leads, but was scored by another");
+    (project
+        .solo("submit --label best --max-bytes 10 --force")
+        .exits(1))
+    .says("over the limit of 10");
+}

@@ -144,6 +144,11 @@ impl Compiler {
         )
     }
 
+    /// The same on any machine that has this release, wherever it is installed.
+    pub fn identity(&self) -> impl std::fmt::Debug {
+        (&self.toolchain.version, &self.language, &self.flags)
+    }
+
     /// Compiles `source` as `main.rs`, in a folder that then holds whatever comes out.
     fn run(&self, folder: &Path, source: &str, flags: &[String], extra: &[&str]) -> Result<Output> {
         ensure!(!self.speculation.is_lost(), "the project has changed");

@@ -39,7 +39,7 @@ impl Suite {
         Self {
             label: problem.label.clone(),
             name_width: names.max().unwrap_or(0),
-            is_scored: rules.goal.is_some(),
+            is_scored: rules.is_open_ended(),
             full_outputs,
             failures: 0,
             has_noted: false,
@@ -108,7 +108,7 @@ pub fn tally(tally: &Tally) -> String {
 
 pub fn conclusion(results: &Results) -> String {
     let judged = &results.judged;
-    let failed = judged.iter().filter(|row| row.fate.status() != Status::Yes);
+    let failed = judged.iter().filter(|row| !row.fate.is_pass());
     let failed: Vec<_> = failed.map(|row| &*row.problem.label).collect();
     let all = ui::counted(judged.len(), "problem");
     let mut text = format!("{} of {all} passed", judged.len() - failed.len());

@@ -33,14 +33,17 @@ pub fn write(path: &Path, results: &Results) -> Result<()> {
         let result = match (fate, fate.status()) {
             (Fate::Unchanged(_), _) => "passed before",
             (Fate::Skipped(_), _) => "skipped",
+            (Fate::Answered(_), _) => "answers saved",
+            (Fate::Unchecked(_), _) => "**unchecked**",
             (_, Status::Yes) => "passed",
             (_, Status::No) => "**failed**",
             (_, Status::Failed) => "**error**",
         };
         let details = match fate {
-            Fate::Judged(counts) | Fate::Unchecked(counts) | Fate::Unchanged(counts) => {
-                &tally(counts)
-            }
+            Fate::Judged(counts)
+            | Fate::Unchecked(counts)
+            | Fate::Answered(counts)
+            | Fate::Unchanged(counts) => &tally(counts),
             Fate::Oversized => "over the size limit",
             Fate::Skipped(reason) | Fate::Error(reason) => reason,
         };

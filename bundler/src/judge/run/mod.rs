@@ -21,4 +21,4 @@ pub use client::Runner;
 pub use disk::ensure_room_beside;
 pub use stand_in::attached;
 pub use supervisor::serve_if_asked;
-pub use task::{Exit, Finished, Limits, Stop, Task, Usage};
+pub use task::{Exit, Finished, Limits, Reads, Stop, Task, Usage};

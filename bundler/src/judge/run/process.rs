@@ -13,7 +13,7 @@ use anyhow::{Context, Error, Result, anyhow};
 use super::background;
 use super::capture::Capture;
 use super::events::{Event, Events};
-use super::platform::{Group, Tree};
+use super::platform::{Group, ReadLog, Tree};
 use super::task::{Exit, Finished, Limits, Stop, Task, Usage};
 use crate::support::files;
 
@@ -34,6 +34,7 @@ struct Record {
     limits: Limits,
     stop: Option<Stop>,
     stack: u64,
+    read_log: Option<ReadLog>,
     stderr: Receiver<String>,
     output_file: Option<OsString>,
 }
@@ -64,7 +65,8 @@ pub fn command(task: &Task) -> Command {
 
 impl Process {
     /// Starts the [`command`] of `task`. Its end arrives in `events`.
-    pub fn start(command: Command, task: &Task, group: Group, events: &Events) -> Result<Self> {
+    pub fn start(mut command: Command, task: &Task, group: Group, events: &Events) -> Result<Self> {
+        let read_log = (task.limits.logs_reads.then(|| ReadLog::of(&mut command))).transpose()?;
         let mut tree = Tree::spawn(command, &task.limits, group)
             .map_err(|error| cannot_run(task.program.as_ref(), &error))?;
         let started = Instant::now();
@@ -86,6 +88,7 @@ impl Process {
             limits: task.limits,
             stop: None,
             stack: 0,
+            read_log,
             stderr,
             output_file: task.output_file.clone(),
         };
@@ -165,6 +168,7 @@ impl Ended {
             stop: self.stop(written),
             usage: self.usage,
             stack: self.record.stack,
+            reads: (self.record.read_log.as_ref().map(ReadLog::reads)).unwrap_or_default(),
             stderr: stderr.unwrap_or_default(),
         }
     }

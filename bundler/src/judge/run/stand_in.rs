@@ -86,6 +86,7 @@ fn serve(Order { task, account }: &Order) -> Result<Exit> {
         stop: Some(Stop::Cancelled),
         usage: Default::default(),
         stack: 0,
+        reads: Default::default(),
         stderr: String::new(),
     };
     if is_hosted {

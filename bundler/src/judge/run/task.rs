@@ -1,6 +1,8 @@
 //! What is asked of a supervisor, and what it answers.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -18,6 +20,27 @@ pub struct Limits {
     pub memory_counts: MemoryCounts,
     pub output: u64,
     pub stack: u64,
+    /// Whether the files that it reads are noted.
+    pub logs_reads: bool,
+}
+
+/// What some programs have read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Reads {
+    /// Each was read, or looked for.
+    pub paths: BTreeSet<PathBuf>,
+    /// Folders whose entries were read.
+    pub listed: BTreeSet<PathBuf>,
+    /// There may be more, which could not be seen.
+    pub has_gaps: bool,
+}
+
+impl Reads {
+    pub fn add(&mut self, more: &Self) {
+        self.paths.extend(more.paths.iter().cloned());
+        self.listed.extend(more.listed.iter().cloned());
+        self.has_gaps |= more.has_gaps;
+    }
 }
 
 /// One program to run. Paths are `OsString`s, which serialize whatever their encoding.
@@ -80,6 +103,8 @@ pub struct Finished {
     pub usage: Usage,
     /// How much of its memory was stack when it was stopped, where the system tells.
     pub stack: u64,
+    /// Empty unless its limits ask for them.
+    pub reads: Reads,
     /// The start and the end of its standard error.
     pub stderr: String,
 }

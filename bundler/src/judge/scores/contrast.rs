@@ -103,6 +103,7 @@ mod tests {
             verdict: String::new(),
             score: (score != 0).then_some(Score::Whole(score)),
             cpu_ms: 0,
+            memory_kib: None,
         };
         scores.into_iter().enumerate().map(case).collect()
     }

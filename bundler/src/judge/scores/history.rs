@@ -3,6 +3,7 @@
 //! A run is written under a hidden name and then renamed to the first free number. No file is
 //! ever changed, so an interrupted or a concurrent run needs no lock and damages nothing.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::score::Score;
+use super::standard::Standard;
 use crate::problem::Goal;
 use crate::support::files;
 use crate::support::words::escaped;
@@ -28,6 +30,16 @@ pub struct Run {
     pub time: String,
     /// For when the settings do not say.
     pub goal: Goal,
+    /// A digest of the tools that gave the scores.
+    pub scorer: Option<String>,
+    /// Whether some of the cases at hand were left out.
+    #[serde(default)]
+    pub is_partial: bool,
+    /// In bytes.
+    pub stack: Option<u64>,
+    /// The solution's environment.
+    #[serde(default)]
+    pub env: BTreeMap<String, String>,
     pub cases: Vec<ScoredCase>,
 }
 
@@ -40,6 +52,7 @@ pub struct ScoredCase {
     /// Only an accepted case has one.
     pub score: Option<Score>,
     pub cpu_ms: u64,
+    pub memory_kib: Option<u64>,
 }
 
 impl ScoredCase {
@@ -85,16 +98,19 @@ pub struct History {
     pub runs: Vec<KeptRun>,
     /// Why other runs could not be read.
     pub faults: Vec<Error>,
+    pub(super) standard: Standard,
 }
 
 impl History {
-    pub fn of(workspace: &Workspace, binary: &Binary) -> Self {
-        // Hidden, so that neither Cargo nor `--watch` takes the bundles for sources.
-        let all = workspace.root.join(".scores");
-        Self::read(all.join(&binary.package).join(&binary.name))
+    /// Hidden, so that neither Cargo nor `--watch` takes the bundles for sources.
+    pub const FOLDER: &str = ".scores";
+
+    pub fn of(workspace: &Workspace, binary: &Binary, standard: Standard) -> Self {
+        let all = workspace.root.join(Self::FOLDER);
+        Self::read(all.join(&binary.package).join(&binary.name), standard)
     }
 
-    fn read(folder: PathBuf) -> Self {
+    pub(super) fn read(folder: PathBuf, standard: Standard) -> Self {
         let (mut runs, mut faults) = (Vec::new(), Vec::new());
         for number in numbers_in(&folder) {
             let place = folder.join(number.to_string());
@@ -112,6 +128,7 @@ impl History {
             folder,
             runs,
             faults,
+            standard,
         }
     }
 
@@ -183,6 +200,26 @@ mod tests {
     }"#;
 
     #[test]
+    fn a_run_of_the_first_format_opens_whole_and_can_be_the_best() {
+        let folder = tempfile::tempdir().unwrap();
+        let valid = FIRST_FORMAT.replace(r#""WA", "score": null"#, r#""AC", "score": 2.5"#);
+        for (name, text) in [("1", &*valid), ("2", FIRST_FORMAT)] {
+            files::create_new(&folder.path().join(name).join(RECORD), text.as_bytes()).unwrap();
+        }
+        let history = History::read(folder.path().into(), Standard::default());
+        assert_eq!(history.best(Goal::Min).unwrap().number, 1);
+        let old: serde_json::Value = serde_json::from_str(FIRST_FORMAT).unwrap();
+        let read = serde_json::to_value(&history.runs[1].run).unwrap();
+        for key in ["label", "time", "goal"] {
+            assert_eq!(read[key], old[key]);
+        }
+        for (at, case) in old["cases"].as_array().unwrap().iter().enumerate() {
+            let mut fields = case.as_object().unwrap().iter();
+            assert!(fields.all(|(key, value)| read["cases"][at][key] == *value));
+        }
+    }
+
+    #[test]
     fn a_damaged_or_newer_run_hides_no_other_and_keeps_its_number() {
         let folder = tempfile::tempdir().unwrap();
         let newer = FIRST_FORMAT.replace("\"version\": 1", "\"version\": 2");
@@ -194,7 +231,7 @@ mod tests {
         ] {
             files::create_new(&folder.path().join(name).join(RECORD), text.as_bytes()).unwrap();
         }
-        let history = History::read(folder.path().into());
+        let history = History::read(folder.path().into(), Standard::default());
         let [kept] = &history.runs[..] else { panic!() };
         assert!(matches!(kept.run.cases[0].score, Some(Score::Whole(7))));
         assert_eq!(history.faults.len(), 2);
@@ -205,7 +242,7 @@ mod tests {
     #[test]
     fn concurrent_runs_each_get_a_number() {
         let folder = tempfile::tempdir().unwrap();
-        let history = &History::read(folder.path().into());
+        let history = &History::read(folder.path().into(), Standard::default());
         std::thread::scope(|scope| {
             for label in (0..16).map(|number| number.to_string()) {
                 let mut run: Run = serde_json::from_str(FIRST_FORMAT).unwrap();
@@ -213,7 +250,7 @@ mod tests {
                 scope.spawn(move || history.keep(run, &label).unwrap());
             }
         });
-        let runs = History::read(folder.path().into()).runs;
+        let runs = History::read(folder.path().into(), Standard::default()).runs;
         assert!(runs.iter().map(|kept| kept.number).eq(1..=16));
         for kept in runs {
             assert_eq!(fs::read_to_string(kept.bundle).ok(), kept.run.label);

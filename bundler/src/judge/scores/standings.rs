@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 
 use super::history::{History, KeptRun, ScoredCase};
 use super::score::Score;
+use super::standard::Objection;
 use crate::problem::Goal;
 
 /// The best score of each case among some runs.
@@ -70,29 +71,50 @@ impl History {
         Some(set.unwrap_or(last.run.goal))
     }
 
-    /// The run with the most shares on the cases of the largest run, so that one on a few lucky
-    /// cases cannot win. Of equal runs the latest counts.
+    /// The best score of each case, of those that today's scorer has given.
+    pub fn best_scores(&self, goal: Goal) -> Best {
+        Best::among(
+            self.runs.iter().filter(|kept| self.is_comparable(kept)),
+            goal,
+        )
+    }
+
+    /// The leader of the runs against which there is no [`Objection`], or else of those that only
+    /// had other variables.
     pub fn best(&self, goal: Goal) -> Option<&KeptRun> {
-        let largest = self.runs.iter().max_by_key(|kept| kept.run.cases.len())?;
+        let but_for_variables =
+            |kept: &KeptRun| matches!(self.objection(kept), Some(Objection::Variables));
+        (self.leader(goal, |kept| self.objection(kept).is_none()))
+            .or_else(|| self.leader(goal, but_for_variables))
+    }
+
+    /// The run with the most shares on the cases of the largest, so that one on a few lucky cases
+    /// cannot win. Of equal runs the latest counts.
+    pub fn leader(&self, goal: Goal, competes: impl Fn(&KeptRun) -> bool) -> Option<&KeptRun> {
+        let runs: Vec<_> = self.runs.iter().filter(|kept| competes(kept)).collect();
+        let largest = runs.iter().max_by_key(|kept| kept.run.cases.len())?;
         let field: HashSet<_> = largest.run.cases.iter().map(ScoredCase::identity).collect();
-        let best = Best::among(&self.runs, goal);
+        let best = self.best_scores(goal);
         let shares = |kept: &KeptRun| -> f64 {
             let cases = kept.run.cases.iter();
             let in_field = cases.filter(|case| field.contains(&case.identity()));
             in_field.map(|case| best.share(case)).sum()
         };
-        (self.runs.iter()).max_by(|left, right| shares(left).total_cmp(&shares(right)))
+        (runs.into_iter()).max_by(|left, right| shares(left).total_cmp(&shares(right)))
     }
 
-    /// The latest run with this label; or else the one of this number, the `best` or the `last`.
+    /// The `best` run, the `last`, the one of this number, or else the latest with this label.
+    /// Where no run is fit to be the best, that word means the leader of them all.
     pub fn find(&self, label: &str, goal: Goal) -> Result<&KeptRun> {
         let mut latest_first = self.runs.iter().rev();
-        let labelled = (latest_first.clone()).find(|kept| kept.run.label.as_deref() == Some(label));
-        let found = labelled.or_else(|| match label {
-            "best" => self.best(goal),
+        let found = match label {
+            "best" => self.best(goal).or_else(|| self.leader(goal, |_| true)),
             "last" => self.runs.last(),
-            _ => latest_first.find(|kept| label.parse() == Ok(kept.number)),
-        });
+            _ => (latest_first
+                .clone()
+                .find(|kept| label.parse() == Ok(kept.number)))
+            .or_else(|| latest_first.find(|kept| kept.run.label.as_deref() == Some(label))),
+        };
         found.with_context(|| {
             format!("no kept run has the label or number {label:?}; `cargo solo scores` lists them")
         })

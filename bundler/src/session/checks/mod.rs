@@ -7,10 +7,10 @@ use std::thread;
 
 use anyhow::Result;
 
-use super::Session;
+use super::{Event, Session};
 use crate::bundle::{Bundle, TooNew};
 use crate::judge::Executable;
-use crate::judge::checked::Halt;
+use crate::judge::checked::{self, Halt};
 use crate::judge::fixtures::Case;
 use crate::problem::Problem;
 
@@ -140,4 +140,26 @@ pub(super) fn audit(
         anyhow::Ok(())
     })?;
     Ok(audit)
+}
+
+/// Whether the checked build casts doubt on the outputs for `cases`. If so, it says why.
+pub(super) fn doubts_outputs(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    bundle: &Bundle,
+    cases: &[Case],
+) -> Result<bool> {
+    let Ok(built) = checked::build(session.workspace(), &problem.binary, problem) else {
+        return Ok(false);
+    };
+    let mut objections = cases::audit(session, problem, bundle, cases, &built)?.objections;
+    objections.retain(|objection| !matches!(objection, Objection::DebugPrint { .. }));
+    let audit = Audit {
+        objections,
+        ..Audit::default()
+    };
+    if !audit.objections.is_empty() {
+        session.tell(Event::Audited(problem, &audit));
+    }
+    Ok(!audit.objections.is_empty())
 }

@@ -3,12 +3,13 @@
 mod group;
 pub use group::Group;
 
-#[cfg(unix)]
 #[cfg_attr(
     not(all(target_os = "linux", target_pointer_width = "64")),
-    path = "no_allocations.rs"
+    path = "no_watch.rs"
 )]
-mod allocations;
+mod watch;
+pub use watch::{ReadLog, SEES_READS};
+
 #[cfg(unix)]
 mod procfs;
 #[cfg(unix)]

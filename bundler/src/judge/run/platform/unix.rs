@@ -11,9 +11,9 @@ use std::{io, mem};
 
 use libc::pid_t;
 
-use super::allocations::Allocations;
 use super::group::Group;
 use super::procfs::{self, Times};
+use super::watch::Allocations;
 use crate::judge::run::task::{Exit, Limits, Usage};
 use crate::problem::MemoryCounts;
 
