@@ -15,10 +15,12 @@ pub enum Purpose {
     Text,
     /// Their executables are wanted next, and so are made on the way.
     Running,
+    /// Likewise, but a [rehearsal](super::rehearsal) comes first.
+    Rehearsing,
 }
 
 /// The request that a problem's settings amount to.
-pub(super) fn request(problem: &Problem, will_run: bool, progress: Progress) -> Request {
+pub(super) fn request(problem: &Problem, purpose: Purpose, progress: Progress) -> Request {
     let settings = &problem.settings;
     Request {
         binary: problem.binary.clone(),
@@ -31,7 +33,8 @@ pub(super) fn request(problem: &Problem, will_run: bool, progress: Progress) -> 
             squeeze: settings.squeeze,
             minify: settings.minify,
             verify: settings.no_verify != Some(true),
-            will_run,
+            will_run: purpose != Purpose::Text,
+            rehearses: purpose == Purpose::Rehearsing,
             comments: settings.comments.unwrap_or_default(),
             exports: settings
                 .export
@@ -57,7 +60,7 @@ impl Session<'_> {
         purpose: Purpose,
     ) -> Vec<Result<Bundle>> {
         let progress = self.observer.fitting();
-        let request = |problem| request(problem, purpose == Purpose::Running, progress);
+        let request = |problem| request(problem, purpose, progress);
         let requests: Vec<_> = problems.iter().map(request).collect();
         let bundles = bundle::bundle_all(self.workspace(), &requests);
         let mut said = HashSet::new();

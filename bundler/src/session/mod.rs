@@ -11,6 +11,7 @@ pub mod guard;
 mod outputs;
 mod passed;
 mod prepare;
+mod rehearsal;
 pub mod run;
 pub mod scoring;
 mod select;

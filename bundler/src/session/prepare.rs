@@ -28,16 +28,20 @@ pub(super) fn lacks_an_interactor(problem: &Problem) -> bool {
 
 impl Session<'_> {
     /// Each problem's bundle, just as `bundle` would write it, or `None` if something else is to run.
-    pub(super) fn bundles_to_judge(&mut self, problems: &[Problem]) -> Vec<Result<Option<Bundle>>> {
+    pub(super) fn bundles_to_judge(
+        &mut self,
+        problems: &[Problem],
+        purpose: Purpose,
+    ) -> Vec<Result<Option<Bundle>>> {
         if self.options.debug || self.options.solution.is_some() {
             return problems.iter().map(|_| Ok(None)).collect();
         }
-        let bundles = self.bundles(problems, Purpose::Running);
+        let bundles = self.bundles(problems, purpose);
         bundles.into_iter().map(|bundle| bundle.map(Some)).collect()
     }
 
     pub(super) fn bundle_to_judge(&mut self, problem: &Problem) -> Result<Option<Bundle>> {
-        self.bundles_to_judge(std::slice::from_ref(problem))
+        self.bundles_to_judge(std::slice::from_ref(problem), Purpose::Running)
             .remove(0)
     }
 

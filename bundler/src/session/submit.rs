@@ -99,7 +99,14 @@ fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result
         if !session.fits(problem, &bundle) {
             return Ok(Err(Status::No));
         }
-        let fate = suite::judge(session, problem, Some(&bundle), &cases, &Keep::default())?;
+        let fate = suite::judge(
+            session,
+            problem,
+            Some(&bundle),
+            &cases,
+            &Keep::default(),
+            Purpose::Running,
+        )?;
         if matches!(fate, suite::Fate::Unchecked(_)) {
             session.tell(Event::Error(&anyhow!(suite::nothing_checked(problem))));
         }

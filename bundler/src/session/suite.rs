@@ -7,11 +7,12 @@ use anyhow::{Result, anyhow, bail, ensure};
 use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
+use super::bundles::Purpose;
 use super::debug::SecondOpinion;
 use super::explain::Explainer;
 use super::outputs::Outputs;
 use super::scoring::Scoring;
-use super::{Event, Session, Status, checks, prepare};
+use super::{Event, Session, Status, checks, prepare, rehearsal};
 use crate::bundle::Bundle;
 use crate::judge::fixtures::{self, Case};
 use crate::judge::{self, Reads, Report, Rules, Usage, Verdict};
@@ -185,11 +186,16 @@ pub(super) fn judge(
     bundle: Option<&Bundle>,
     cases: &[Case],
     keep: &Keep,
+    purpose: Purpose,
 ) -> Result<Fate> {
     let goal = Rules::new(&problem.settings, None).goal;
     let mut scoring = Scoring::start(session, problem, goal, keep)?;
     let mut outputs = Outputs::plan(session.catalog, problem, cases, keep)?;
-    let Some(harness) = session.harness(problem, bundle)? else {
+    let (harness, rehearsed) = (bundle.filter(|_| purpose == Purpose::Rehearsing))
+        .and_then(|bundle| rehearsal::judge(session, problem, bundle, cases))
+        .unzip();
+    let harness = harness.map_or_else(|| session.harness(problem, bundle), |it| Ok(Some(it)))?;
+    let Some(harness) = harness else {
         return Ok(Fate::Oversized);
     };
     let mut overrides = Vec::new();
@@ -249,7 +255,10 @@ pub(super) fn judge(
         session.tell(Event::CasesDone { done, of });
         session.ensure_observed()
     };
-    for alike in cases.chunk_by(|left, right| ptr::eq(harness_for(left), harness_for(right))) {
+    let rehearsed = rehearsed.unwrap_or_default();
+    let waiting = &cases[rehearsed.len()..];
+    (cases.iter().zip(rehearsed)).try_for_each(|(case, report)| take(case, Ok(report)))?;
+    for alike in waiting.chunk_by(|left, right| ptr::eq(harness_for(left), harness_for(right))) {
         judge::test(harness_for(&alike[0]), alike, &mut take)?;
     }
     let mut is_faultless = tally.status() == Status::Yes;
@@ -257,6 +266,7 @@ pub(super) fn judge(
         is_faultless = !checks::doubts_outputs(session, problem, bundle, cases)?;
     }
     let has_new_answers = outputs.conclude(session, is_faultless)?;
+    rehearsal::remember(session, problem, &tally);
     session.tell(Event::Tested(problem, &tally));
     if let Some(scoring) = scoring {
         scoring.conclude(session, problem, bundle, &harness.rules, cases.len())?;

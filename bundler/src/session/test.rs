@@ -3,9 +3,10 @@
 use anyhow::{Error, Result};
 use glob::Pattern;
 
+use super::bundles::Purpose;
 use super::passed::{self, Inputs, Tools};
 use super::suite::{self, Fate, Keep};
-use super::{Event, Session, Status, bundles, prepare};
+use super::{Event, Session, Status, bundles, prepare, rehearsal};
 use crate::bundle::{self, BANNER, Bundle};
 use crate::contest::submission::{self, State};
 use crate::judge::fixtures::Case;
@@ -153,10 +154,25 @@ fn test_all(
             }
         }
     }
-    let bundles = session.bundles_to_judge(&pending);
+    let purpose = match (&pending[..], &pending_suites[..]) {
+        ([problem], [cases]) if rehearsal::is_promising(session, problem, cases) => {
+            Purpose::Rehearsing
+        }
+        _ => Purpose::Running,
+    };
+    let bundles = session.bundles_to_judge(&pending, purpose);
     for ((problem, cases), bundle) in pending.into_iter().zip(pending_suites).zip(bundles) {
-        let fate = bundle
-            .and_then(|bundle| test_one(session, plan, &problem, bundle.as_ref(), cases, &tools));
+        let fate = bundle.and_then(|bundle| {
+            test_one(
+                session,
+                plan,
+                &problem,
+                bundle.as_ref(),
+                cases,
+                &tools,
+                purpose,
+            )
+        });
         let fate = fate.or_else(|error| failure(session, error))?;
         rows.push(Row { problem, fate });
     }
@@ -171,6 +187,7 @@ fn test_one(
     bundle: Option<&Bundle>,
     cases: &[Case],
     tools: &Tools,
+    purpose: Purpose,
 ) -> Result<Fate> {
     let mut inputs = bundle
         .filter(|_| plan.cases.is_empty())
@@ -186,7 +203,7 @@ fn test_one(
     {
         return Ok(Fate::Unchanged(tally));
     }
-    let fate = suite::judge(session, problem, bundle, cases, &plan.keep)?;
+    let fate = suite::judge(session, problem, bundle, cases, &plan.keep, purpose)?;
     match &fate {
         Fate::Judged(tally) if fate.is_pass() => {
             let logged = session.logs_reads.then_some(&tally.reads);
@@ -202,7 +219,7 @@ fn test_one(
 /// the very text which has passed needs no verifying.
 fn drafts(session: &Session<'_>, problems: &[Problem]) -> Vec<Option<Bundle>> {
     let unverified = |problem| {
-        let mut request = bundles::request(problem, false, session.observer.fitting());
+        let mut request = bundles::request(problem, Purpose::Text, session.observer.fitting());
         request.options.verify = false;
         request
     };

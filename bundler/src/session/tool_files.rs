@@ -76,7 +76,7 @@ pub fn bundled(
             judge: None,
             ..problem.clone()
         };
-        bundles::request(&tool, false, session.observer.fitting())
+        bundles::request(&tool, bundles::Purpose::Text, session.observer.fitting())
     };
     let requests: Vec<_> = binaries.iter().map(request).collect();
     let bundles = bundle::bundle_all(session.workspace(), &requests).into_iter();

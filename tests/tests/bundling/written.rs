@@ -104,6 +104,49 @@ fn an_exported_item_takes_the_place_of_main() {
     assert_eq!(project.read("submissions/app/main.rs"), bundle);
 }
 
+#[test]
+fn an_exported_type_keeps_the_methods_that_traits_and_macros_give_it() {
+    let project = Project::of_packages(
+        "//- /src/main.rs
+        use algo::{Loud, Named, Paired, Shown};
+        use std::str::FromStr;
+        #[derive(Debug)]
+        struct Solution;
+        mod parsing {
+            impl std::str::FromStr for super::Solution {
+                type Err = ();
+                fn from_str(_: &str) -> Result<Self, ()> { Ok(Self) }
+            }
+        }
+        macro_rules! method { ($name:ident) => { pub fn $name() -> u8 { 1 } }; }
+        impl Solution { method!(inside); }
+        algo::with_method!(Solution, around);
+        fn host() { impl Named for Solution {} }
+        fn main() {}
+        //- /algo/src/lib.rs
+        pub trait Named { fn name(&self) -> &str { \"named\" } }
+        pub trait Loud: Named { fn shout(&self) -> String { self.name().to_uppercase() } }
+        impl<T: Named> Loud for T {}
+        pub trait Shown { fn show(&self) -> String; }
+        impl<T> Shown for T where T: std::fmt::Debug { fn show(&self) -> String { format!(\"{self:?}\") } }
+        pub trait Paired { fn only_for_iterators(&self) {} }
+        impl<T: Iterator> Paired for T {}
+        #[macro_export]
+        macro_rules! with_method { ($t:ty, $name:ident) => { impl $t { pub fn $name() -> u8 { 2 } } }; }",
+    );
+    let bundle = project
+        .solo("bundle --stdout --export Solution")
+        .exits(0)
+        .stdout;
+    assert!(!bundle.contains("only_for_iterators"), "{bundle}");
+    let driver = r#"fn main() {
+        let it = Solution::from_str("").unwrap();
+        print!("{} {} {} {} {}", Solution::inside(), Solution::around(), it.name(), it.shout(), it.show());
+    }"#;
+    let printed = compile_and_run(&format!("{bundle}{driver}"), "2021", b"").stdout;
+    assert_eq!(printed, "1 2 named NAMED Solution");
+}
+
 /// Each token stands apart, and each line that starts with `//-` starts a file.
 const SPACED: &str = r#"//- /src/main.rs
     # [ macro_use ] extern crate algo ; use std :: cmp :: { max , min } ; mod dead { fn never ( ) { } }

@@ -41,6 +41,32 @@ fn the_cache_spares_work_but_is_never_stale() {
 }
 
 #[test]
+fn only_a_brief_and_clean_run_is_left_to_the_incremental_build() {
+    let source = |body: &str| format!("fn main() {{ {body}; println!(\"{{}}\", app::one()); }}");
+    let project = fresh_project(&source(""), &[("1", "", "1")]);
+    project.write(
+        "src/lib.rs",
+        "pub fn one() -> u8 { 1 }\npub fn fail() { panic!() }",
+    );
+    let judges_build = project.path("target/solo/executables");
+    judge(&project, "", "1=AC").says("Compiling");
+    assert!(!judges_build.exists());
+
+    project.write("src/main.rs", source("app::fail()"));
+    (project.solo("test").exits(1)).prints("src/lib.rs:2:");
+    fs::remove_dir_all(&judges_build).unwrap();
+    project.write("src/main.rs", source("()"));
+    judge(&project, "", "1=AC");
+    // After a crash, the next run does not try the incremental build first.
+    fs::remove_dir_all(&judges_build).unwrap();
+
+    let slow = "(0..100_000_000).for_each(|n| _ = std::hint::black_box(n))";
+    project.write("src/main.rs", source(slow));
+    judge(&project, "", "1=AC");
+    assert!(judges_build.exists());
+}
+
+#[test]
 fn the_judges_cfgs_and_size_limit_apply() {
     let source = "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }";
     let project = fresh_project(source, &[("1", "", "true")]);

@@ -50,6 +50,18 @@ impl Linker {
         offering
     }
 
+    /// All that a module declares or imports and that may be a trait, each with the way to it.
+    pub fn traits_in_view(&mut self, program: &mut Program<'_>, module: ScopeId) -> Vec<Rc<Found>> {
+        let traits = self.traits_in(program, module);
+        let local = traits.local.values().flatten().map(|(found, _)| found);
+        let mut all: Vec<_> = (local.chain(traits.outside.iter().map(|(found, _)| found)))
+            .cloned()
+            .collect();
+        all.sort_by(|one, other| one.via.cmp(&other.via));
+        all.dedup_by(|one, other| Rc::ptr_eq(one, other));
+        all
+    }
+
     fn traits_in(&mut self, program: &mut Program<'_>, scope: ScopeId) -> Rc<InScope> {
         if let Some(known) = self.traits.get(&scope) {
             return known.clone();

@@ -4,7 +4,6 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Bundle, Job, Options, Request, Stages};
 use crate::bundle::load::{ItemId, Namespace, Path};
-use crate::bundle::needs::Base;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::{Cuts, Keep, Selection};
 use crate::bundle::syntax::outline::Form;
@@ -76,42 +75,13 @@ impl Job<'_, '_> {
     }
 }
 
-/// The items that `paths` name in the root of `binary`, the imports that lead to them, and the
-/// impls of the types and traits among them.
+/// The items that `paths` name in the root of `binary`, and the imports that lead to them.
 fn exported(stages: &mut Stages<'_>, binary: CrateId, paths: &[String]) -> Result<Vec<ItemId>> {
     let mut items = Vec::new();
     for path in paths {
         items.extend(named(stages, binary, path)?);
     }
-    let Stages {
-        program, linker, ..
-    } = stages;
-    let mut crates: Vec<_> = items
-        .iter()
-        .map(|&item| program[item].place.krate)
-        .chain([binary])
-        .collect();
-    crates.sort_unstable();
-    crates.dedup();
-    let mut impls = Vec::new();
-    for krate in crates {
-        let root = program.root(krate);
-        for item in program.tree.descendants(root) {
-            if program[item].is(Form::Impl) {
-                let header = linker.header(program, item);
-                let owners = match &header.base {
-                    Base::Local(owners) => &owners[..],
-                    Base::Foreign | Base::Unknown => &[],
-                };
-                let is_offered = owners
-                    .iter()
-                    .chain(&header.traits)
-                    .any(|owner| items.contains(owner));
-                impls.extend(is_offered.then_some(item));
-            }
-        }
-    }
-    Ok([items, impls].concat())
+    Ok(items)
 }
 
 fn named(stages: &mut Stages<'_>, binary: CrateId, text: &str) -> Result<Vec<ItemId>> {

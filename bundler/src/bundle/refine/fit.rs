@@ -23,7 +23,7 @@ pub struct Draft {
     pub rendered: Rendered,
     pub fitting: Vec<&'static str>,
     pub is_squeezed: bool,
-    pub warnings: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl Job<'_, '_> {
@@ -104,7 +104,7 @@ impl Job<'_, '_> {
         let plain = (!exceeds(weight / 2)).then(|| self.render(&unit, repairs, style));
         let plain_bytes = plain.as_ref().map(|plain| plain.text.len());
         let is_needed = plain_bytes.is_none_or(exceeds) && !unit.libraries.is_empty();
-        let mut warnings = Vec::new();
+        let mut notes = Vec::new();
         if let Some(keep) = squeezable.filter(|_| asked.unwrap_or(is_needed)) {
             match self.squeeze(keep, repairs, weight >= SLOW_BYTES)? {
                 Some(cuts) => {
@@ -119,11 +119,11 @@ impl Job<'_, '_> {
                             rendered,
                             fitting: Vec::from_iter(asked.is_none().then_some("squeezed")),
                             is_squeezed: true,
-                            warnings,
+                            notes,
                         });
                     }
                 }
-                None => warnings.push(UNPROVED.to_owned()),
+                None => notes.push(UNPROVED.to_owned()),
             }
         }
         Ok(Draft {
@@ -132,7 +132,7 @@ impl Job<'_, '_> {
             unit,
             fitting: Vec::new(),
             is_squeezed: false,
-            warnings,
+            notes,
         })
     }
 
@@ -143,6 +143,11 @@ impl Job<'_, '_> {
             progress,
         } = self.request;
         let judge = options.judge.as_ref().map(|judge| &judge.id);
+        let spared = self.stages.index.spared.items.len();
+        let slot = format!(
+            "{:?}",
+            (&binary.manifest_path, &binary.name, judge, keep, spared)
+        );
         Squeezer {
             stages: self.stages,
             binary: self.binary,
@@ -151,7 +156,7 @@ impl Job<'_, '_> {
             repairs,
             memory: Memory {
                 cache: &self.workspace.results.cache,
-                slot: format!("{:?}", (&binary.manifest_path, &binary.name, judge, keep)),
+                slot,
             },
             report: &|step| {
                 if is_slow {

@@ -1,21 +1,27 @@
 //! Bundles one binary: shakes it, fits it to its limit and verifies the very text that results.
 
+use std::{panic, thread};
+
 use anyhow::{Result, ensure};
 
 use super::fit::Draft;
+use super::proof::Doubt;
 use super::repair::{Expose, Rejected, Repairs};
 use super::{Bundle, Request, Stages, account, warnings};
-use crate::bundle::emit::{Origins, Rendered, Style};
+use crate::bundle::emit::{Origins, Style};
 use crate::bundle::graph::passed_over;
 use crate::bundle::needs::Exposed;
-use crate::bundle::rustc::{Builds, Compiler};
-use crate::bundle::shake::Keep;
+use crate::bundle::rustc::Compiler;
+use crate::bundle::shake::{Keep, Spared};
 use crate::bundle::syntax::CrateId;
 use crate::workspace::Workspace;
 
 /// Left to itself, rustc makes an object file on one thread.
 const GENERATE_CODE: &[&str] = &["--emit=obj", "-Ccodegen-units=4", "-Cembed-bitcode=no"];
 const LINK: &[&str] = &["--emit=link"];
+
+/// How often a bundle gets rivals back before whole modules are kept.
+const DOUBT_LIMIT: usize = 3;
 
 pub struct Job<'j, 'a> {
     pub workspace: &'j Workspace,
@@ -33,6 +39,8 @@ enum Review {
     },
     /// It failed, in a way that the next draft can avoid.
     Repaired,
+    /// It compiles, and may mean something else.
+    Doubted(Doubt),
 }
 
 impl Job<'_, '_> {
@@ -45,6 +53,7 @@ impl Job<'_, '_> {
 
     /// Keeps as little as the compiler accepts.
     pub(super) fn smallest(&mut self) -> Result<Bundle> {
+        self.stages.index.spared = Spared::default();
         if !self.request.options.shake {
             return self.attempt(Keep::Crates);
         }
@@ -79,18 +88,40 @@ impl Job<'_, '_> {
 
     /// Expands as few macro calls as the repairs allow.
     fn attempt(&mut self, keep: Keep) -> Result<Bundle> {
-        let mut exposed = Exposed::default();
+        let (mut exposed, mut doubts) = (Exposed::default(), 0);
         loop {
             self.stages.linker.expose(&exposed);
             match self.build(keep).map_err(anyhow::Error::downcast) {
-                Ok(bundle) => return Ok(bundle),
+                Ok(Ok(bundle)) => return Ok(bundle),
+                Ok(Err(doubt)) => {
+                    doubts += 1;
+                    self.spare(doubt, doubts)?;
+                }
                 Err(Ok(Expose(more))) => exposed = more,
                 Err(Err(error)) => return Err(error),
             }
         }
     }
 
-    fn build(&mut self, keep: Keep) -> Result<Bundle> {
+    /// Keeps the rivals that the first doubt names, and after that all of them.
+    fn spare(&mut self, Doubt { named, rivals }: Doubt, count: usize) -> Result<()> {
+        let spared = &mut self.stages.index.spared;
+        let before = spared.clone();
+        if count == 1 && !named.is_empty() {
+            spared.items.extend(named);
+        } else {
+            spared.items.extend(rivals.items);
+            spared.macros.extend(rivals.macros);
+        }
+        if count > DOUBT_LIMIT || *spared == before {
+            *spared = Spared::default();
+            let reason = "the bundle could not be shown to mean the same".to_owned();
+            return Err(Rejected(reason).into());
+        }
+        Ok(())
+    }
+
+    fn build(&mut self, keep: Keep) -> Result<Result<Bundle, Doubt>> {
         let selection = self.select(keep)?;
         let program = &self.stages.program;
         warnings::refuse_unbundlable(program, &selection)?;
@@ -109,8 +140,9 @@ impl Job<'_, '_> {
         let mut squeezed_refusal = None;
         loop {
             let draft = self.fit(selection.clone(), unit.clone(), &repairs, squeezable)?;
-            match self.review(&draft, &mut repairs, flags) {
+            match self.review(&draft, keep, &mut repairs, flags) {
                 Ok(Review::Repaired) => {}
+                Ok(Review::Doubted(doubt)) => return Ok(Err(doubt)),
                 Ok(Review::Passed {
                     warnings,
                     is_newly_built,
@@ -120,7 +152,7 @@ impl Job<'_, '_> {
                             || built_early.as_ref() == Some(&draft.rendered.text),
                         ..self.finish(draft, &repairs, warnings)
                     };
-                    return Ok(squeezed_refusal.iter().fold(bundle, fallen_back));
+                    return Ok(Ok(squeezed_refusal.iter().fold(bundle, fallen_back)));
                 }
                 Err(error) if draft.is_squeezed && error.is::<Rejected>() => {
                     (squeezable, squeezed_refusal) = (None, Some(error));
@@ -131,13 +163,29 @@ impl Job<'_, '_> {
     }
 
     /// A draft that neither passes nor teaches a repair is a [`Rejected`].
-    fn review(&self, draft: &Draft, repairs: &mut Repairs, flags: &[&str]) -> Result<Review> {
-        let is_newly_built = self.build_ahead(&draft.rendered.text)?;
-        let Some(errors) = self.verify(&draft.rendered, flags)? else {
-            let warnings = self.check_target(draft)?;
-            return Ok(Review::Passed {
-                warnings,
-                is_newly_built,
+    fn review(
+        &mut self,
+        draft: &Draft,
+        keep: Keep,
+        repairs: &mut Repairs,
+        flags: &[&str],
+    ) -> Result<Review> {
+        let needs_proof = self.request.options.verify && keep <= Keep::Inferable;
+        let check = self.check(&draft.rendered);
+        let (compiled, doubt) = thread::scope(|threads| {
+            let compiling =
+                threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));
+            let doubt = needs_proof.then(|| self.doubt(&draft.selection, repairs));
+            (compiling.join(), doubt)
+        });
+        let (is_newly_built, errors) = compiled.unwrap_or_else(|it| panic::resume_unwind(it))?;
+        let Some(errors) = errors else {
+            return Ok(match doubt.transpose()?.flatten() {
+                Some(doubt) => Review::Doubted(doubt),
+                None => Review::Passed {
+                    warnings: self.check_target(draft)?,
+                    is_newly_built,
+                },
             });
         };
         let program = &self.stages.program;
@@ -146,24 +194,6 @@ impl Job<'_, '_> {
             Rejected(format!("the bundle does not compile\n{errors}"))
         );
         Ok(Review::Repaired)
-    }
-
-    /// Makes the executable of a text that will be run, which spares [`Self::verify`] its compile.
-    /// Returns whether it did. What is wrong with a text that fails is for `verify` to find.
-    fn build_ahead(&self, source: &str) -> Result<bool> {
-        let builds = Builds::new(self.compiler, &self.request.binary, source);
-        let fits = (self.limit()).is_none_or(|limit| source.len() as u64 <= limit);
-        let is_wanted = self.request.options.will_run && fits && builds.known().is_none();
-        Ok(is_wanted && builds.compile()?.is_ok())
-    }
-
-    /// The compiler's errors, if it has any.
-    fn verify(&self, rendered: &Rendered, flags: &[&str]) -> Result<Option<String>> {
-        let builds = Builds::new(self.compiler, &self.request.binary, &rendered.text);
-        match self.request.options.verify {
-            true => builds.errors(flags, rendered.solution_end),
-            false => Ok(None),
-        }
     }
 
     /// Checks for the judge's target if that is installed, and else warns of what that would test.
@@ -190,7 +220,7 @@ impl Job<'_, '_> {
             );
         }
         let flags = ["--emit=metadata", "--target", target];
-        if self.verify(&draft.rendered, &flags)?.is_some() {
+        if self.check(&draft.rendered).errors(&flags)?.is_some() {
             let traced = Repairs::default()
                 .learn(program, self.compiler, &draft.unit, &flags)
                 .err();
@@ -214,7 +244,7 @@ impl Job<'_, '_> {
             &draft.unit,
             &repairs.warnings(program, &draft.unit),
         ));
-        warnings.extend(for_target.into_iter().chain(draft.warnings));
+        warnings.extend(for_target);
         let items = account::kept_items(
             program,
             self.binary,
@@ -222,9 +252,9 @@ impl Job<'_, '_> {
             &draft.unit,
             &draft.rendered,
         );
-        let mut notes = Vec::new();
+        let mut notes = draft.notes;
         if self.request.options.verify {
-            notes = self.compiler.notes();
+            notes.extend(self.compiler.notes());
         }
         if let Some(judge) = &self.request.options.judge {
             notes.extend(passed_over(program.graph, self.binary, judge, |krate| {
@@ -250,7 +280,7 @@ impl Job<'_, '_> {
 }
 
 fn fallen_back(mut bundle: Bundle, refusal: &anyhow::Error) -> Bundle {
-    let warning = format!("falling back to keeping more code, since without it {refusal}");
-    bundle.warnings.push(warning);
+    let note = format!("falling back to keeping more code, since without it {refusal}");
+    bundle.notes.push(note);
     bundle
 }

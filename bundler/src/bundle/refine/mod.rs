@@ -1,12 +1,15 @@
 //! Every loop that compiles a bundle and tries again: repairs, squeezing, fitting and falling back.
 
 mod account;
+mod check;
 mod export;
 mod fit;
 mod job;
 mod no_std;
 mod outcome;
+mod proof;
 mod repair;
+mod scenario;
 mod squeeze;
 mod stages;
 #[cfg(test)]

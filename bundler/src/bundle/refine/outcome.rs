@@ -27,6 +27,8 @@ pub struct Options {
     pub verify: bool,
     /// The bundle is about to be run, so the compile that makes its executable is the one to verify it.
     pub will_run: bool,
+    /// For that run, an executable that rustc has made incrementally is to be tried first.
+    pub rehearses: bool,
     /// Credits third-party crates with their whole licence texts rather than a line each.
     pub full_licenses: bool,
     pub comments: Comments,

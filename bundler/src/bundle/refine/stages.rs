@@ -11,7 +11,7 @@ use crate::bundle::syntax::CrateId;
 pub struct Stages<'a> {
     pub(super) program: Program<'a>,
     pub(super) linker: Linker,
-    index: Index,
+    pub(super) index: Index,
 }
 
 impl<'a> Stages<'a> {

@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::Job;
 use super::repair::Repairs;
 use crate::bundle::emit::Unit;
-use crate::bundle::rustc::Builds;
 use crate::bundle::shake::Selection;
 
 /// Marks the binaries for which the judge's compile once came too early.
@@ -27,25 +26,26 @@ impl Job<'_, '_> {
         let is_promising = request.options.will_run
             && request.options.squeeze != Some(true)
             && cache.get(TOO_EARLY, &slot, "").is_none();
-        let text = match is_promising {
+        let rendered = match is_promising {
             true => {
                 let draft = self.fit(selection.clone(), unit.clone(), repairs, None)?;
                 // What needs fitting is squeezed first, and so ends as another text.
-                draft.fitting.is_empty().then_some(draft.rendered.text)
+                draft.fitting.is_empty().then_some(draft.rendered)
             }
             false => None,
         };
-        let builds = (text.as_ref()).map(|text| Builds::new(compiler, &request.binary, text));
-        let builds = builds.filter(|builds| builds.known().is_none());
-        let has_learned = std::thread::scope(|threads| {
-            threads.spawn(|| builds.as_ref().map(Builds::compile));
-            repairs.learn(&self.stages.program, compiler, unit, &["--emit=metadata"])
+        let check = rendered.as_ref().map(|rendered| self.check(rendered));
+        let (has_learned, is_built) = std::thread::scope(|threads| {
+            let building =
+                threads.spawn(|| check.is_some_and(|it| it.build_ahead().unwrap_or(false)));
+            let learned = repairs.learn(&self.stages.program, compiler, unit, &["--emit=metadata"]);
+            (learned, building.join().unwrap_or(false))
         });
-        let was_in_vain = text.is_none() || !matches!(has_learned, Ok(false));
+        let was_in_vain = rendered.is_none() || !matches!(has_learned, Ok(false));
         if is_promising && was_in_vain && !compiler.speculation.is_lost() {
             cache.put(TOO_EARLY, &slot, "", &[]);
         }
         has_learned?;
-        Ok(builds.and(text.clone()))
+        Ok(rendered.filter(|_| is_built).map(|it| it.text))
     }
 }

@@ -1,6 +1,7 @@
 //! The compiles of one binary's bundle. A text that has passed is not compiled again.
 
 use std::fs::{self, File};
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
@@ -9,8 +10,10 @@ use crate::workspace::Binary;
 
 const VERIFIED: &str = "verified";
 const EXECUTABLES: &str = "executables";
+const INCREMENTAL_EXECUTABLES: &str = "incremental-executables";
 const LAST_VERIFIED: &str = "last-verified";
 const INCREMENTAL: &str = "incremental";
+const REUSE: &str = "-Cincremental=work";
 /// An edit moves the libraries only when the solution's lines pass a multiple of this.
 const PAGE_LINES: usize = 500;
 
@@ -44,6 +47,25 @@ impl<'a> Builds<'a> {
         (self.compiler.cache).get(EXECUTABLES, &self.slot, &self.key())
     }
 
+    /// The executable that rustc has made incrementally, if it has. Its code is optimised as the
+    /// judge's is, but in other pieces, and the libraries' line numbers are higher.
+    pub fn known_incremental(&self) -> Option<Vec<u8>> {
+        (self.compiler.cache).get(INCREMENTAL_EXECUTABLES, &self.slot, &self.key())
+    }
+
+    /// Returns whether [`Self::known_incremental`] has an executable now.
+    pub(in crate::bundle) fn compile_incrementally(&self, solution_end: usize) -> Result<bool> {
+        let slot = self.compiler.fingerprint();
+        let built = self.incrementally(&slot, solution_end, |folder, text| {
+            self.compiler.build_in(folder, text, &[REUSE])
+        })?;
+        let Some(Ok(image)) = built else {
+            return Ok(false);
+        };
+        (self.compiler.cache).put(INCREMENTAL_EXECUTABLES, &self.slot, &self.key(), &image);
+        Ok(true)
+    }
+
     /// The executable, made now if need be.
     pub fn executable(&self) -> Result<Vec<u8>> {
         let image = self
@@ -54,7 +76,8 @@ impl<'a> Builds<'a> {
 
     /// Compiles as the judge does. Returns the executable, or else the compiler's errors.
     pub(in crate::bundle) fn compile(&self) -> Result<Result<Vec<u8>, String>> {
-        let built = self.compiler.build(self.source)?;
+        let scratch = self.compiler.cache.scratch()?;
+        let built = self.compiler.build_in(scratch.path(), self.source, &[])?;
         if let Ok(image) = &built {
             (self.compiler.cache).put(EXECUTABLES, &self.slot, &self.key(), image);
         }
@@ -71,7 +94,8 @@ impl<'a> Builds<'a> {
         let slot = format!("{} {flags:?}", self.slot);
         // An executable is proof enough, except about another target.
         if cache.get(VERIFIED, &slot, &key).is_some()
-            || !flags.contains(&"--target") && self.known().is_some()
+            || !flags.contains(&"--target")
+                && (self.known().or_else(|| self.known_incremental())).is_some()
         {
             return Ok(None);
         }
@@ -86,7 +110,6 @@ impl<'a> Builds<'a> {
     }
 
     /// Lets rustc reuse its work on the libraries, if this binary was also the last to be verified.
-    /// rustc takes code that has moved for new, so blank lines keep the libraries where they were.
     fn passes_incrementally(&self, flags: &[&str], solution_end: usize) -> Result<bool> {
         let cache = &self.compiler.cache;
         let slot = format!("{} {flags:?}", self.compiler.fingerprint());
@@ -95,23 +118,37 @@ impl<'a> Builds<'a> {
             cache.put(LAST_VERIFIED, &slot, &self.slot, &[]);
             return Ok(false);
         }
-        // rustc also starts afresh in another folder, so runs take turns in one.
-        let folder = cache.path(INCREMENTAL, &slot);
+        let flags = [flags, &[REUSE, "-Ccodegen-units=16"]].concat();
+        let verdict = self.incrementally(&slot, solution_end, |folder, text| {
+            self.compiler.examine_in(folder, text, &flags)
+        })?;
+        Ok(verdict.is_some_and(|verdict| verdict.is_accepted))
+    }
+
+    /// Has `compile` work in the folder of `slot`, unless another run does: rustc would start afresh
+    /// in any other. It also takes code that has moved for new, so blank lines keep the libraries
+    /// where they were.
+    fn incrementally<T>(
+        &self,
+        slot: &str,
+        solution_end: usize,
+        compile: impl FnOnce(&Path, &str) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let folder = self.compiler.cache.path(INCREMENTAL, slot);
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         if !lock.as_ref().is_ok_and(|lock| lock.try_lock().is_ok()) {
-            return Ok(false);
+            return Ok(None);
         }
         let (solution, libraries) = self.source.split_at(solution_end);
         let padding = "\n".repeat(PAGE_LINES - solution.matches('\n').count() % PAGE_LINES);
-        let flags = [flags, &["-Cincremental=work", "-Ccodegen-units=16"]].concat();
         let padded = [solution, &padding, libraries].concat();
-        let verdict = self.compiler.examine_in(&folder, &padded, &flags);
+        let compiled = compile(&folder, &padded);
         // rustc gives its object files new names each time.
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with("main") {
                 let _ = fs::remove_file(entry.path());
             }
         }
-        Ok(verdict?.is_accepted)
+        compiled.map(Some)
     }
 }

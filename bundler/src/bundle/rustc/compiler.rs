@@ -15,6 +15,11 @@ use crate::support::Edition;
 use crate::support::store::{Cache, Stamp};
 use crate::workspace::Workspace;
 
+const CFGS: &str = "cfgs";
+
+/// Without it, rustc shortens the path of whatever has no namesake.
+const WHOLE_PATHS: &str = "-Ztrim-diagnostic-paths=no";
+
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
@@ -157,6 +162,9 @@ impl Compiler {
         rustc.current_dir(folder).stdin(Stdio::null());
         // Where Clippy takes its settings from, when it stands in for rustc.
         rustc.env("CLIPPY_CONF_DIR", ".");
+        if extra.contains(&WHOLE_PATHS) {
+            rustc.env("RUSTC_BOOTSTRAP", "1");
+        }
         rustc
             .args(&self.language)
             .args(flags)
@@ -172,15 +180,20 @@ impl Compiler {
     }
 
     /// Builds `source` as the judge does. Returns the executable, or else the compiler's errors.
-    pub(super) fn build(&self, source: &str) -> Result<Result<Vec<u8>, String>> {
-        let scratch = self.cache.scratch()?;
+    pub(super) fn build_in(
+        &self,
+        folder: &Path,
+        source: &str,
+        extra: &[&str],
+    ) -> Result<Result<Vec<u8>, String>> {
         // std's debug information is nine tenths of the file, and slow to link and to copy.
-        let output = self.run(scratch.path(), source, &self.flags, &["-Cstrip=debuginfo"])?;
+        let extra = [&["-Cstrip=debuginfo"], extra].concat();
+        let output = self.run(folder, source, &self.flags, &extra)?;
         if !output.status.success() {
             let errors = String::from_utf8_lossy(&output.stderr);
             return Ok(Err(errors.trim_end().to_owned()));
         }
-        let image = fs::read(scratch.path().join(format!("main{EXE_SUFFIX}")));
+        let image = fs::read(folder.join(format!("main{EXE_SUFFIX}")));
         image.map(Ok).context("cannot read the compiled bundle")
     }
 
@@ -202,6 +215,31 @@ impl Compiler {
             diagnostics: diagnostics(&output.stderr),
             stderr: output.stderr,
         })
+    }
+
+    /// The MIR of every function and constant in `source`, if that compiles. It needs no `main`.
+    pub(in crate::bundle) fn mir(&self, source: &str, extra: &[&str]) -> Result<Option<String>> {
+        let printing = ["-Zunpretty=mir", WHOLE_PATHS, "--crate-type=lib"];
+        let quick = ["--cap-lints=allow", "-Cdebug-assertions=off"];
+        let (extra, scratch) = (
+            [&printing[..], &quick, extra].concat(),
+            self.cache.scratch()?,
+        );
+        let flags = without_optimisation(&self.flags);
+        let output = self.run(scratch.path(), source, &flags, &extra)?;
+        let text = || String::from_utf8_lossy(&output.stdout).into_owned();
+        Ok(output.status.success().then(text))
+    }
+
+    /// rustc's own cfgs for a release build on this machine.
+    pub(in crate::bundle) fn builtin_cfgs(&self) -> Result<Vec<String>> {
+        let Toolchain { version, host, .. } = &self.toolchain;
+        if let Some(known) = self.cache.get(CFGS, version, "") {
+            return Ok(String::from_utf8(known)?.lines().map(From::from).collect());
+        }
+        let cfgs = self.toolchain.cfgs(host)?;
+        (self.cache).put(CFGS, version, "", cfgs.join("\n").as_bytes());
+        Ok(cfgs)
     }
 
     /// Whether the bundle links to crates of the judge's, which are built for this machine only.

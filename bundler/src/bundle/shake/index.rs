@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Shaker, types};
+use super::{Shaker, Spared, types};
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
 use crate::bundle::needs::Part;
 use crate::bundle::syntax::macros::standard;
@@ -13,6 +13,8 @@ use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token};
 
 #[derive(Default)]
 pub struct Index {
+    /// Every shaking keeps these.
+    pub spared: Spared,
     crates: FxHashMap<CrateId, Rc<Unnamed>>,
     /// Whether a crate's text has a word that may be an attribute for the linker.
     may_link: FxHashMap<CrateId, bool>,

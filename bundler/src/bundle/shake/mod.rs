@@ -1,15 +1,20 @@
 //! Chooses the items that go into the bundle. Nothing here runs the compiler.
 
+mod bodies;
+mod exports;
 mod fold;
 mod index;
 mod reach;
+mod rivals;
 mod selection;
 mod types;
 
 use std::rc::Rc;
 
+pub use bodies::is_const_fn;
 pub use index::Index;
 use reach::{Reach, Roots};
+pub use rivals::{Rivalry, Spared};
 use rustc_hash::FxHashSet;
 pub use selection::Selection;
 
@@ -76,6 +81,7 @@ impl<'s, 'a> Shaker<'s, 'a> {
         exports: &[ItemId],
         has_main: bool,
     ) -> Selection {
+        let exports = &[exports, &self.offered_with(binary, exports)].concat();
         let (roots, none) = (Roots { has_main, exports }, Cuts::default());
         let reach = Reach::of(&mut self, binary, roots, keep, &none);
         fold::fold(&mut self, reach, None).selection

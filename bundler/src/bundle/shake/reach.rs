@@ -5,11 +5,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::bodies::can_lose_body;
 use super::{Cuts, Keep, Selection, Shaker};
 use crate::bundle::load::{ItemId, ItemKind, Namespace};
 use crate::bundle::needs::{Base, Header, Member, Need, Part, imports, std_types};
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{CrateId, Look, Symbol, Token};
+use crate::bundle::syntax::{CrateId, Symbol};
 
 /// Why something is kept: for that item, or for its own sake.
 type Cause = Option<ItemId>;
@@ -40,6 +41,8 @@ pub struct Reach<'c> {
     whole: FxHashSet<ItemId>,
     /// Whether all code is known, so that an impl can wait for a word that uses it.
     knows_uses: bool,
+    /// If there are any, the only functions that need their bodies.
+    bodies: Option<&'c FxHashSet<ItemId>>,
     /// The words in kept code by which it may use one of std's types.
     type_uses: FxHashSet<Symbol>,
     waiting_impls: Vec<ItemId>,
@@ -56,10 +59,19 @@ impl<'c> Reach<'c> {
             unread: Vec::new(),
             whole: FxHashSet::default(),
             knows_uses: keep == Keep::Reachable,
+            bodies: None,
             type_uses: FxHashSet::default(),
             waiting_impls: Vec::new(),
             waiting_hosts: Vec::new(),
             waiting_members: Vec::new(),
+        }
+    }
+
+    /// Takes the bodies from all functions but these.
+    pub fn with_bodies_of(self, functions: &'c FxHashSet<ItemId>) -> Self {
+        Self {
+            bodies: Some(functions),
+            ..self
         }
     }
 
@@ -90,6 +102,12 @@ impl<'c> Reach<'c> {
             .for_each(|&function| reach.mark(function, None));
         for symbol in shaker.linked_symbols(binary) {
             reach.mark(symbol, None);
+        }
+        for item in shaker.index.spared.all() {
+            match shaker.program[item].kind {
+                ItemKind::Import(_) | ItemKind::Macro(_) => reach.mark_whole(shaker, item, None),
+                _ => reach.mark(item, None),
+            }
         }
         reach.finish(shaker);
         reach
@@ -218,10 +236,11 @@ impl<'c> Reach<'c> {
     }
 
     fn read_plain(&mut self, shaker: &mut Shaker<'_, '_>, id: ItemId, form: Form) {
-        if self.cuts.unused.contains(&id)
-            && !self.cuts.removed.contains(&id)
-            && can_lose_body(&shaker.program[id].tokens)
-        {
+        let is_unused = match self.bodies {
+            Some(bodies) => !bodies.contains(&id) && shaker.only_acts_when_called(id),
+            None => self.cuts.unused.contains(&id) && !self.cuts.removed.contains(&id),
+        };
+        if is_unused && can_lose_body(&shaker.program[id].tokens) {
             self.selection.stubs.insert(id);
         }
         self.follow(shaker, id);
@@ -311,7 +330,7 @@ impl<'c> Reach<'c> {
             };
         }
         let is_triggered = |&word| self.selection.needs.contains_key(&Need::Trigger(word));
-        if self.knows_uses
+        if (self.knows_uses || self.bodies.is_some())
             && !header.triggers.is_empty()
             && !header.triggers.iter().any(is_triggered)
         {
@@ -384,18 +403,4 @@ impl<'c> Reach<'c> {
         };
         cause.filter(|_| !is_removed).map(Some)
     }
-}
-
-/// A function that returns `impl Trait` or is `const` needs its body to compile.
-fn can_lose_body(function: &[Token]) -> bool {
-    let Some((body, signature)) = function.split_last() else {
-        return false;
-    };
-    let returned = signature
-        .iter()
-        .position(|token| token.is("->"))
-        .map_or(&[][..], |arrow| &signature[arrow..]);
-    body.contents().is_some_and(|body| {
-        body.weight() > "unreachable!()".len() || body.iter().any(Token::is_segment)
-    }) && !returned.any_nested(&|token| token.is("impl"))
 }

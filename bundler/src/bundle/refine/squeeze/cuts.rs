@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::bounds::Bounds;
 use super::shape::Shape;
-use crate::bundle::load::{Item, ItemId};
-use crate::bundle::needs::{Base, Part, std_traits};
+use crate::bundle::load::ItemId;
+use crate::bundle::needs::{Base, std_traits};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::{Cuts, Selection};
 use crate::bundle::syntax::outline::{self, Form, is_impl_item};
@@ -24,11 +24,6 @@ pub enum Daring {
     NoImpls,
 }
 
-pub fn is_const_fn(item: &Item) -> bool {
-    let mut qualifiers = item.tokens.iter().take_while(|token| !token.is("fn"));
-    item.is(Form::Fn) && qualifiers.any(|token| token.is("const"))
-}
-
 /// Takes the body from each library function but those in `needed`, and removes nothing. Each name
 /// and each call then means what it did.
 pub fn bodies(
@@ -37,17 +32,10 @@ pub fn bodies(
     selection: &Selection,
     needed: &FxHashSet<ItemId>,
 ) -> Cuts {
-    let Stages {
-        program, linker, ..
-    } = stages;
     let mut cuts = Cuts::default();
     for &id in selection.items.keys() {
-        let item = &program[id];
-        if item.is(Form::Fn)
-            && item.place.krate != binary
-            && !(needed.contains(&id) || item.pinned || is_const_fn(item))
-            && linker.link(program, id, Part::Whole).impls.is_empty()
-        {
+        let is_idle = stages.program[id].place.krate != binary && !needed.contains(&id);
+        if is_idle && stages.shaker().only_acts_when_called(id) {
             cuts.unused.insert(id);
         }
     }

@@ -6,9 +6,9 @@ mod memory;
 mod pointers;
 mod probe;
 mod restore;
-mod scenario;
 mod shape;
 mod unprobed;
+mod values;
 mod varying;
 
 use anyhow::Result;
@@ -18,9 +18,9 @@ pub use memory::Memory;
 use memory::Plan;
 use probe::{Mention, Probe, probe};
 use rustc_hash::FxHashSet;
-use scenario::Scenario;
 
 use super::repair::Repairs;
+use super::scenario::Scenario;
 use super::{Stages, Step};
 use crate::bundle::load::ItemId;
 use crate::bundle::rustc::Compiler;

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cuts::is_const_fn;
-use super::varying::{any_run, interface, is_varying};
+use super::values::{any_run, interface, is_varying};
 use crate::bundle::load::{Item, ItemId, Program};
 use crate::bundle::needs::{Linker, Need, Part};
+use crate::bundle::shake::is_const_fn;
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Delimiter, Look, Symbol, Token};
 

@@ -12,10 +12,10 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 use quote::quote;
 
-use super::scenario::Scenario;
 use super::shape::type_parameters;
 use crate::bundle::emit::{Located, Node, Unit};
 use crate::bundle::load::{ItemId, Program, inner_attributes_end};
+use crate::bundle::refine::scenario::Scenario;
 use crate::bundle::rustc::Verdict;
 use crate::bundle::syntax::outline::is_impl_item;
 use crate::bundle::syntax::{Delimiter, Look, Symbol, Token, generated, lex, with_commas};

@@ -3,14 +3,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cuts::is_const_fn;
-use super::scenario::conditions;
 use super::shape::{self, generics};
 use super::{Baseline, bounds::Bounds, varying};
 use crate::bundle::load::{Cfg, ItemId};
 use crate::bundle::needs::{Part, std_traits};
 use crate::bundle::refine::Stages;
+use crate::bundle::refine::scenario::conditions;
 use crate::bundle::shake::Selection;
+use crate::bundle::shake::is_const_fn;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::{Look, Symbol, Token};
 

@@ -4,6 +4,7 @@ mod comments;
 mod expanding;
 mod loading;
 mod memory;
+mod rivals;
 mod shaking;
 mod written;
 

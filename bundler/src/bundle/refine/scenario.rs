@@ -57,7 +57,7 @@ impl Scenario {
         let blocks = items.filter(|item| item.is(Form::Foreign));
         Ok(Self {
             compiler: compiler.at_least(FOLLOWS_DEAD_BRANCHES),
-            builtin: compiler.toolchain.cfgs(&compiler.toolchain.host)?,
+            builtin: compiler.builtin_cfgs()?,
             has_debug_assertions: false,
             is_foreign: false,
             native: blocks.map(|block| block.place.krate).collect(),
@@ -197,7 +197,21 @@ impl Scenario {
     /// Compiles `source` as far as the search for the functions that need code.
     pub fn compile(&self, source: &str) -> Result<Verdict> {
         let mut flags = vec!["--emit=obj", "--cap-lints=allow", "--json=diagnostic-short"];
-        flags.extend(self.has_debug_assertions.then_some("-Cdebug-assertions=on"));
+        flags.extend(self.flag());
         self.compiler.examine(source, &flags)
+    }
+
+    /// `None` if `source` does not compile.
+    pub fn mir(&self, source: &str) -> Result<Option<String>> {
+        self.compiler.mir(source, self.flag().as_slice())
+    }
+
+    /// Differs whenever the same source could compile differently.
+    pub fn fingerprint(&self) -> String {
+        format!("{} {:?}", self.compiler.fingerprint(), self.flag())
+    }
+
+    fn flag(&self) -> Option<&'static str> {
+        self.has_debug_assertions.then_some("-Cdebug-assertions=on")
     }
 }
