@@ -10,6 +10,7 @@ mod cfg_select;
 mod collect;
 mod docs;
 mod expand;
+mod globs;
 mod host;
 mod imports;
 mod item;

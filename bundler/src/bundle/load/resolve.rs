@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::globs::GlobIndex;
 use super::{Cfg, ItemId, ItemKind, MacroScope, Program, ScopeId, Viewer};
 use crate::bundle::syntax::outline::{Form, tuple_visibilities};
 use crate::bundle::syntax::{CrateId, Symbol};
@@ -91,6 +92,7 @@ pub struct Memo {
 struct CrateMemo {
     imports: FxHashMap<(ItemId, Namespace), Rc<Found>>,
     names: FxHashMap<(ScopeId, Viewer, Symbol, Namespace), Rc<Found>>,
+    globs: FxHashMap<(ScopeId, Viewer), GlobIndex>,
 }
 
 impl Memo {
@@ -197,8 +199,7 @@ impl Program<'_> {
             unseen_glob: self[scope].is_opaque.then_some(""),
             ..Found::default()
         };
-        for at in 0..self[scope].globs.len() {
-            let glob = self[scope].globs[at];
+        for glob in self.globs_offering(viewer, scope, name) {
             if !self.tree.can_see(viewer, glob) {
                 continue;
             }
@@ -254,6 +255,26 @@ impl Program<'_> {
             found.merge(&unseen);
         }
         found
+    }
+
+    /// The globs of `scope` that may bring `name`, in order.
+    fn globs_offering(&mut self, viewer: Viewer, scope: ScopeId, name: Symbol) -> Vec<ItemId> {
+        const FEW: usize = 8;
+        if self[scope].globs.len() <= FEW || self[scope].is_block || !self.memo.active.is_empty() {
+            return self[scope].globs.clone();
+        }
+        let (krate, key) = (self[self[scope].module].place.krate, (scope, viewer));
+        let known = self
+            .memo
+            .crates
+            .get(&krate)
+            .and_then(|memo| memo.globs.get(&key));
+        if let Some(index) = known {
+            return index.offering(name);
+        }
+        let index = GlobIndex::of(self, viewer, scope);
+        let globs = &mut self.memo.crates.entry(krate).or_default().globs;
+        globs.entry(key).or_insert(index).offering(name)
     }
 
     /// What an import names in one namespace; for a glob, what it looks into.

@@ -6,7 +6,7 @@
 use anyhow::Result;
 
 use super::scan::{Level, Reading, Scanner};
-use super::substitute::Position;
+use super::substitute::{Position, is_place};
 use super::{Need, imports};
 use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
@@ -152,6 +152,18 @@ impl Scanner<'_, '_> {
         (condition, walked)
     }
 
+    /// Prints what the call at `span` gives under each open cfg.
+    pub fn chosen(&mut self, expansions: Vec<(Cfg, Vec<Token>)>, span: Span) -> Printing {
+        if self.position == Position::Expression
+            && expansions.len() > 1
+            && expansions.iter().all(|(_, tokens)| is_place(tokens))
+        {
+            let message = "this call has to be expanded, and names a variable that depends on the judge's cfgs; have the macro give a value or a reference";
+            self.findings.need(Need::Error(span, message));
+        }
+        Printing::Expansion(self.position.choose(expansions))
+    }
+
     pub fn read_as(&mut self, reading: Reading, tokens: &[Token]) -> Vec<Token> {
         let (outer, place, variables) = (self.reading, self.place, self.locals.variables.depth());
         self.reading = outer.max(reading);
@@ -220,7 +232,7 @@ impl Scanner<'_, '_> {
             rules.push((definition, expansion.rules));
         }
         if self.tally.changes > changes && expansions.len() == choices.len() {
-            return Printing::Expansion(self.position.choose(expansions));
+            return self.chosen(expansions, name.span);
         }
         if self.tally.changes > changes {
             self.findings.warn(

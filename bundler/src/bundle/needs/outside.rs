@@ -64,13 +64,11 @@ impl Scanner<'_, '_> {
         if name == "cfg_select"
             && let Some(arms) = self.program.selected_arms(self.place.krate, &arguments)
         {
-            return Printing::Expansion(
-                self.position.choose(
-                    arms.into_iter()
-                        .map(|(condition, tokens)| self.branch(condition, &tokens))
-                        .collect(),
-                ),
-            );
+            let arms = arms.into_iter();
+            let arms = arms
+                .map(|(condition, tokens)| self.branch(condition, &tokens))
+                .collect();
+            return self.chosen(arms, token.span);
         }
         let caller = Caller {
             place: self.place,

@@ -1,8 +1,9 @@
 //! Puts an expansion where its call was.
 
 use crate::bundle::load::{Cfg, with_attributes};
-use crate::bundle::syntax::tree::{Contents, Shape, Tree};
-use crate::bundle::syntax::{Delimiter, Fragment, Look, Token, as_statement};
+use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
+use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Token, as_statement};
 
 /// Where a call stands, which decides what rustc reads its expansion as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,30 +48,51 @@ impl Position {
         }
     }
 
-    /// The one expansion, or code in which open cfgs choose between several.
+    /// The one expansion, or code in which open cfgs choose between several. Their statements stay
+    /// in the caller's block. Their values are chosen in a tuple, which unlike a block ends no
+    /// temporary: `(#[cfg(a)] (x), #[cfg(b)] (y),).0`.
     pub fn choose(self, mut expansions: Vec<(Cfg, Vec<Token>)>) -> Vec<Token> {
-        if expansions.len() == 1 {
-            return expansions.remove(0).1;
+        if expansions.len() < 2 {
+            return expansions.pop().map_or_else(Vec::new, |(_, only)| only);
         }
-        let branch = |(condition, mut tokens): (Cfg, Vec<Token>)| {
+        let (mut statements, mut values, mut has_value) = (Vec::new(), Vec::new(), false);
+        for (condition, mut tokens) in expansions {
             let attributes = with_attributes(condition.meta().as_slice(), &[]);
-            match self {
-                Self::Expression => {
-                    tokens.pop_if(|last| last.is(";"));
-                    return [attributes, vec![block(&tokens)]].concat();
-                }
-                Self::Statement {
-                    has_semicolon: true,
-                } => end(&mut tokens),
-                _ => as_statement(&mut tokens),
-            }
-            each_with_attributes(&tokens, self, &attributes)
-        };
-        let all: Vec<_> = expansions.into_iter().flat_map(branch).collect();
-        match self {
-            Self::Expression => vec![block(&all)],
-            _ => all,
+            let value = self.split_value(&mut tokens);
+            has_value |= !value.is_empty();
+            statements.extend(each_with_attributes(&tokens, self, &attributes));
+            values.extend(attributes);
+            values.extend([Token::delimited(Delimiter::Paren, value), Token::punct(",")]);
         }
+        if has_value {
+            statements.push(Token::delimited(Delimiter::Paren, values));
+            statements.extend([
+                Token::punct("."),
+                Token::new(Kind::Literal("0")).after(Gap::None),
+            ]);
+        }
+        statements
+    }
+
+    /// Takes from an expansion the expression that gives its value, if it has one.
+    fn split_value(self, expansion: &mut Vec<Token>) -> Vec<Token> {
+        match self {
+            Self::Expression => {
+                expansion.pop_if(|last| last.is(";"));
+                return std::mem::take(expansion);
+            }
+            Self::Statement {
+                has_semicolon: true,
+            } => end(expansion),
+            _ => as_statement(expansion),
+        }
+        let tree = Tree::read(expansion, self.contents());
+        let value = tree
+            .tail()
+            .filter(|tail| tail.shape() != Shape::Macro || is_code(expansion, tail.last()));
+        let start = value.and_then(Node::parent).filter(|_| self != Self::Item);
+        let start = start.map_or(expansion.len(), |whole| whole.range().start);
+        expansion.split_off(start)
     }
 
     /// Puts `expansion` in the place of the call at `start..=input`; returns the index to go on from.
@@ -99,6 +121,25 @@ impl Position {
         output.extend(each_with_attributes(&expansion, self, &attributes));
         next
     }
+}
+
+/// Whether an expression is a variable or a part of one, which a choice would copy.
+pub fn is_place(expression: &[Token]) -> bool {
+    let tree = Tree::read(expression, Contents::Expressions);
+    let mut inward = std::iter::successors(tree.roots().next(), |node| node.part(0));
+    let base = inward.find(|node| {
+        !matches!(
+            node.shape(),
+            Shape::Field | Shape::Index | Shape::Unary("*")
+        )
+    });
+    base.is_some_and(|base| match base.tokens() {
+        [name] if base.shape() == Shape::Path => !name.text().starts_with(char::is_uppercase),
+        [only] if base.shape() == Shape::Parentheses => only
+            .contents()
+            .is_some_and(|inner| !inner.iter().any(|token| token.is(",")) && is_place(inner)),
+        _ => false,
+    })
 }
 
 fn block(statements: &[Token]) -> Token {

@@ -67,9 +67,11 @@ pub fn separate_contexts(
 
     let mut renamings = Vec::new();
     let mut taken = names.words;
+    let mut suffixes = FxHashMap::default();
     for uses in scopes.clashes() {
         let name = uses[0].name;
-        let mut candidates = (1..).map(|number| intern(&format!("{name}_{number}")));
+        let numbers = suffixes.entry(name).or_insert(1..);
+        let mut candidates = numbers.map(|number| intern(&format!("{name}_{number}")));
         let new = candidates.find(|&new| taken.insert(new)).unwrap_or(name);
         renamings.extend(uses.into_iter().map(|used| Renaming { used, new }));
     }

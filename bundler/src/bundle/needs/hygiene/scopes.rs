@@ -1,6 +1,7 @@
 //! Looks a name up with hygiene and without, and notes the variables that make the two differ.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,6 +43,8 @@ pub struct Scopes<'s> {
     variables: Vec<Variable>,
     /// Indices of the variables in scope, the innermost last.
     stack: Vec<usize>,
+    /// The depths in the stack at which each name is.
+    depths: FxHashMap<Symbol, Vec<usize>>,
     /// How deep the stack is at each macro's definition.
     definitions: FxHashMap<Span, usize>,
     /// All variables of one name and context change together, since cfgs may choose among them.
@@ -60,6 +63,7 @@ impl<'s> Scopes<'s> {
             followed,
             variables: Vec::new(),
             stack: Vec::new(),
+            depths: FxHashMap::default(),
             definitions: FxHashMap::default(),
             clashing: FxHashSet::default(),
         }
@@ -70,7 +74,19 @@ impl<'s> Scopes<'s> {
     }
 
     pub fn leave(&mut self, depth: usize) {
-        self.stack.truncate(depth);
+        for index in self.stack.drain(depth.min(self.depth())..) {
+            self.depths
+                .entry(self.variables[index].name)
+                .or_default()
+                .pop();
+        }
+    }
+
+    /// The depths of the variables of this name, among `within`.
+    fn namesakes(&self, name: Symbol, within: Range<usize>) -> &[usize] {
+        let all = self.depths.get(name).map_or(&[][..], Vec::as_slice);
+        let before = &all[..all.partition_point(|&depth| depth < within.end)];
+        &before[before.partition_point(|&depth| depth < within.start)..]
     }
 
     pub fn define_macro(&mut self, name: Span) {
@@ -83,13 +99,14 @@ impl<'s> Scopes<'s> {
         if !self.followed.contains(name) {
             return;
         }
-        for &index in &self.stack[pattern.min(self.depth())..] {
-            let other = &self.variables[index];
-            let is_twin = other.name == name && other.context != context;
+        for depth in self.namesakes(name, pattern..self.depth()).to_vec() {
+            let other = &self.variables[self.stack[depth]];
+            let is_twin = other.context != context;
             if is_twin && self.in_bundle(other.context) == self.in_bundle(context) {
                 self.clashing.insert((name, context.max(other.context)));
             }
         }
+        self.depths.entry(name).or_default().push(self.stack.len());
         self.stack.push(self.variables.len());
         self.variables.push(Variable {
             name,
@@ -102,7 +119,7 @@ impl<'s> Scopes<'s> {
 
     /// Whether a variable of any context has this name, which no constant then has.
     pub fn has_variable(&self, name: Symbol) -> bool {
-        (self.stack.iter()).any(|&index| self.variables[index].name == name)
+        !self.namesakes(name, 0..self.depth()).is_empty()
     }
 
     pub fn is_variable(&self, used: Use) -> bool {
@@ -119,12 +136,15 @@ impl<'s> Scopes<'s> {
         let first_rival = found
             .filter(|&depth| !self.variables[self.stack[depth]].is_conditional)
             .map_or(0, |depth| depth + 1);
-        for depth in first_rival..self.depth() {
+        for depth in self
+            .namesakes(used.name, first_rival..self.depth())
+            .to_vec()
+        {
             let Variable { name, context, .. } = self.variables[self.stack[depth]];
             let is_seen = |&(own, limit): &(u32, usize)| {
                 depth < limit && self.in_bundle(own) == self.in_bundle(context)
             };
-            if name != used.name || !tried.iter().any(is_seen) {
+            if !tried.iter().any(is_seen) {
                 continue;
             }
             match tried.iter().find(|&&(own, _)| own == context) {
@@ -151,10 +171,9 @@ impl<'s> Scopes<'s> {
         let (mut context, mut limit) = (used.context, self.depth());
         loop {
             tried.push((context, limit));
-            let found = self.stack[..limit].iter().rposition(|&index| {
-                let variable = &self.variables[index];
-                variable.name == used.name && variable.context == context
-            });
+            let mut namesakes = self.namesakes(used.name, 0..limit).iter().copied();
+            let found =
+                namesakes.rfind(|&depth| self.variables[self.stack[depth]].context == context);
             let made = self.contexts.get(context);
             match self.definitions.get(&made.definition) {
                 Some(&depth) if found.is_none() && context != 0 => {

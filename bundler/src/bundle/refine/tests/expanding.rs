@@ -168,3 +168,18 @@ fn an_expansion_that_explodes_is_refused_at_its_call() {
         );
     }
 }
+
+#[test]
+fn a_value_under_open_cfgs_keeps_its_temporaries_and_a_variable_is_not_copied() {
+    let project = |one: &str, other: &str| {
+        format!("fn main() {{ f(cfg_select! {{ unix => {one}, _ => {other} }}); }}")
+    };
+    assert_holds(
+        &project("g().a()", "b"),
+        "f((#[cfg(unix)] (g().a()), #[cfg(not(unix))] (b),).0)",
+    );
+    assert_holds(
+        &project("a.b", "*c"),
+        "error: src/main.rs:1: this call has to be expanded",
+    );
+}
