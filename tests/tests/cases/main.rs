@@ -10,13 +10,13 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Failed, Trial};
 use tests::workspace_root;
 
 use case::Case;
 
 const DEFAULT_SEEDS: Range<u64> = 0..6;
-const MACRO_SEEDS_PER_CASE: u8 = 10;
+const DEFAULT_GRAMMAR_SEEDS: Range<u64> = 0..generate::grammar::BATCH;
 
 fn main() -> ExitCode {
     let downloads = folder("crates").map(|trial| trial.with_ignored_flag(true));
@@ -42,26 +42,40 @@ fn folder(folder: &str) -> impl Iterator<Item = Trial> {
 }
 
 fn generated() -> impl Iterator<Item = Trial> {
-    let seeds = env::var("SOLO_SEEDS").map_or(DEFAULT_SEEDS, |text| {
+    let chosen = env::var("SOLO_SEEDS").ok().map(|text| {
         let range = text.split_once("..");
         let range = range.and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
         range.expect("SOLO_SEEDS is a range, such as 0..300")
     });
-    let batches = seeds.clone().step_by(MACRO_SEEDS_PER_CASE.into());
-    let macros = batches.map(move |first| {
-        let batch = first..seeds.end.min(first + u64::from(MACRO_SEEDS_PER_CASE));
-        generated_trial(format!("macros-{first}"), || generate::macros::case(batch))
+    let items = chosen.clone().unwrap_or(DEFAULT_SEEDS).map(|seed| {
+        Trial::test(format!("generated::seed-{seed}"), move || {
+            check_generated(&format!("seed-{seed}"), &generate::case(seed))
+        })
     });
-    let items =
-        seeds.map(|seed| generated_trial(format!("seed-{seed}"), move || generate::case(seed)));
-    items.chain(macros)
+    let batches = generate::grammar::batches(chosen.unwrap_or(DEFAULT_GRAMMAR_SEEDS));
+    items.chain(batches.map(|seeds| {
+        Trial::test(format!("generated::grammar-{}", seeds.start), || {
+            check_batch(seeds)
+        })
+    }))
 }
 
-fn generated_trial(name: String, write: impl FnOnce() -> String + Send + 'static) -> Trial {
-    Trial::test(format!("generated::{name}"), move || {
-        let text = write();
-        let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.txt"));
-        fs::write(&path, &text)?;
-        check::check(&Case::parse("generated", &text)?)
-    })
+/// Halves a batch that fails, so that the failure shown is that of as few seeds as can be.
+fn check_batch(seeds: Range<u64>) -> Result<(), Failed> {
+    let name = format!("grammar-{}-{}", seeds.start, seeds.end);
+    let verdict = check_generated(&name, &generate::grammar::case(seeds.clone()));
+    let middle = seeds.start.midpoint(seeds.end);
+    if verdict.is_err() && middle > seeds.start {
+        check_batch(seeds.start..middle)?;
+        check_batch(middle..seeds.end)?;
+    }
+    verdict
+}
+
+fn check_generated(name: &str, text: &str) -> Result<(), Failed> {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.txt"));
+    fs::write(&path, text)?;
+    let verdict = check::check(&Case::parse("generated", text)?);
+    verdict
+        .map_err(|why| format!("{}: {}", path.display(), why.message().unwrap_or_default()).into())
 }

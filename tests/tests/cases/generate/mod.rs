@@ -5,8 +5,8 @@
 //! output shows a wrong choice.
 
 mod calls;
+pub mod grammar;
 mod items;
-pub mod macros;
 mod names;
 
 use fastrand::Rng;
@@ -68,14 +68,14 @@ pub fn case(seed: u64) -> String {
 }
 
 /// A crate's manifest as a part of a case file, then its source folder and its root file. It
-/// depends on the crates before it, and on `others`.
-fn manifest(krate: usize, edition: &str, others: &[&str]) -> (String, String, String) {
+/// depends on the crates before it.
+fn manifest(krate: usize, edition: &str) -> (String, String, String) {
     let (folder, file, up) = match CRATES[krate] {
         "app" => (String::new(), "main", ""),
         name => (format!("{name}/"), "lib", "../"),
     };
     let mut text = format!("//- /{folder}Cargo.toml\npackage.edition = \"{edition}\"\n");
-    for name in CRATES[..krate].iter().chain(others) {
+    for name in &CRATES[..krate] {
         text += &format!("dependencies.{name}.path = \"{up}{name}\"\n");
     }
     (
@@ -99,7 +99,7 @@ impl Generator {
         if self.krate == CRATES.len() - 1 {
             self.add_main(root);
         }
-        let (mut files, folder, file) = manifest(self.krate, edition, &[]);
+        let (mut files, folder, file) = manifest(self.krate, edition);
         let source = self.print(root, &folder, &mut files);
         files + &format!("//- /{file}\n{source}")
     }
