@@ -15,6 +15,7 @@ use super::scores::Score;
 use super::verdict::{Report, Verdict};
 use super::worker::{self, Worker};
 use crate::problem::Protocol;
+use crate::support::ByteSize;
 
 /// Stops a validator that would ask for ever, where the problem does not say how many there are.
 const MOST_PASSES: usize = 100;
@@ -81,6 +82,16 @@ pub fn judge(harness: &Harness, worker: &mut Worker, case: &Material<'_>) -> Res
         let reason = format!(
             "{}, and the package leaves its limit open; `time-limit` sets one",
             report.reason
+        );
+        report.conclude(Verdict::Fail, reason);
+    }
+    if let Some(given) = rules
+        .stack_shortfall()
+        .filter(|_| report.has_overflowed_its_stack())
+    {
+        let given = ByteSize(given);
+        let reason = format!(
+            "overflowed its stack, but this system allows only {given}, less than the problem's"
         );
         report.conclude(Verdict::Fail, reason);
     }
@@ -319,6 +330,12 @@ impl Pass<'_> {
         Ok(())
     }
 
+    /// Whether the last tool to speak said more than its score.
+    fn has_remarks(&self) -> bool {
+        let said = self.report.feedback.as_ref().map(CapturedFile::start);
+        said.is_some_and(|said| said.trim().contains('\n'))
+    }
+
     /// Asks the scorer; or else takes what another tool has given; or else the solution's word.
     fn score(&mut self, files: [&CapturedFile; 2]) -> Result<()> {
         let (harness, rules) = (self.harness, &self.harness.rules);
@@ -343,9 +360,17 @@ impl Pass<'_> {
         }
         match self.report.score {
             _ if self.report.is_failure() => {}
-            Some(score) if score.is_zero() && harness.scorer.is_some() => self.report.note(
-                "AtCoder's tools give 0 to an invalid output; `--protocol atcoder` makes that a WA",
-            ),
+            Some(score)
+                if score.is_zero()
+                    && harness.scorer.is_some()
+                    && rules.is_protocol_assumed
+                    && self.has_remarks() =>
+            {
+                let reason = "the scorer gave 0 with a remark, as AtCoder's do to an invalid output; \
+                    `--protocol atcoder` makes that a WA, and `--protocol testlib` a score";
+                self.report.score = None;
+                self.report.conclude(Verdict::Fail, reason.into());
+            }
             Some(_) => self.report.verdict = Some(Verdict::Accepted),
             None => self
                 .report

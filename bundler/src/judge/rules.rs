@@ -54,6 +54,7 @@ pub struct Rules {
     pub(super) points: Option<f64>,
     pub(super) comparison: Comparison,
     pub(super) protocol: Protocol,
+    pub(super) is_protocol_assumed: bool,
     /// How many cases run at once.
     pub(super) jobs: usize,
     /// Whether each report says which files its tools have read.
@@ -105,6 +106,7 @@ impl Rules {
                 as_kattis: package.compares_as_kattis,
             },
             protocol,
+            is_protocol_assumed: settings.protocol.is_none(),
             jobs: settings.jobs.map_or(1, usize::from).min(most_jobs),
             logs_reads: false,
         }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::fixtures::Case;
 use super::harness::Harness;
 use super::referee::{self, Material};
-use super::verdict::Report;
+use super::verdict::{Report, Verdict};
 use super::worker::Worker;
 use crate::support::pool;
 
@@ -45,9 +45,25 @@ fn judge_fixture(harness: &Harness, worker: &mut Worker, case: &Case) -> Result<
     };
     let mut report = referee::judge(harness, worker, &material)?;
     let needs_no_answer = harness.interactor.is_some() || harness.rules.is_open_ended();
-    if answer.is_none() && report.has_a_broken_tool && !needs_no_answer {
-        report.verdict = None;
-        report.reason = format!("no answer, and without one {}", report.reason);
+    let is_refused = report.has_a_broken_tool || report.verdict == Some(Verdict::WrongAnswer);
+    if answer.is_none() && is_refused && harness.checker.is_some() && !needs_no_answer {
+        // If the output passes as its own answer, the checker only minded the empty one.
+        let own = Material {
+            answer: report.output.as_ref(),
+            ..material
+        };
+        let second = referee::judge(harness, worker, &own)?;
+        if second.is_failure() {
+            report.reads.add(&second.reads);
+        } else {
+            report = Report {
+                verdict: None,
+                reason: "no answer, and the checker needs one".into(),
+                score: None,
+                feedback: None,
+                ..second
+            };
+        }
     }
     Ok(Ok(report))
 }

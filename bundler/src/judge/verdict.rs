@@ -71,8 +71,8 @@ pub struct Report {
     /// One line on the verdict, which a `mismatch` completes. It may be empty.
     pub reason: String,
     pub mismatch: Option<Mismatch>,
-    /// A tool has ended without a ruling, even if that leaves the case unchecked.
-    pub has_a_broken_tool: bool,
+    /// A tool has ended without a ruling.
+    pub(super) has_a_broken_tool: bool,
     /// Only an accepted case has one.
     pub score: Option<Score>,
     pub input: Option<CapturedFile>,

@@ -22,8 +22,6 @@ pub struct Outputs<'a> {
     saved: usize,
     /// The output for each input that has no answer.
     unanswered: HashMap<PathBuf, CapturedFile>,
-    /// A checker has broken on one, which leaves its case without a verdict.
-    has_doubts: bool,
 }
 
 impl<'a> Outputs<'a> {
@@ -46,7 +44,6 @@ impl<'a> Outputs<'a> {
             places: places.transpose()?.unwrap_or_default(),
             saved: 0,
             unanswered: HashMap::new(),
-            has_doubts: false,
         })
     }
 
@@ -58,7 +55,6 @@ impl<'a> Outputs<'a> {
             files::write_atomically(place, &fs::read(output.path())?)?;
             self.saved += 1;
         }
-        self.has_doubts |= report.has_a_broken_tool;
         if self.keep.accept && case.answer.is_none() {
             self.unanswered.insert(case.input.clone(), output.clone());
         }
@@ -66,7 +62,7 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn has_answers_to_give(&self) -> bool {
-        !self.has_doubts && !self.unanswered.is_empty()
+        !self.unanswered.is_empty()
     }
 
     /// A solution that has failed anywhere gives no answers. Returns whether it gave any.

@@ -8,7 +8,6 @@ use crate::bundle::Bundle;
 use crate::judge::tools::{self, Command, Located};
 use crate::judge::{Executable, Harness, Profile, Program, Rules};
 use crate::problem::{Problem, Protocol, Tool};
-use crate::support::ByteSize;
 use crate::workspace::Binary;
 
 /// Refuses a problem that cannot be judged as it is set up.
@@ -154,13 +153,6 @@ impl Session<'_> {
             return self.foreign_harness(other, problem, rules);
         }
         let solution = self.solution(problem, bundle)?;
-        if let Some(given) = rules.stack_shortfall() {
-            let given = ByteSize(given);
-            self.warn(format!(
-                "this system allows a stack of only {given}, less than `{}` is meant to have",
-                problem.label
-            ));
-        }
         let mut harness = Harness::new(self.workspace(), rules, &solution)?;
         harness.origins = bundle
             .map(|bundle| bundle.origins.clone())

@@ -71,7 +71,7 @@ fn explain_crash(session: &mut Session<'_>, report: &Report, rules: &Rules) {
         Some(Crash::PerhapsOfStack) => {
             let unknown =
                 (rules.stack_note.as_ref()).map_or_else(String::new, |note| format!(": {note}"));
-            let stack = match rules.stack {
+            let stack = match rules.stack_shortfall().unwrap_or(rules.stack) {
                 u64::MAX => Stack::Unlimited,
                 bytes => Stack::Bytes(bytes),
             };

@@ -158,8 +158,9 @@ fn a_new_case_gets_its_answer_and_nothing_is_overwritten() {
     judge(&project, "--accept", verdicts).says("saved nothing");
     let flags = "--accept --case 5 --case case-2";
     let broken = format!("{flags} --checker 'sh -c \"exit 3\"'");
-    judge(&project, &broken, "5=none case-2=none").exits(2);
-    judge(&project, flags, "5=none case-2=none").exits(0);
+    judge(&project, &broken, "5=FAIL case-2=FAIL").exits(2);
+    let comparing = format!("{flags} --checker 'sh -c \"cmp $1 $2\"'");
+    judge(&project, &comparing, "5=none case-2=none").exits(0);
     judge(&project, "", "5=AC case-1=WA case-2=AC case-3=RE case-4=AC");
     let read = |name| project.read(&format!("{CASES}/{name}"));
     assert_eq!(

@@ -52,7 +52,7 @@ fn an_input_without_an_answer_is_shown_and_no_input_is_an_error() {
     project.solo("test").exits(2).says("`app` has no cases");
     project.write("tests/fixtures/app/1.in", "say hello there\n");
     project.write("tests/fixtures/app/2.out", "");
-    (project.solo("test").exits(0))
+    (project.solo("test").exits(2))
         .prints("| hello there")
         .prints("1 unchecked")
         .says("2.out is an answer without an input");

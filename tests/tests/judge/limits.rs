@@ -135,7 +135,7 @@ fn the_main_thread_has_the_judges_stack() {
         "ulimit -s 16384 && exec \"$0\" test --stack unlimited",
     ]);
     (Run::of(shell.arg(cargo_solo()).current_dir(project.root())))
-        .says("allows a stack of only 16MiB")
+        .prints("allows only 16MiB")
         .prints("AC   2mib")
-        .prints("RE   40mib");
+        .prints("FAIL 40mib");
 }

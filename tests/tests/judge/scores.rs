@@ -24,15 +24,16 @@ fn a_scorer_scores_or_rejects_and_a_missing_score_is_never_zero() {
         ("4", "echo Score = 9; exit 1"),
         ("5", "echo fine"),
         ("6", "echo Score = many"),
+        ("7", "echo Out of range; echo Score = 0"),
     ] {
         project.write(&format!("{CASES}/{name}.in"), format!("say 7\n{script}"));
     }
     let run = judge(
         &project,
         "--scorer 'sh score.sh'",
-        "1=AC 2=AC 3=AC 4=WA 5=FAIL 6=FAIL",
+        "1=AC 2=AC 3=AC 4=WA 5=FAIL 6=FAIL 7=FAIL",
     );
-    assert_eq!(scores(&run), json!([7, -2.5, 0, null, null, null]));
+    assert_eq!(scores(&run), json!([7, -2.5, 0, null, null, null, null]));
     (run.exits(2)
         .prints("the scorer printed no line `Score = N`"))
     .prints("which is not a number")

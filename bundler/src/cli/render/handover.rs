@@ -20,9 +20,6 @@ pub fn show(step: &Step) -> Result<()> {
         Step::Page(page) => ui::result(one_line(page))?,
         Step::Copied => ui::status("Copied", "that file to the clipboard"),
         Step::NoClipboard => ui::note("there is no clipboard here; upload that file"),
-        Step::NotCopied(error) => ui::warning(format_args!(
-            "the clipboard does not hold that file: {error:#}"
-        )),
         Step::Opened => ui::status("Opened", "that page in the browser"),
         Step::NoPage => ui::note("the problem has no `url`, so no page was opened"),
         Step::NotWebPage => ui::warning("only an http or https URL is opened"),

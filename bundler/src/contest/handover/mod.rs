@@ -7,7 +7,7 @@ mod extension;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::command::{self, is_web_page};
 use crate::problem::layout::{Layout, SubmitThrough};
@@ -54,7 +54,6 @@ pub enum Step {
     Page(String),
     Copied,
     NoClipboard,
-    NotCopied(Error),
     Opened,
     /// The problem has no `url`.
     NoPage,
@@ -122,7 +121,10 @@ impl Handover {
         on(match clipboard::copy(source) {
             Ok(()) => Step::Copied,
             Err(_) if !clipboard::exists() => Step::NoClipboard,
-            Err(error) => Step::NotCopied(error),
+            // On an open page, the user would paste what the clipboard held before.
+            Err(error) => {
+                return Err(error.context("the clipboard does not hold that file, so upload it"));
+            }
         })?;
         match &self.page {
             None => on(Step::NoPage),

@@ -43,6 +43,13 @@ pub(super) fn read(
         Some(input) if validator != Validator::Own => {
             Some(format!("{} has no answer", shown(input)))
         }
+        _ if let Some(answer) = survey
+            .stray
+            .as_ref()
+            .filter(|path| path.starts_with(&secret)) =>
+        {
+            Some(format!("{} has no input", shown(answer)))
+        }
         _ if inputs.any(|input| input.starts_with(&secret)) => None,
         _ => Some(format!("{} has no cases", shown(&secret))),
     };
@@ -105,6 +112,8 @@ struct Survey {
     /// The inputs that have each list of flags, and a key that sets it.
     cases: BTreeMap<Vec<String>, (String, BTreeSet<PathBuf>)>,
     has_arguments: bool,
+    /// An answer without an input.
+    stray: Option<PathBuf>,
 }
 
 impl Survey {
@@ -127,6 +136,9 @@ impl Survey {
                         .entry(flags.words)
                         .or_insert((flags.place, BTreeSet::new()));
                     entry.1.insert(path);
+                }
+                Some("ans") if depth > 0 && !path.with_extension("in").exists() => {
+                    self.stray = Some(path)
                 }
                 Some("files") => {}
                 _ if has_cases && depth < Self::DEEPEST && path.is_dir() => {

@@ -193,7 +193,11 @@ fn a_validator_is_found_in_either_version() {
 #[test]
 fn a_package_whose_verdicts_would_differ_is_refused() {
     let custom = "validation: custom";
-    let cases: [(&[_], _); 12] = [
+    let cases: [(&[_], _); 13] = [
+        (
+            &[("problem.yaml", ""), ("data/secret/1.ans", "")],
+            "1.ans has no input",
+        ),
         (
             &[
                 ("problem.yaml", ""),
