@@ -11,8 +11,10 @@ use rustc_hash::FxHashSet;
 
 use crate::bundle::emit::{Node, Unit};
 use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Symbol, Token, indented, intern, lex, plain_text,
+    COMPARISONS, Delimiter, Kind, Look, Site, Symbol, Token, indented, intern, lex, plain_text,
+    visit_sites,
 };
 use crate::support::Edition;
 
@@ -192,14 +194,46 @@ fn format(tokens: &[Token]) -> Option<String> {
     let (mut before, mut after) = (Vec::new(), Vec::new());
     words(tokens, &mut before);
     words(&lex(&text, 0, Edition::E2021).ok()?, &mut after);
+    if before != after && !has_telling_semicolon(tokens) {
+        before.retain(|&word| word != ";");
+        after.retain(|&word| word != ";");
+    }
     (before == after).then_some(text)
 }
 
-/// Everything but the punctuation that a formatter may add or drop.
+/// Whether prettyplease would add or drop a semicolon at a block's end that decides, before edition
+/// 2024, how long a temporary lives.
+fn has_telling_semicolon(tokens: &[Token]) -> bool {
+    let mut is_found = false;
+    visit_sites(tokens, |site| {
+        let ends =
+            |own: &Site<'_>| matches!(own.shape(), Shape::Statement | Shape::Local | Shape::Arm);
+        if !is_found
+            && site.is_temporary()
+            && let Some(statement) = site.ancestors().find(ends).filter(|own| own.is_last())
+            && let Some((value, block)) = statement.part(0).zip(statement.parent())
+        {
+            let is_changed = match value.shape() {
+                Shape::If => !value.is_tail() && value.tokens().is(1, "let"),
+                Shape::Assign | Shape::Jump(_) => value.is_tail(),
+                Shape::Binary(sign) => {
+                    value.is_tail() && sign.ends_with('=') && !COMPARISONS.contains(&sign)
+                }
+                _ => false,
+            };
+            let has_variables = || statement.siblings().any(|own| own.shape() == Shape::Local);
+            is_found = is_changed && (block.shape() == Shape::Block || has_variables());
+        }
+    });
+    is_found
+}
+
+/// The words and the semicolons. A formatter may add or drop any other punctuation.
 fn words(tokens: &[Token], found: &mut Vec<Symbol>) {
     for token in tokens {
         match &token.kind {
             Kind::Group(_, inner) => words(inner, found),
+            Kind::Punct(";") => found.push(";"),
             Kind::Punct(_) | Kind::Keyword("where") => {}
             _ => found.push(token.text()),
         }

@@ -1,5 +1,7 @@
 //! What Cargo's configuration adds to each compile, and what that does to a program.
 
+use std::collections::BTreeMap;
+
 use super::Survey;
 use crate::workspace::Workspace;
 use crate::workspace::cargo::Configured;
@@ -8,6 +10,8 @@ use crate::workspace::cargo::Configured;
 pub struct Flags {
     target: Option<String>,
     rustflags: Vec<Configured<String>>,
+    /// What the project has written under `[env]`.
+    pub variables: BTreeMap<String, String>,
 }
 
 impl Flags {
@@ -17,6 +21,7 @@ impl Flags {
         let cfgs = || toolchain.cfgs(triple).unwrap_or_default();
         Self {
             rustflags: survey.workspace.config.rustflags(triple, cfgs),
+            variables: survey.workspace.config.variables(&survey.workspace.root),
             target,
         }
     }
@@ -120,8 +125,8 @@ mod tests {
             place: "here".to_owned(),
         };
         Flags {
-            target: None,
             rustflags: text.split_whitespace().map(flag).collect(),
+            ..Flags::default()
         }
     }
 

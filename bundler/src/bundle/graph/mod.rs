@@ -22,6 +22,9 @@ pub use survey::{Resolution, Survey};
 use crate::bundle::syntax::{CrateId, Symbol};
 use crate::support::Edition;
 
+/// The cfgs by which the known judges announce themselves.
+const JUDGE_CFGS: [&str; 2] = ["ONLINE_JUDGE", "atcoder"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Binary,
@@ -88,6 +91,15 @@ pub struct Graph {
     pub flags: Flags,
 }
 
+/// The folders of the project, of its dependencies and of the user, which no bundle should name.
+pub struct LocalPaths(BTreeSet<String>);
+
+impl LocalPaths {
+    pub fn are_in(&self, text: &str) -> bool {
+        self.0.iter().any(|folder| text.contains(folder))
+    }
+}
+
 impl Graph {
     pub fn new(survey: &Survey<'_>, resolution: &Resolution, report: &Report) -> Result<Self> {
         let Survey {
@@ -98,7 +110,7 @@ impl Graph {
         } = *survey;
         let mut graph = assemble::assemble(&resolution.metadata, report, binaries, toolchain)?;
         graph.flags = Flags::new(survey);
-        graph.judge_cfgs = ["ONLINE_JUDGE", "atcoder"].map(String::from).into();
+        graph.judge_cfgs = JUDGE_CFGS.map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
             graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
@@ -111,6 +123,7 @@ impl Graph {
     pub fn of(crates: Vec<Crate>) -> Self {
         Self {
             crates,
+            judge_cfgs: JUDGE_CFGS.map(String::from).into(),
             ..Self::default()
         }
     }
@@ -127,6 +140,17 @@ impl Graph {
 
     pub fn ids(&self) -> impl Iterator<Item = CrateId> + use<> {
         (0..self.crates.len() as u32).map(CrateId)
+    }
+
+    pub fn local_paths(&self) -> LocalPaths {
+        let of_crates = self.crates.iter().flat_map(|krate| {
+            let out = krate.env.get("OUT_DIR").map(Path::new);
+            [&krate.working_dir, krate.folder()].into_iter().chain(out)
+        });
+        let home = std::env::home_dir();
+        let folders = of_crates.chain(home.as_deref());
+        let named = folders.filter(|folder| folder.is_absolute() && folder.parent().is_some());
+        LocalPaths(named.map(|folder| folder.display().to_string()).collect())
     }
 
     pub fn has_role(&self, role: Role) -> bool {
@@ -168,6 +192,21 @@ impl Crate {
     pub fn folder(&self) -> &Path {
         let manifest = self.package.manifest_path.as_std_path();
         manifest.parent().unwrap_or(manifest)
+    }
+
+    /// [`Self::display`], but with nothing of where the project is on this machine.
+    pub fn public(&self, file: &Path) -> String {
+        if file.is_relative() || file.starts_with(&self.working_dir) {
+            return self.display(file);
+        }
+        let own = file.strip_prefix(self.folder()).ok();
+        let own = own
+            .or_else(|| file.file_name().map(Path::new))
+            .unwrap_or(Path::new(""));
+        Path::new(self.package.name.as_str())
+            .join(own)
+            .display()
+            .to_string()
     }
 
     /// A file of this crate as a user would name it: from the workspace, or from its package.

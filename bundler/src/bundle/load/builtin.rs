@@ -1,16 +1,24 @@
 //! The built-in macros whose value depends on the crate or the file that they are compiled in.
 
-use std::path::{Path as FilePath, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use quote::quote;
 
-use super::{Cfg, Mode, Namespace, Path, Place, Program};
+use super::{Cfg, Doubt, Mode, Namespace, Path, Place, Program};
 use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::macro_name;
 use crate::bundle::syntax::{
     Delimiter, Kind, Look, Span, Token, flatten, generated, intern, plain_text, string_value,
 };
+
+/// The variables in which Cargo passes paths.
+const PATH_VARIABLES: &[&str] = &[
+    "CARGO",
+    "CARGO_MANIFEST_DIR",
+    "CARGO_MANIFEST_PATH",
+    "OUT_DIR",
+];
 
 /// Where a built-in macro is called: its scope, and the outermost macro call around it.
 #[derive(Clone, Copy, Debug)]
@@ -24,14 +32,14 @@ pub struct Caller {
 pub struct Builtin {
     /// `None` leaves the call for the judge's compiler.
     pub value: Option<Vec<Token>>,
-    pub warning: Option<String>,
+    pub doubt: Option<Doubt>,
 }
 
 impl Builtin {
-    fn of(value: Token) -> Self {
+    pub fn of(value: Token) -> Self {
         Self {
             value: Some(vec![value]),
-            warning: None,
+            doubt: None,
         }
     }
 }
@@ -71,21 +79,18 @@ impl<'p, 'a> Builtins<'p, 'a> {
                         .concat(),
                     ),
                 };
-                Builtin {
-                    value,
-                    warning: None,
-                }
+                Builtin { value, doubt: None }
             }
             "env" | "option_env" => {
                 let variable = self.string_argument(arguments)?;
-                self.variable(&variable, name == "option_env")?
+                self.variable(&variable, name == "option_env")
             }
             "include" => {
                 let file = self.included_path(arguments)?;
                 let tokens = self.program.sources.read_tokens(krate, &file)?;
                 Builtin {
                     value: Some(self.program.settler(krate).settle(&tokens, Mode::Code)),
-                    warning: None,
+                    doubt: None,
                 }
             }
             "include_str" => {
@@ -110,50 +115,83 @@ impl<'p, 'a> Builtins<'p, 'a> {
             }
             "file" | "line" | "column" => Builtin {
                 value: None,
-                warning: Some(format!(
-                    "`{name}!` gives a place in the bundle, not in this file"
-                )),
+                doubt: Some(Doubt::Place),
             },
             _ => return Ok(None),
         }))
     }
 
-    fn variable(&self, name: &str, is_optional: bool) -> Result<Builtin> {
-        let krate = &self.program.graph[self.caller.place.krate];
-        let from_cargo = krate.env.get(name).cloned();
-        let is_cargos = from_cargo.is_some() || name.starts_with("CARGO_") || name == "OUT_DIR";
-        let value = from_cargo.or_else(|| self.program.host.dep_info(krate).env.remove(name));
-        if is_optional && !is_cargos {
-            let warning = value.map(|_| {
-                format!("`option_env!` finds `{name}` set here, but will read it on the judge")
-            });
-            return Ok(Builtin {
-                value: None,
-                warning,
-            });
-        }
-        let Some(value) = value else {
-            // Outside `option_env!`, Cargo's check got by only because an open cfg is off here.
-            return Ok(Builtin {
-                value: is_optional
-                    .then(|| generated(quote!(::std::option::Option::None::<&'static str>))),
-                warning: None,
-            });
+    /// The value of `file!`, `line!` or `column!`. A file outside the workspace is named from its
+    /// package, since rustc would name it by its path on this machine.
+    pub fn place(&self, name: &str) -> Result<Token> {
+        let (sources, span) = (&self.program.sources, self.caller.span);
+        let file = sources.file(span).context("generated code has no place")?;
+        let offset = (span.position - file.start) as usize;
+        let number = match name {
+            "file" => {
+                return Ok(Token::string(
+                    &self.program.graph[file.krate].public(&file.path),
+                ));
+            }
+            "line" => file.line_of(offset),
+            _ if sources.is_on_fixed_line(span) => bail!(
+                "`column!` would count in a line that is rewritten for the bundle's edition; give it a line of its own"
+            ),
+            _ => {
+                1 + file.text[..offset]
+                    .chars()
+                    .rev()
+                    .take_while(|&letter| letter != '\n')
+                    .count()
+            }
         };
-        let warning = (!is_cargos || FilePath::new(&value).is_absolute())
-            .then(|| format!("`env!` copies this machine's `{name}` into the bundle"));
-        let mut tokens = vec![Token::string(&value)];
-        if is_optional {
-            tokens = [
-                generated(quote!(::std::option::Option::Some)),
-                vec![Token::delimited(Delimiter::Paren, tokens)],
-            ]
-            .concat();
+        Ok(Token::new(Kind::Literal(intern(&format!("{number}u32")))))
+    }
+
+    fn value_of(&self, variable: &str) -> Option<String> {
+        let krate = &self.program.graph[self.caller.place.krate];
+        let from_cargo = krate.env.get(variable).cloned();
+        from_cargo.or_else(|| self.program.host.dep_info(krate).env.remove(variable))
+    }
+
+    /// A submission is public, so it gets only the values that the project itself has given.
+    fn variable(&self, name: &str, is_optional: bool) -> Builtin {
+        let graph = self.program.graph;
+        let Some(value) = self.value_of(name) else {
+            // Outside `option_env!`, Cargo's check got by only because an open cfg is off here.
+            let is_cargos = name.starts_with("CARGO_") || name == "OUT_DIR";
+            let none = || generated(quote!(::std::option::Option::None::<&'static str>));
+            return Builtin {
+                value: (is_optional && is_cargos).then(none),
+                doubt: None,
+            };
+        };
+        let is_cargos = graph[self.caller.place.krate].env.contains_key(name);
+        if is_optional && !is_cargos {
+            return Builtin {
+                value: None,
+                doubt: Some(Doubt::SetHere(intern(name))),
+            };
         }
-        Ok(Builtin {
-            value: Some(tokens),
-            warning,
-        })
+        let is_public = graph.flags.variables.get(name) == Some(&value)
+            || (is_cargos
+                && !PATH_VARIABLES.contains(&name)
+                && !graph.local_paths().are_in(&value));
+        let text = match is_public {
+            true => Token::string(&value),
+            false => Token {
+                span: self.caller.span,
+                ..Token::string(&format!("<{name}>"))
+            },
+        };
+        let some = || generated(quote!(::std::option::Option::Some));
+        Builtin {
+            value: Some(match is_optional {
+                true => [some(), vec![Token::delimited(Delimiter::Paren, [text])]].concat(),
+                false => vec![text],
+            }),
+            doubt: (!is_public).then(|| Doubt::Private(intern(name))),
+        }
     }
 
     fn data_file(&mut self, arguments: &[Token]) -> Result<PathBuf> {
@@ -211,6 +249,11 @@ impl<'p, 'a> Builtins<'p, 'a> {
                     .comma_separated()
                     .map(|piece| self.text_of(piece))
                     .collect();
+            }
+            None if name == "env" => {
+                let variable = self.string_argument(&arguments)?;
+                let value = self.value_of(&variable);
+                return value.with_context(|| format!("`{variable}` is not set"));
             }
             None if name == "stringify" => {
                 return Ok(plain_text(&flatten(&arguments, true)));

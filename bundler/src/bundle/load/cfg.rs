@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::bundle::graph::{Graph, Origin};
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, string_value, with_commas,
+    CrateId, Delimiter, Kind, Look, Symbol, Token, call, flatten, intern, plain_text, string_value,
+    with_commas,
 };
 
 /// Cfgs that only tools other than a judge's compiler set.
@@ -211,6 +212,10 @@ impl Cfg {
             Self::All(parts) => call("all", with_commas(parts.iter().map(Self::tokens))),
             Self::Any(parts) => call("any", with_commas(parts.iter().map(Self::tokens))),
         }
+    }
+
+    pub fn text(&self) -> String {
+        plain_text(&self.tokens())
     }
 
     /// `cfg(...)`, unless the condition always holds.

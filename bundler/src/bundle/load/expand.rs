@@ -6,6 +6,7 @@ use super::docs::without_docs;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Look, Token, Tokens};
+use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
 pub const EXPANSION_LIMIT: usize = 2048;
@@ -85,6 +86,16 @@ impl Program<'_> {
             }
         }
         Some(expansion)
+    }
+
+    /// Whether a call by this name would be respelled for the bundle's edition, as std's `panic!` is.
+    pub fn passes_for_panic(&self, name: &Token) -> bool {
+        let is_old = |edition| edition < Edition::E2021;
+        matches!(
+            name.text(),
+            "panic" | "unreachable" | "assert" | "debug_assert"
+        ) && (self.sources.edition(name.span))
+            .is_some_and(|own| is_old(own) != is_old(self.edition))
     }
 
     /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.

@@ -17,7 +17,7 @@ use crate::bundle::syntax::CrateId;
 use crate::support::Edition;
 use crate::support::store::{Cache, Stamp, digest};
 
-const FIXES: &str = "editions";
+const FIXES: &str = "edition-fixes";
 const HAD_FIXES: &str = "had-fixes";
 
 /// Lints each crate of one graph once, for one edition.
@@ -36,7 +36,7 @@ struct Changes {
     /// Of the text that the offsets refer to.
     digest: String,
     edits: Vec<(Range<usize>, String)>,
-    /// Lines whose behaviour no edit can keep.
+    /// Lines that may run differently and have no fix, each with the name of the lint that says so.
     hazards: Vec<(usize, String)>,
 }
 
@@ -44,7 +44,7 @@ struct Changes {
 #[derive(Default)]
 pub struct Migrated {
     pub text: String,
-    /// The lines to warn about, and why.
+    /// As in [`Changes`].
     pub hazards: Vec<(usize, String)>,
     /// The line of each fix, and what it wrote.
     pub fixes: Vec<(usize, String)>,
@@ -343,11 +343,13 @@ fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration
             continue;
         };
         if migration.take_fix(krate, lint, diagnostic).is_none()
-            && let Some(warning) = lint.warning(krate.edition, edition)
+            && lint.effect.is_some()
             && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)
             && let Some(changes) = migration.file(krate, span)
         {
-            changes.hazards.push((span.line_start, warning));
+            changes
+                .hazards
+                .push((span.line_start, lint.name.to_owned()));
         }
     }
     Ok(migration)

@@ -9,6 +9,7 @@ mod cfg;
 mod cfg_select;
 mod collect;
 mod docs;
+mod doubt;
 mod expand;
 mod globs;
 mod host;
@@ -27,9 +28,10 @@ pub use attributes::{
     Meta, condition_of, conditional, inner_attributes_end, is_builtin, meta_name, metas,
     settle_attributes, under, with_attributes,
 };
-pub use builtin::{Builtins, Caller};
+pub use builtin::{Builtin, Builtins, Caller};
 pub use cfg::Cfg;
 pub use collect::LINKER_ATTRIBUTES;
+pub use doubt::Doubt;
 pub use expand::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};
 pub use host::{Host, Machine};
 pub use imports::{Import, use_tree};
@@ -40,5 +42,5 @@ pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use program::Program;
 pub use resolve::{Def, Extern, Found, Namespace};
 pub use settle::Mode;
-pub use sources::{Hazard, Sources};
+pub use sources::Sources;
 pub use tree::{Tree, Viewer};

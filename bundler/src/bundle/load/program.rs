@@ -4,7 +4,6 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::collect::Collector;
 use super::{Extern, Host, ItemId, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Role};
 use crate::bundle::syntax::macros::Contexts;
@@ -55,14 +54,6 @@ impl<'a> Program<'a> {
             memo: resolve::Memo::default(),
             runner: procedural::Runner::default(),
             contexts: Contexts::default(),
-        }
-    }
-
-    /// A crate's root module, read now if this is the first use.
-    pub fn root(&mut self, krate: CrateId) -> ItemId {
-        match self.crates.get(&krate) {
-            Some(loaded) => loaded.root,
-            None => Collector::new(self).load_crate(krate),
         }
     }
 

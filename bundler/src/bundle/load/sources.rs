@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow};
+use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::migrate::Migrated;
@@ -12,8 +13,8 @@ use crate::bundle::graph::Graph;
 use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex};
 use crate::support::Edition;
 
-/// A range of positions whose code may behave differently in the bundle, and why.
-pub type Hazard = (Range<u32>, String);
+/// A line that may run differently in the bundle's edition, and the name of the lint that says so.
+type Hazard = (Range<u32>, String);
 
 pub struct Sources<'a> {
     graph: &'a Graph,
@@ -24,6 +25,8 @@ pub struct Sources<'a> {
     /// Data files that `include_str!` and `include_bytes!` read.
     pub data_files: Vec<(CrateId, PathBuf)>,
     pub hazards: Vec<Hazard>,
+    /// The positions of tokens that a bundle must not hold, each with the reason.
+    pub refusals: FxHashMap<u32, String>,
     /// Each line that a fix for the bundle's edition has changed, with what the fix wrote.
     fixes: Vec<(Range<u32>, String)>,
 }
@@ -37,6 +40,7 @@ impl<'a> Sources<'a> {
             map: SourceMap::default(),
             data_files: Vec::new(),
             hazards: Vec::new(),
+            refusals: FxHashMap::default(),
             fixes: Vec::new(),
         }
     }
@@ -72,6 +76,21 @@ impl<'a> Sources<'a> {
                     self.edition,
                 )
                 .map_or(true, |tokens| tokens.contains(token))
+        })
+    }
+
+    pub(super) fn is_on_fixed_line(&self, span: Span) -> bool {
+        (self.fixes.iter()).any(|(line, _)| line.contains(&span.position))
+    }
+
+    /// Whether a procedural macro or a build script has written this word or literal.
+    pub fn is_generated(&self, token: &Token) -> bool {
+        self.file(token.span).is_some_and(|file| {
+            let out = self.graph[file.krate].env.get("OUT_DIR");
+            let rest = file.text.get((token.span.position - file.start) as usize..);
+            out.is_some_and(|folder| file.path.starts_with(folder))
+                || token.span.made.is_some()
+                || !rest.is_some_and(|rest| rest.starts_with(token.text()))
         })
     }
 

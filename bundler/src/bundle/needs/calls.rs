@@ -53,7 +53,7 @@ impl Scanner<'_, '_> {
         self.call = Some(
             outer
                 .filter(|_| name.span.context != 0)
-                .map_or((name.span, 0), |(span, _)| (span, 0)),
+                .map_or((tokens[start].span, 0), |(span, _)| (span, 0)),
         );
         self.call = self
             .call
@@ -227,7 +227,7 @@ impl Scanner<'_, '_> {
             is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
             let is_exposed =
                 self.exposes(std::slice::from_ref(name)) || self.exposes(&expansion.tokens);
-            self.tally.changes += usize::from(is_exposed);
+            self.tally.changes += usize::from(is_exposed || self.program.passes_for_panic(name));
             expansions.push(self.branch(condition, &expansion.tokens));
             rules.push((definition, expansion.rules));
         }
@@ -235,10 +235,10 @@ impl Scanner<'_, '_> {
             return self.chosen(expansions, name.span);
         }
         if self.tally.changes > changes {
-            self.findings.warn(
+            self.findings.refuse(
                 name.span,
                 &format!(
-                    "the macro `{}!` cannot be expanded, and may mean something else in the bundle",
+                    "the macro `{}!` cannot be expanded here, and may mean something else in the bundle; call it outside the other macro's input",
                     name.text()
                 ),
             );

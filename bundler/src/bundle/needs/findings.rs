@@ -31,8 +31,8 @@ impl Findings {
         }
     }
 
-    pub fn warn(&mut self, span: Span, message: &str) {
-        self.need(Need::Warning(span, intern(message)));
+    pub fn refuse(&mut self, span: Span, message: &str) {
+        self.need(Need::Error(span, intern(message)));
     }
 
     pub fn need_trigger(&mut self, word: Symbol) {

@@ -1,6 +1,6 @@
 //! What a piece of code asks of the rest of the bundle.
 
-use crate::bundle::load::{Cfg, Extern, ItemId};
+use crate::bundle::load::{Cfg, Doubt, Extern, ItemId};
 use crate::bundle::syntax::{Span, Symbol};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,9 +28,8 @@ pub enum Need {
     ExternCrate(Symbol, bool),
     /// Part of the code is compiled only under this open condition.
     Branch(Cfg),
-    Warning(Span, Symbol),
-    /// A warning about a value that describes the bundle and not the original files.
-    SelfAware(Span, Symbol),
+    Doubt(Span, Doubt),
+    /// Why the bundle is wrong, or does not compile, wherever the token at this place is compiled.
     Error(Span, Symbol),
 }
 

@@ -3,7 +3,7 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtins, Caller, Def, Extern, Found};
+use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword,
@@ -16,7 +16,7 @@ impl Scanner<'_, '_> {
         let (sources, edition) = (&self.program.sources, self.program.edition);
         let may_be_respelled = |token: &Token| {
             let is_special = match token.kind {
-                Kind::Ident(word) => is_keyword(word, edition) || word == "into_iter",
+                Kind::Ident(word) => is_keyword(word, edition),
                 Kind::Lifetime(word) => {
                     is_keyword(&word[1..], edition) && !matches!(word, "'static" | "'_")
                 }
@@ -30,10 +30,9 @@ impl Scanner<'_, '_> {
         };
         self.tally.changes += usize::from(arguments.any_nested(&may_be_respelled));
         if arguments.any_nested(&|token| sources.is_fixed(token)) {
-            let span = self.call.map_or(call.span, |(span, _)| span);
-            let message =
-                "`stringify!` shows this code as it is rewritten for the bundle's edition";
-            self.findings.need(Need::SelfAware(span, message));
+            let outermost = self.call.map_or(call.span, |(span, _)| span);
+            self.findings
+                .need(Need::Doubt(call.span, Doubt::FixedText(outermost)));
         }
     }
 
@@ -74,14 +73,24 @@ impl Scanner<'_, '_> {
             place: self.place,
             span: self.call.map_or(token.span, |(span, _)| span),
         };
-        match Builtins::new(self.program, caller).expand(name, &arguments) {
+        let is_exposed = self.exposes(std::slice::from_ref(token));
+        let mut builtins = Builtins::new(self.program, caller);
+        let expanded = match name {
+            "file" | "line" | "column" if is_exposed => {
+                builtins.place(name).map(Builtin::of).map(Some)
+            }
+            _ => builtins.expand(name, &arguments),
+        };
+        match expanded {
             Ok(Some(builtin)) => {
-                match builtin.warning {
-                    Some(message) if matches!(name, "file" | "line" | "column") => self
-                        .findings
-                        .need(Need::SelfAware(token.span, intern(&message))),
-                    Some(message) => self.findings.warn(token.span, &message),
-                    None => {}
+                if let Some(doubt) = builtin.doubt {
+                    // A value has the place of the outermost call.
+                    let span = if builtin.value.is_some() {
+                        caller.span
+                    } else {
+                        token.span
+                    };
+                    self.findings.need(Need::Doubt(span, doubt));
                 }
                 return match builtin.value {
                     Some(value) if name == "include" => {

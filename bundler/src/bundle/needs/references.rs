@@ -5,21 +5,11 @@ use super::hygiene::Meaning;
 use super::need::Target;
 use super::variables::Locals;
 use super::{Alias, Base, Linker, Need, headers, imports};
-use crate::bundle::load::{Def, Extern, Found, Import, ItemId, Namespace, Path, Place, Program};
+use crate::bundle::load::{
+    Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program,
+};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Span, Symbol, Token};
-
-/// Names from std whose result depends on where the code stands, and what to say about them.
-const SELF_AWARE: &[(&[&str], &str)] = &[
-    (
-        &["type_name", "type_name_of_val"],
-        "`type_name` shows the bundle's crate and module names, not the original ones",
-    ),
-    (
-        &["Location", "caller"],
-        "`Location` gives places in the bundle, not in the original files",
-    ),
-];
 
 /// One point in an item, from which names are looked up.
 pub struct References<'r, 'a> {
@@ -60,7 +50,37 @@ impl References<'_, '_> {
             if found.defs.is_empty() || !found.defs.iter().all(is_not_meant) || self.is_unknown {
                 self.need_found(&found, name.span);
             }
+            if namespace == Namespace::Value && !is_variable {
+                self.doubt_value(&found, std::slice::from_ref(name));
+            }
         }
+    }
+
+    /// Notes a function of std whose result depends on where the code stands.
+    fn doubt_value(&mut self, found: &Found, path: &[Token]) {
+        let Some((last, before)) = path.split_last() else {
+            return;
+        };
+        // A glob from std may have brought the first name.
+        let unseen = match before.last().map(Token::text) {
+            Some("Location" | "any") => true,
+            None => last.text().starts_with("type_name") && found.unseen_glob.is_some(),
+            _ => false,
+        };
+        let name = match found.defs.first() {
+            Some(&Def::External {
+                root: "std" | "core",
+                name,
+            }) => name,
+            None if unseen => last.text(),
+            _ => return,
+        };
+        let doubt = match name {
+            "type_name" | "type_name_of_val" => Doubt::TypeName,
+            "caller" => Doubt::Location,
+            _ => return,
+        };
+        self.findings.need(Need::Doubt(last.span, doubt));
     }
 
     fn meaning(&self, found: &Found, namespace: Namespace) -> Option<Meaning> {
@@ -90,6 +110,13 @@ impl References<'_, '_> {
         for namespace in [Namespace::Type, Namespace::Value] {
             let resolution = self.program.resolve(self.place, path, namespace);
             self.need_found(&resolution.found, segments[0].span);
+            if !resolution
+                .owners
+                .iter()
+                .any(|(owner, _)| matches!(owner, Def::Item(_)))
+            {
+                self.doubt_value(&resolution.found, segments);
+            }
             for &(owner, at) in &resolution.owners {
                 let Def::Item(owner) = owner else { continue };
                 let base = headers::base_of(self.program, owner);
@@ -187,11 +214,8 @@ impl References<'_, '_> {
         self.findings.need_trigger(name);
         if matches!(root, "alloc" | "proc_macro") {
             self.findings.need(Need::ExternCrate(root, false));
-        } else if matches!(root, "std" | "core") {
-            let messages = SELF_AWARE.iter().filter(|(names, _)| names.contains(&name));
-            messages.for_each(|(_, message)| self.findings.need(Need::SelfAware(span, message)));
         } else if graph[self.place.krate].absent.contains(&root) && span.position != 0 {
-            self.findings.warn(span, &format!("`{root}` is a dependency for other targets only and is left out, so the bundle does not compile where this code is on"));
+            self.findings.refuse(span, &format!("`{root}` is a dependency for other targets only, and is left out; make it one for all targets"));
         }
     }
 

@@ -64,8 +64,7 @@ pub enum Reading {
     Unknown,
 }
 
-const MAY_CLASH: &str =
-    "a macro is printed expanded here, and its variables may clash with its caller's";
+const MAY_CLASH: &str = "a macro has to be expanded here, and its variables may clash with its caller's; give them other names";
 
 pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
     let mut exposed = linker.exposed.clone();
@@ -77,7 +76,7 @@ pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Pa
             linked.needs.extend(
                 hidden
                     .first()
-                    .map(|&position| Need::Warning(Span::at(position), MAY_CLASH)),
+                    .map(|&position| Need::Error(Span::at(position), MAY_CLASH)),
             );
             return linked;
         }
@@ -99,7 +98,11 @@ fn scan(
     if part == Part::Signature {
         tokens.pop();
     }
-    let call = (item.span.context != 0).then(|| (program[program.tree.outermost_call(id)].span, 0));
+    let calls = std::iter::successors(origin, |&call| program[call].origin);
+    let written = calls
+        .map(|call| program[call].span)
+        .find(|span| span.context == 0);
+    let call = written.map(|span| (span, 0));
     let self_type = match parent.filter(|&parent| program[parent].is(Form::Impl)) {
         Some(parent) => linker.header(program, parent).base.clone(),
         None if matches!(form, Some(Form::Struct | Form::Enum)) => Base::Local(vec![id]),
@@ -150,7 +153,7 @@ fn scan(
             Separated::Already => {}
             Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),
             Separated::InCalls(places) => hidden = places,
-            Separated::Unreadable => findings.warn(program[id].span, MAY_CLASH),
+            Separated::Unreadable => findings.refuse(program[id].span, MAY_CLASH),
         }
     }
     let linked = Linked {

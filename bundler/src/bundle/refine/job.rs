@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::fit::Draft;
 use super::proof::Doubt;
 use super::repair::{Expose, Rejected, Repairs};
-use super::{Bundle, Request, Stages, account, warnings};
+use super::{Bundle, Request, Stages, account, audit};
 use crate::bundle::emit::{Origins, Style};
 use crate::bundle::graph::passed_over;
 use crate::bundle::needs::Exposed;
@@ -123,14 +123,15 @@ impl Job<'_, '_> {
 
     fn build(&mut self, keep: Keep) -> Result<Result<Bundle, Doubt>> {
         let selection = self.select(keep)?;
+        let judge = self.request.options.judge.as_ref();
+        let about_code = audit::findings(self.stages, &selection, judge)?;
         let program = &self.stages.program;
-        warnings::refuse_unbundlable(program, &selection)?;
         // Only the linker can tell whether what an `extern` block declares exists.
-        let flags = match warnings::foreign_blocks(program, &selection).next() {
+        let flags = match audit::foreign_blocks(program, &selection).next() {
             Some(_) => LINK,
             None => GENERATE_CODE,
         };
-        let mut repairs = Repairs::of(self.stages, &selection)?;
+        let mut repairs = Repairs::of(self.stages, self.binary, &selection)?;
         let unit = self.stages.emit(self.binary, &selection)?;
         let built_early = match repairs.need_trial() {
             true => self.trial(&selection, &unit, &mut repairs)?,
@@ -147,10 +148,12 @@ impl Job<'_, '_> {
                     warnings,
                     is_newly_built,
                 }) => {
+                    let program = &self.stages.program;
+                    audit::finished(program, self.compiler, &draft.unit, &repairs, judge)?;
                     let bundle = Bundle {
                         is_newly_built: is_newly_built
                             || built_early.as_ref() == Some(&draft.rendered.text),
-                        ..self.finish(draft, &repairs, warnings)
+                        ..self.finish(draft, [about_code, warnings].concat())
                     };
                     return Ok(Ok(squeezed_refusal.iter().fold(bundle, fallen_back)));
                 }
@@ -196,7 +199,7 @@ impl Job<'_, '_> {
         Ok(Review::Repaired)
     }
 
-    /// Checks for the judge's target if that is installed, and else warns of what that would test.
+    /// Checks for the judge's target, as far as that can be done here.
     fn check_target(&self, draft: &Draft) -> Result<Vec<String>> {
         let (program, toolchain) = (&self.stages.program, &self.compiler.toolchain);
         let target = self
@@ -211,11 +214,11 @@ impl Job<'_, '_> {
             return Ok(Vec::new());
         };
         if !toolchain.has_target(target) || self.compiler.has_crates() {
-            return warnings::unchecked_for_target(
+            return audit::check_without_target(
                 program,
                 &draft.selection,
                 &draft.unit,
-                toolchain,
+                (self.compiler, &self.workspace.results.cache),
                 target,
             );
         }
@@ -234,17 +237,10 @@ impl Job<'_, '_> {
         Ok(Vec::new())
     }
 
-    fn finish(&self, draft: Draft, repairs: &Repairs, for_target: Vec<String>) -> Bundle {
+    fn finish(&self, draft: Draft, about_code: Vec<String>) -> Bundle {
         let program = &self.stages.program;
-        let mut warnings =
-            warnings::about_settings(program, self.workspace, self.binary, &draft.unit);
-        warnings.extend(warnings::about_code(
-            program,
-            &draft.selection,
-            &draft.unit,
-            &repairs.warnings(program, &draft.unit),
-        ));
-        warnings.extend(for_target);
+        let mut warnings = audit::about_profile(program, self.workspace, self.binary, &draft.unit);
+        warnings.extend(about_code);
         let items = account::kept_items(
             program,
             self.binary,

@@ -1,11 +1,11 @@
 //! Every loop that compiles a bundle and tries again: repairs, squeezing, fitting and falling back.
 
 mod account;
+mod audit;
 mod check;
 mod export;
 mod fit;
 mod job;
-mod no_std;
 mod outcome;
 mod proof;
 mod repair;
@@ -15,7 +15,6 @@ mod stages;
 #[cfg(test)]
 mod tests;
 mod trial;
-mod warnings;
 
 pub use job::Job;
 pub use outcome::{Bundle, KeptItem, Options, Progress, Request, Step};

@@ -66,11 +66,4 @@ impl Lint {
     pub fn lies_between(&self, one: Edition, other: Edition) -> bool {
         one.min(other) < self.since && self.since <= one.max(other)
     }
-
-    pub fn warning(&self, own: Edition, bundle: Edition) -> Option<String> {
-        Some(format!(
-            "this code is written for edition {own}, and the bundle's edition, {bundle}, may change {}",
-            self.effect?
-        ))
-    }
 }

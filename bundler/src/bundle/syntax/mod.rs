@@ -5,7 +5,6 @@
 //! proc-macro2's in what the stages need: operators are glued as rustc glues them, and each token
 //! has a position, a hygiene context and the spacing it was written with.
 
-pub mod expressions;
 mod flatten;
 mod generated;
 mod grammar;
@@ -17,9 +16,11 @@ pub mod macros;
 pub mod outline;
 mod patterns;
 mod plain;
+mod sites;
 mod source;
 mod spacing;
 mod symbol;
+mod temporaries;
 mod token;
 pub mod tree;
 mod trivia;
@@ -33,11 +34,13 @@ pub use literal::{format_captures, format_text, string_value};
 pub use look::{Look, starts_statement};
 pub use patterns::bound_names;
 pub use plain::{INDENT, indented, plain_text};
+pub use sites::{Site, SiteId, rewrite_sites, visit_sites};
 pub use source::{SourceFile, SourceMap};
 pub use spacing::{Atom, Class, append_minified, atoms, minified, needs_space};
 pub use symbol::{Symbol, identifier, intern};
+pub use temporaries::{BORROWING_MACROS, COMPARISONS, stored_in};
 pub use token::{
-    CrateId, Delimiter, Fragment, Gap, Kind, Made, Span, Token, Tokens, attribute, call,
+    CrateId, Delimiter, Fragment, Gap, Kind, Made, Span, Token, Tokens, attribute, block, call,
     with_commas,
 };
 pub use trivia::{Comment, Trivia, has_blank_line};

@@ -278,45 +278,6 @@ pub fn takes_self(function: &[Token]) -> bool {
     })
 }
 
-/// The index of the block of the `if` or the loop at `keyword`.
-pub fn body_of(tokens: &[Token], keyword: usize) -> Option<usize> {
-    let mut in_pattern = tokens.is(keyword, "for");
-    let mut inner_blocks = 0;
-    for (at, token) in tokens.iter().enumerate().skip(keyword + 1) {
-        match token.kind {
-            Kind::Punct("=>" | ";") => return None,
-            Kind::Keyword("let") => in_pattern = true,
-            Kind::Keyword("in") | Kind::Punct("=") => in_pattern = false,
-            Kind::Keyword("match" | "if" | "unsafe" | "loop" | "async")
-                if !tokens.is(at - 1, "else") =>
-            {
-                inner_blocks += 1
-            }
-            Kind::Keyword("else") => inner_blocks += 1,
-            Kind::Group(Delimiter::Brace, _)
-                if in_pattern
-                    || tokens.is_macro_input(at)
-                    || tokens.is_any(at - 1, &["=", "&&", "const"]) => {}
-            Kind::Group(Delimiter::Brace, _) if inner_blocks > 0 => inner_blocks -= 1,
-            Kind::Group(Delimiter::Brace, _) => return Some(at),
-            _ => {}
-        }
-    }
-    None
-}
-
-/// The index after the `if` at `keyword`, with all its `else` branches.
-pub fn if_end(tokens: &[Token], keyword: usize) -> Option<usize> {
-    let mut last = body_of(tokens, keyword)?;
-    while tokens.is(last + 1, "else") {
-        last = match tokens.is(last + 2, "if") {
-            true => body_of(tokens, last + 2)?,
-            false => last + 2,
-        };
-    }
-    (last < tokens.len()).then_some(last + 1)
-}
-
 /// The header of the impl whose tokens, up to its body, these are.
 pub fn header_of(item: &[Token]) -> ImplHeader<'_> {
     impl_header(

@@ -236,6 +236,11 @@ pub fn attribute(meta: impl Into<Tokens>) -> [Token; 2] {
     ]
 }
 
+/// `{ tokens }`.
+pub fn block(tokens: impl Into<Tokens>) -> Token {
+    Token::delimited(Delimiter::Brace, tokens).after(Gap::Space)
+}
+
 /// `name(arguments)`.
 pub fn call(name: &str, arguments: impl Into<Tokens>) -> Vec<Token> {
     vec![

@@ -1,5 +1,6 @@
 //! Cargo's configuration, which stable Cargo has no command to print.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -83,6 +84,20 @@ impl Config {
 
     pub fn text(&self, key: &[&str]) -> Option<Configured<String>> {
         Some(self.first(key)?.0)
+    }
+
+    /// What the files inside `folder` have under `[env]`.
+    pub fn variables(&self, folder: &Path) -> BTreeMap<String, String> {
+        let own = self.in_files(&["env"]).into_iter().rev();
+        let tables =
+            own.filter_map(|(file, env)| env.as_table().filter(|_| file.starts_with(folder)));
+        let text = |(name, value): (&String, &Value)| {
+            Some((
+                name.clone(),
+                value.get("value").unwrap_or(value).as_str()?.to_owned(),
+            ))
+        };
+        tables.flatten().filter_map(text).collect()
     }
 
     /// The compiler that Cargo runs, unless that is plain `rustc`.

@@ -6,206 +6,212 @@
 //! while a && let P = e { T }         loop { if a { if let P = e { T; continue } } break }
 //! ```
 //!
-//! The second form also drops the temporaries of `e` before `F` runs, as edition 2024 does.
+//! Each form also ends the temporaries of `e` where edition 2024 does.
 
 use quote::quote;
 
-use crate::bundle::syntax::macros::standard::is_code;
-use crate::bundle::syntax::outline::{body_of, if_end};
-use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Span, Token, generated, intern};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{
+    Delimiter, Gap, Kind, Look, Site, SiteId, Span, Token, block, generated, intern, rewrite_sites,
+    stored_in,
+};
 
 /// `tokens` without `let` chains at any depth. A `let` that passes `lone` counts as a chain by itself.
 pub fn without_let_chains(tokens: &[Token], lone: &dyn Fn(Span) -> bool) -> Vec<Token> {
     let mut lowering = Lowering {
         whole: tokens,
         lone,
-        labels: 0,
+        names: 0,
+        owed: Vec::new(),
     };
-    lowering.lower(tokens)
+    rewrite_sites(tokens, |site| lowering.lower(site))
 }
 
 struct Lowering<'t> {
     whole: &'t [Token],
     lone: &'t dyn Fn(Span) -> bool,
-    labels: usize,
+    names: usize,
+    /// The labels that loops have yet to get, and the variables that a `let` has to declare first.
+    owed: Vec<(SiteId, Token)>,
 }
 
 impl Lowering<'_> {
-    fn label(&mut self) -> Token {
+    fn fresh(&mut self, kind: fn(&'static str) -> Kind, stem: &str) -> Token {
         loop {
-            self.labels += 1;
-            let label = Token::new(Kind::Lifetime(intern(&format!("'chain{}", self.labels))));
-            if !self.whole.any_nested(&|token| *token == label) {
-                return label;
+            self.names += 1;
+            let name = Token::new(kind(intern(&format!("{stem}{}", self.names))));
+            if !self.whole.any_nested(&|token| *token == name) {
+                return name;
             }
         }
     }
 
-    fn lower(&mut self, tokens: &[Token]) -> Vec<Token> {
-        let mut output: Vec<Token> = Vec::with_capacity(tokens.len());
-        let mut at = 0;
-        while let Some(token) = tokens.get(at) {
-            let body = token
-                .is_any(&["if", "while", "for", "loop"])
-                .then(|| body_of(tokens, at))
-                .flatten();
-            let lowered = match body {
-                Some(body) if token.is("if") => self.lower_if(tokens, at, body),
-                Some(body) if has_chain(&tokens[at..=body], self.lone) => {
-                    Some((self.lower_loop(&tokens[at..=body], &mut output), body + 1))
-                }
-                _ => None,
-            };
-            match lowered {
-                Some((lowered, end)) => {
-                    // Only a block or an `if` may follow `else`.
-                    let is_else = tokens.is(at.wrapping_sub(1), "else");
-                    output.extend(if is_else {
-                        vec![block(lowered)]
-                    } else {
-                        lowered
-                    });
-                    at = end;
-                }
-                None => {
-                    output.push(token.contents().map_or_else(
-                        || token.clone(),
-                        |inner| token.with_contents(self.lower(inner)),
-                    ));
-                    at += 1;
-                }
-            }
-        }
-        output
+    fn label(&mut self) -> Token {
+        self.fresh(Kind::Lifetime, "'chain")
     }
 
-    fn lower_if(
-        &mut self,
-        tokens: &[Token],
-        keyword: usize,
-        body: usize,
-    ) -> Option<(Vec<Token>, usize)> {
-        let conditions = chain(&tokens[keyword + 1..body], self.lone)?;
-        let then = self.lower(&tokens[body..=body]);
-        let end = if_end(tokens, keyword)?;
-        if end == body + 1 {
-            return Some((self.nested(&conditions, then[0].clone()), end));
+    fn lower(&mut self, site: Site<'_>) -> Option<Vec<Token>> {
+        let id = site.id();
+        let owed = self.owed.extract_if(.., |(own, _)| *own == id);
+        let owed: Vec<_> = owed.map(|(_, name)| name).collect();
+        let lowered = match site.shape() {
+            Shape::Jump("break" | "continue") => return self.labelled_jump(site),
+            Shape::Local if !owed.is_empty() => {
+                let declare = |slot: Token| {
+                    let parts = [
+                        &generated(quote!(let mut)),
+                        &[slot][..],
+                        &generated(quote!(= None;)),
+                    ];
+                    site.with_attributes(parts.concat())
+                };
+                return Some(
+                    owed.into_iter()
+                        .flat_map(declare)
+                        .chain(site.output())
+                        .collect(),
+                );
+            }
+            Shape::If => self.lower_if(site),
+            Shape::While | Shape::For | Shape::Loop => self.lower_loop(site, owed.first()),
+            _ => None,
+        };
+        let lowered = match self.slot_for(site) {
+            Some(slot) => vec![stored_in(
+                &slot,
+                lowered.unwrap_or_else(|| site.bare_output()),
+                Span::default(),
+            )],
+            None => lowered?,
+        };
+        Some(site.with_attributes(lowered))
+    }
+
+    /// The parts of the condition of an `if` or a `while`, if it is a chain with a `let` in it.
+    fn chain<'s>(&self, site: Site<'s>) -> Option<Vec<Site<'s>>> {
+        let (mut parts, mut first) = (Vec::new(), site.part(0)?);
+        while first.shape() == Shape::Binary("&&") {
+            parts.push(first.part(1)?);
+            first = first.part(0)?;
         }
+        let is_chain = !parts.is_empty() || (self.lone)(first.tokens()[0].span);
+        parts.push(first);
+        parts.reverse();
+        (is_chain && parts.iter().any(|part| part.shape() == Shape::Let)).then_some(parts)
+    }
+
+    fn becomes_labelled_block(&self, site: Site<'_>) -> bool {
+        site.shape() == Shape::If && site.part(2).is_some() && self.chain(site).is_some()
+    }
+
+    fn lower_if(&mut self, site: Site<'_>) -> Option<Vec<Token>> {
+        let (conditions, then) = (self.chain(site)?, site.part(1)?.output());
+        let parent = site.parent().map(Site::shape);
+        let Some(otherwise) = site.part(2) else {
+            let nested = nested(&conditions, then);
+            return Some(match parent == Some(Shape::Statement) && !site.is_tail() {
+                true => nested,
+                false => vec![block([nested, generated(quote!(()))].concat())],
+            });
+        };
         let label = self.label();
         // As a statement, each branch still ends its own temporaries.
         let leave = |value| {
+            let value = Token::delimited(Delimiter::Paren, value).after(Gap::Space);
             vec![
                 Token::keyword("break"),
                 label.clone(),
-                Token::delimited(Delimiter::Paren, value).after(Gap::Space),
+                value,
                 Token::punct(";"),
             ]
         };
-        let taken = self.nested(&conditions, block(leave(then)));
-        let branches = [taken, leave(self.lower(&tokens[body + 2..end]))].concat();
-        Some((vec![label, Token::punct(":"), block(branches)], end))
+        let taken = nested(&conditions, vec![block(leave(then))]);
+        let branches = block([taken, leave(otherwise.output())].concat());
+        let labelled = vec![label, Token::punct(":"), branches];
+        // No label may follow `else` or `break`.
+        Some(match parent {
+            Some(Shape::If | Shape::Jump(_)) => vec![block(labelled)],
+            _ => labelled,
+        })
     }
 
-    /// A labelled block may not hold a bare `break` or `continue`, so the loop gets a label too.
-    fn lower_loop(&mut self, tokens: &[Token], before: &mut Vec<Token>) -> Vec<Token> {
-        let label = match &before[..] {
-            [.., label, colon] if matches!(label.kind, Kind::Lifetime(_)) && colon.is(":") => {
-                label.clone().after(Gap::Space)
-            }
-            _ => {
+    fn lower_loop(&self, site: Site<'_>, owed: Option<&Token>) -> Option<Vec<Token>> {
+        let labelled = |label: Option<&Token>, rest: Vec<Token>| {
+            let label = label
+                .into_iter()
+                .flat_map(|label| [label.clone(), Token::punct(":")]);
+            label.chain(rest).collect()
+        };
+        let Some(conditions) = self.chain(site).filter(|_| site.shape() == Shape::While) else {
+            return owed.map(|label| labelled(Some(label), site.bare_output()));
+        };
+        let body = [site.part(1)?.output(), generated(quote!(; continue;))].concat();
+        let round = [
+            nested(&conditions, vec![block(body)]),
+            generated(quote!(break;)),
+        ]
+        .concat();
+        Some(labelled(
+            label_of(site).or(owed),
+            vec![Token::keyword("loop"), block(round)],
+        ))
+    }
+
+    /// A labelled block may not hold a bare `break` or `continue`, so that gets its loop's label.
+    fn labelled_jump(&mut self, jump: Site<'_>) -> Option<Vec<Token>> {
+        let is_loop =
+            |site: Site<'_>| matches!(site.shape(), Shape::While | Shape::For | Shape::Loop);
+        let is_round =
+            |site: &Site<'_>| site.shape() == Shape::Body && site.parent().is_some_and(is_loop);
+        let mut inside = jump.ancestors().take_while(|site| !is_round(site));
+        if label_of(jump).is_some() || !inside.any(|site| self.becomes_labelled_block(site)) {
+            return None;
+        }
+        let target = jump.ancestors().find(is_round)?.parent()?;
+        let owed = self.owed.iter().find(|(own, _)| *own == target.id());
+        let label = match label_of(target).or(owed.map(|(_, label)| label)) {
+            Some(label) => label.clone().after(Gap::Space),
+            None => {
                 let label = self.label();
-                before.extend([label.clone(), Token::punct(":")]);
+                self.owed.push((target.id(), label.clone()));
                 label
             }
         };
-        let (head, body) = tokens.split_at(tokens.len() - 1);
-        let body = self.lower(&with_label(body, &label));
-        match chain(&head[1..], self.lone).filter(|_| head.is(0, "while")) {
-            Some(conditions) => {
-                let round = self.nested(
-                    &conditions,
-                    block([body, generated(quote!(; continue;))].concat()),
-                );
-                vec![
-                    Token::keyword("loop"),
-                    block([round, generated(quote!(break;))].concat()),
-                ]
-            }
-            None => [
-                vec![head[0].clone().after(Gap::Space)],
-                self.lower(&head[1..]),
-                body,
-            ]
-            .concat(),
+        let mut output = jump.bare_output();
+        output.insert(1, label);
+        Some(jump.with_attributes(output))
+    }
+
+    /// No `let` keeps a temporary alive through a `break`, so such a one needs a variable.
+    fn slot_for(&mut self, site: Site<'_>) -> Option<Token> {
+        let keeper = site
+            .extended_by()
+            .filter(|keeper| keeper.shape() == Shape::Local)?;
+        let mut between = site
+            .ancestors()
+            .skip(1)
+            .take_while(|&outer| outer != keeper);
+        let is_lost = between.any(|outer| self.becomes_labelled_block(outer));
+        (is_lost && site.is_temporary() && !site.is_constant()).then(|| {
+            let slot = self.fresh(Kind::Ident, "__extended");
+            self.owed.push((keeper.id(), slot.clone()));
+            slot
+        })
+    }
+}
+
+fn label_of(site: Site<'_>) -> Option<&Token> {
+    site.own_tokens()
+        .find(|token| matches!(token.kind, Kind::Lifetime(_)))
+}
+
+/// One `if` inside another, of which the innermost has the block `body`.
+fn nested(conditions: &[Site<'_>], mut body: Vec<Token>) -> Vec<Token> {
+    for (number, condition) in conditions.iter().enumerate().rev() {
+        body = [vec![Token::keyword("if")], condition.output(), body].concat();
+        if number > 0 {
+            body = vec![block(body)];
         }
     }
-
-    /// One `if` inside another, of which the innermost has the block `body`.
-    fn nested(&mut self, conditions: &[&[Token]], mut body: Token) -> Vec<Token> {
-        let mut whole = Vec::new();
-        for condition in conditions.iter().rev() {
-            whole = [
-                vec![Token::keyword("if")],
-                self.lower(condition),
-                vec![body],
-            ]
-            .concat();
-            body = block(whole.clone());
-        }
-        whole
-    }
-}
-
-fn block(tokens: Vec<Token>) -> Token {
-    Token::delimited(Delimiter::Brace, tokens).after(Gap::Space)
-}
-
-/// The parts of a condition, if it is a chain with a `let` in it.
-fn chain<'t>(condition: &'t [Token], lone: &dyn Fn(Span) -> bool) -> Option<Vec<&'t [Token]>> {
-    let mut parts = Vec::new();
-    let (mut start, mut in_pattern) = (0, false);
-    for (at, token) in condition.iter().enumerate() {
-        in_pattern = token.is("let") || (in_pattern && !token.is("="));
-        let has_left_side = at > start
-            && (!matches!(condition[at - 1].kind, Kind::Punct(_))
-                || condition.is_any(at - 1, &["?", ">", ">>"]));
-        if token.is("&&") && !in_pattern && has_left_side {
-            parts.push(&condition[start..at]);
-            start = at + 1;
-        }
-    }
-    parts.push(&condition[start..]);
-    let is_lone = condition.first().is_some_and(|first| lone(first.span));
-    ((parts.len() > 1 || is_lone) && parts.iter().any(|part| part.is(0, "let"))).then_some(parts)
-}
-
-fn has_chain(tokens: &[Token], lone: &dyn Fn(Span) -> bool) -> bool {
-    tokens.iter().enumerate().any(|(at, token)| {
-        let starts_chain = token.is_any(&["if", "while"])
-            && body_of(tokens, at).is_some_and(|body| chain(&tokens[at + 1..body], lone).is_some());
-        starts_chain || token.contents().is_some_and(|inner| has_chain(inner, lone))
-    })
-}
-
-/// Gives `label` to each bare `break` and `continue` that is not in a loop of its own. A macro may
-/// put its input in one, so that is left alone: where it needs the label, the call gets expanded.
-fn with_label(tokens: &[Token], label: &Token) -> Vec<Token> {
-    let loops: Vec<_> = (0..tokens.len())
-        .filter(|&at| tokens.is_any(at, &["while", "for", "loop"]))
-        .filter_map(|at| body_of(tokens, at))
-        .collect();
-    let mut output = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        output.push(match token.contents() {
-            Some(inner) if !loops.contains(&at) && is_code(tokens, at) => {
-                token.with_contents(with_label(inner, label))
-            }
-            _ => token.clone(),
-        });
-        let has_label = tokens
-            .get(at + 1)
-            .is_some_and(|next| matches!(next.kind, Kind::Lifetime(_)));
-        output.extend((token.is_any(&["break", "continue"]) && !has_label).then(|| label.clone()));
-    }
-    output
+    body
 }

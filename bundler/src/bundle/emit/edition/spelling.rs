@@ -71,12 +71,6 @@ impl Adapter<'_> {
                 {
                     output.push(token.with_kind(Kind::Group(Delimiter::Paren, call.into())))
                 }
-                // The migration lints do not see a macro that its own crate never calls.
-                Kind::Ident("into_iter")
-                    if self.predates(token, E2021) && follows_array(tokens, at) =>
-                {
-                    output.push(token.with_kind(Kind::Ident("iter")))
-                }
                 Kind::Keyword("extern")
                     if self.predates(token, E2024) && opens_extern_block(tokens, at) =>
                 {
@@ -232,20 +226,6 @@ fn c_string(literal: &str) -> Option<Vec<Token>> {
     Some(generated(
         quote!(unsafe { ::std::ffi::CStr::from_bytes_with_nul_unchecked(#bytes) }),
     ))
-}
-
-/// Whether the method at `at` is called on an array expression.
-fn follows_array(tokens: &[Token], at: usize) -> bool {
-    let before = tokens.get(at.wrapping_sub(3));
-    let is_array = before.is_none_or(|before| {
-        matches!(before.kind, Kind::Punct(_) | Kind::Keyword(_))
-            && !before.is_any(&["!", "?", "self", "*", "+"])
-    });
-    is_array
-        && tokens.is(at.wrapping_sub(1), ".")
-        && tokens
-            .inside(at.wrapping_sub(2), Delimiter::Bracket)
-            .is_some()
 }
 
 fn opens_extern_block(tokens: &[Token], at: usize) -> bool {

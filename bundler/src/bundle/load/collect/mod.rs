@@ -61,7 +61,7 @@ impl Site {
 }
 
 /// Reads one crate into the program.
-pub struct Collector<'p, 'a> {
+struct Collector<'p, 'a> {
     program: &'p mut Program<'a>,
     deferred: Vec<Deferred>,
     /// Calls whose expansion has no end.
@@ -71,7 +71,7 @@ pub struct Collector<'p, 'a> {
 }
 
 impl<'p, 'a> Collector<'p, 'a> {
-    pub fn new(program: &'p mut Program<'a>) -> Self {
+    fn new(program: &'p mut Program<'a>) -> Self {
         Self {
             program,
             deferred: Vec::new(),

@@ -11,7 +11,7 @@ use crate::bundle::graph::Role;
 use crate::bundle::load::attributes::{condition_of, inner_attributes_end};
 use crate::bundle::load::program::LoadedCrate;
 use crate::bundle::load::{
-    Cfg, Host, Item, ItemId, ItemKind, MacroScope, Place, conditional, meta_name,
+    Cfg, Host, Item, ItemId, ItemKind, MacroScope, Place, Program, conditional, meta_name,
 };
 use crate::bundle::syntax::{CrateId, Delimiter, Symbol, Token, string_value};
 
@@ -64,8 +64,18 @@ impl Folder {
     }
 }
 
+impl Program<'_> {
+    /// A crate's root module, read now if this is the first use.
+    pub fn root(&mut self, krate: CrateId) -> ItemId {
+        match self.loaded(krate) {
+            Some(loaded) => loaded.root,
+            None => Collector::new(self).load_crate(krate),
+        }
+    }
+}
+
 impl Collector<'_, '_> {
-    pub fn load_crate(mut self, krate: CrateId) -> ItemId {
+    fn load_crate(mut self, krate: CrateId) -> ItemId {
         let place = Place {
             krate,
             scope: self.program.tree.next_scope(),

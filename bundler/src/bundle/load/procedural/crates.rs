@@ -3,13 +3,18 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rustc_hash::FxHashSet;
 
-use crate::bundle::load::{Program, meta_name};
+use crate::bundle::load::{Cfg, Program, condition_of, inner_attributes_end, meta_name, metas};
 use crate::bundle::rustc::{ProcMacro, ProcMacroKind};
+use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token, lex, outline};
 
 /// The methods of a span that the macro server cannot answer as rustc does.
 const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local_file"];
+
+/// Stands for code that can run without being named, such as a trait's method.
+const UNNAMED: Symbol = "";
 
 impl Program<'_> {
     /// If the server cannot list the macros, the source does. Only a use of one then fails, with the
@@ -37,18 +42,16 @@ impl Program<'_> {
         Ok(listed.into_iter().map(describe).collect())
     }
 
-    /// Whether the crate's code may ask a span for its place or its text.
-    pub(super) fn reads_spans(&mut self, krate: CrateId) -> bool {
-        if let Some(&known) = self.runner.reads_spans.get(&krate) {
-            return known;
+    /// Whether the code of the macro `name` may ask a span for its place or its text.
+    pub(super) fn reads_spans(&mut self, krate: CrateId, name: Symbol) -> bool {
+        if !self.runner.reading_spans.contains_key(&krate) {
+            let files = self.host.dep_info(&self.graph[krate]).files;
+            let files = files.iter().map(|file| self.plain_tokens(krate, file));
+            let readers = span_readers(&files.collect::<Vec<_>>());
+            self.runner.reading_spans.insert(krate, readers);
         }
-        let files = self.host.dep_info(&self.graph[krate]).files;
-        let reads = files.iter().any(|file| {
-            let tokens = self.plain_tokens(krate, file);
-            tokens.any_nested(&|token| matches!(token.ident(), Some("span" | "Span")))
-                && asks_for_place(&tokens)
-        });
-        *self.runner.reads_spans.entry(krate).or_insert(reads)
+        let readers = &self.runner.reading_spans[&krate];
+        readers.contains(name) || readers.contains(UNNAMED)
     }
 
     /// Empty for a file that is no Rust, such as one for `include_str!`.
@@ -60,6 +63,60 @@ impl Program<'_> {
             self.graph[krate].edition,
         )
         .unwrap_or_default()
+    }
+}
+
+/// The names of the items that ask for a span's place, or name an item that does.
+fn span_readers(files: &[Vec<Token>]) -> FxHashSet<Symbol> {
+    let is_span = |token: &Token| matches!(token.ident(), Some("span" | "Span"));
+    let (mut items, mut readers) = (Vec::new(), FxHashSet::default());
+    for file in files {
+        let known = items.len();
+        add_items(file, &mut items);
+        let asking = items[known..]
+            .iter()
+            .filter(|(_, code)| asks_for_place(code));
+        if file.any_nested(&is_span) {
+            readers.extend(asking.map(|&(name, _)| name));
+        }
+    }
+    while let Some(&(name, _)) = items.iter().find(|(name, code)| {
+        let is_reader = |token: &Token| token.ident().is_some_and(|word| readers.contains(word));
+        !readers.contains(name) && code.any_nested(&is_reader)
+    }) {
+        readers.insert(name);
+    }
+    readers
+}
+
+/// Adds each item but the tests, under the name that it is used by.
+fn add_items<'t>(tokens: &'t [Token], items: &mut Vec<(Symbol, &'t [Token])>) {
+    let mut at = inner_attributes_end(tokens);
+    while at < tokens.len() {
+        let Some(item) = outline::item(tokens, at) else {
+            return items.push((UNNAMED, &tokens[at..]));
+        };
+        let code = &tokens[at..item.end];
+        let attributes: Vec<_> = metas(&tokens[at..item.visibility.start]).collect();
+        let derived = (attributes.iter())
+            .filter(|meta| meta_name(meta) == "proc_macro_derive")
+            .find_map(|meta| meta.get(1)?.contents()?.ident(0));
+        let members = code.last().and_then(Token::contents);
+        let is_inherent = || outline::header_of(code).trait_path.is_none();
+        let renames = || code.any_nested(&|token| token.is("as"));
+        match item.form {
+            _ if condition_of(&attributes) == Cfg::Option("test", None) => {}
+            Form::Use if !renames() => {}
+            Form::Mod => members
+                .into_iter()
+                .for_each(|inner| add_items(inner, items)),
+            Form::Impl if is_inherent() => members
+                .into_iter()
+                .for_each(|inner| add_items(inner, items)),
+            Form::Trait | Form::MacroCall => items.push((UNNAMED, code)),
+            _ => items.push((derived.unwrap_or(item.name), code)),
+        }
+        at = item.end;
     }
 }
 
@@ -88,7 +145,7 @@ fn declared_macros(root: &[Token]) -> Option<Vec<(Symbol, ProcMacroKind)>> {
         at += 3;
     }
     while at < root.len() {
-        let item = outline::item(root, at).filter(|item| item.form != outline::Form::MacroCall)?;
+        let item = outline::item(root, at).filter(|item| item.form != Form::MacroCall)?;
         for meta in (at..item.visibility.start).filter_map(|index| root.attribute(index)) {
             found.extend(match meta_name(meta) {
                 "proc_macro" => Some((item.name, ProcMacroKind::Bang)),

@@ -70,7 +70,7 @@ impl Program<'_> {
         add_options(item, &mut options);
         if options.len() > OPTION_LIMIT {
             let name = derive.inner.name;
-            self.warn_at(span, format!("the derive `{name}` gets an item with so many open cfgs that they are not applied first"));
+            self.refuse_at(span, format!("the derive `{name}` cannot run for each setting of more than {OPTION_LIMIT} open cfgs; give this item fewer"));
         }
         if options.is_empty() || options.len() > OPTION_LIMIT {
             return self.run_procedural(derive, place, span, item, None);

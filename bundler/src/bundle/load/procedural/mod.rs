@@ -5,7 +5,7 @@ mod derives;
 
 use anyhow::{Context, Result, bail};
 use derives::derived;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::is_builtin;
 use super::docs::{Docs, without_docs};
@@ -13,8 +13,10 @@ use super::{
     Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, with_attributes,
 };
 use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
-use crate::bundle::syntax::expressions::needs_brackets;
-use crate::bundle::syntax::{CrateId, Delimiter, Fragment, Kind, Span, Token, flatten, outline};
+use crate::bundle::syntax::tree::{Contents, Tree};
+use crate::bundle::syntax::{
+    CrateId, Delimiter, Fragment, Kind, Look, Span, Symbol, Token, flatten, outline,
+};
 
 /// What is set up when the first procedural macro runs.
 #[derive(Default)]
@@ -23,7 +25,8 @@ pub struct Runner {
     docs: Docs,
     /// Why the server could not load a crate.
     failures: FxHashMap<CrateId, String>,
-    reads_spans: FxHashMap<CrateId, bool>,
+    /// The functions and macros of each crate that may lead to a question about a span's place.
+    reading_spans: FxHashMap<CrateId, FxHashSet<Symbol>>,
 }
 
 /// A macro and its crate.
@@ -95,21 +98,18 @@ impl Program<'_> {
         };
         let expanded =
             expanded.with_context(|| format!("cannot expand the procedural macro `{name}`"))?;
-        if self.reads_spans(procedural.krate) {
-            self.warn_at(span, format!("the procedural macro `{name}` may ask for a token's line, file or text, which it does not get here"));
+        if self.reads_spans(procedural.krate, name) {
+            self.refuse_at(span, format!("the procedural macro `{name}` asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead"));
         }
-        if let Some(operand) = fragile_operand(&expanded) {
-            self.warn_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
+        if let Some(operand) = fragile_operand(&expanded, Contents::Unknown) {
+            self.refuse_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
         }
         Ok(flatten(&expanded, false))
     }
 
-    /// The warning is given if the token at `span` is in the bundle.
-    fn warn_at(&mut self, span: Span, message: String) {
-        let hazard = (span.position..span.position + 1, message);
-        if !self.sources.hazards.contains(&hazard) {
-            self.sources.hazards.push(hazard);
-        }
+    /// Only a bundle that holds the token at `span` is refused.
+    fn refuse_at(&mut self, span: Span, message: String) {
+        self.sources.refusals.insert(span.position, message);
     }
 
     /// Why a crate's macros could not even be named, if that is so for any.
@@ -195,18 +195,27 @@ impl Program<'_> {
 
 /// The start of an `expr` fragment whose invisible brackets decide what an expansion means. rustc
 /// drops them if the macro has looked at the tokens around them, and its answer does not tell.
-fn fragile_operand(tokens: &[Token]) -> Option<Span> {
-    tokens
-        .iter()
-        .enumerate()
-        .find_map(|(at, token)| match &token.kind {
-            Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), inner)
-                if needs_brackets(tokens, at) =>
-            {
-                Some(inner.iter().find(|token| token.span.position != 0)?.span)
-            }
-            _ => fragile_operand(token.contents()?),
-        })
+fn fragile_operand(tokens: &[Token], contents: Contents) -> Option<Span> {
+    let is_operand = |token: &Token| matches!(&token.kind, Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), inner) if inner.len() > 1);
+    if !tokens.any_nested(&is_operand) {
+        return None;
+    }
+    let tree = Tree::read(tokens, contents);
+    tokens.iter().enumerate().find_map(|(at, token)| {
+        let inner = token.contents()?;
+        let comes_apart = || {
+            let opened = [&tokens[..at], inner, &tokens[at + 1..]].concat();
+            let tree = Tree::read(&opened, contents);
+            tree.nodes().next().is_some()
+                && tree
+                    .nodes()
+                    .all(|node| node.range() != (at..at + inner.len()))
+        };
+        match is_operand(token) && comes_apart() {
+            true => Some(inner.iter().find(|token| token.span.position != 0)?.span),
+            false => fragile_operand(inner, tree.inside(at)),
+        }
+    })
 }
 
 fn attribute_path(meta: &[Token]) -> &[Token] {

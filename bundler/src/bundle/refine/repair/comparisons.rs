@@ -3,6 +3,7 @@
 //! A library may write `total == values.iter().sum()` because `i64` compares only with `i64`. In one
 //! crate with a solution's `impl PartialEq<Mint> for i64`, that no longer tells the type. An `Option`
 //! compares only with its own type, so `Some(&(total)) == Some(&(values.iter().sum()))` does.
+//! Where one side is a list, as in `values == []`, both are taken as slices first.
 
 use cargo_metadata::diagnostic::Diagnostic;
 use quote::quote;
@@ -10,12 +11,14 @@ use quote::quote;
 use super::Trial;
 use super::refusal::in_bundle;
 use crate::bundle::emit::Unit;
-use crate::bundle::syntax::expressions::{compared, is_comparison};
-use crate::bundle::syntax::{Delimiter, Gap, Look, Span, Syntax, Token, extent, generated};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{
+    COMPARISONS, Delimiter, Gap, Look, Site, Span, Token, generated, rewrite_sites, visit_sites,
+};
 
 #[derive(Debug, Default)]
 pub struct Comparisons {
-    /// The operators, or the names of the `assert_eq!` and its kin.
+    /// The operators, or the brackets of an `assert_eq!` and its kin.
     places: Vec<Span>,
     /// They did not help, and the error is best shown as it was.
     is_given_up: bool,
@@ -36,12 +39,14 @@ impl Comparisons {
         let mut has_learned = false;
         for place in error.spans.iter().filter_map(in_bundle) {
             let span = trial.located.span_at(place.byte_start as usize);
+            if trial.expose(span) {
+                has_learned = true;
+                continue;
+            }
             let mut found = None;
-            trial
-                .unit
-                .visit(|node| found = found.or_else(|| around(&node.head, span)));
+            (trial.unit).visit(|node| found = found.or_else(|| around(&node.head, span)));
             if let Some(found) = found.filter(|found| !self.places.contains(found)) {
-                self.places.extend((!trial.expose(found)).then_some(found));
+                self.places.push(found);
                 has_learned = true;
             }
         }
@@ -55,74 +60,66 @@ impl Comparisons {
     }
 
     pub fn apply(&self, unit: &mut Unit) {
+        let is_place = |token: &Token| self.places.contains(&token.span);
         if !self.places.is_empty() {
-            unit.rewrite(|tokens| self.settled(tokens));
+            unit.rewrite(|tokens| match tokens.any_nested(&is_place) {
+                true => rewrite_sites(tokens, |site| self.settled(site)),
+                false => tokens.to_vec(),
+            });
         }
     }
 
-    fn settled(&self, tokens: &[Token]) -> Vec<Token> {
-        let inside = |token: &Token| match token.contents() {
-            Some(inner) => token.with_contents(self.settled(inner)),
-            None => token.clone(),
+    /// The new form of `operand`, if it is one of a comparison that has to be settled.
+    fn settled(&self, operand: Site<'_>) -> Option<Vec<Token>> {
+        let comparison = operand.parent()?;
+        key_of(comparison).filter(|key| self.places.contains(key))?;
+        let sides: Vec<_> = match operand.is_part() {
+            true => comparison.parts().collect(),
+            false => operand.siblings().take(2).collect(),
         };
-        let mut output: Vec<_> = tokens.iter().map(inside).collect();
-        let places = (0..tokens.len())
-            .rev()
-            .filter(|&at| self.places.contains(&tokens[at].span));
-        for at in places {
-            if let Some(arguments) = assertion(&output, at).and_then(asserted) {
-                output[at + 2] = output[at + 2].with_contents(arguments);
-            } else if let Some((left, right)) =
-                compared(&output, at).filter(|_| is_comparison(&output, at))
-            {
-                for side in [right, left] {
-                    let wrapped = optional(&output[side.clone()]);
-                    output.splice(side, wrapped);
-                }
-            }
+        let mut output = operand.output();
+        output[0].gap = Gap::None;
+        let mut borrowed = vec![
+            Token::punct("&"),
+            Token::delimited(Delimiter::Paren, output),
+        ];
+        if sides.iter().any(|&side| is_list(side)) {
+            borrowed.push(Token::delimited(Delimiter::Bracket, [Token::punct("..")]));
         }
-        output
+        let mut tokens = generated(quote!(::std::option::Option::Some));
+        tokens.push(Token::delimited(Delimiter::Paren, borrowed));
+        sides.contains(&operand).then_some(tokens)
     }
 }
 
-fn assertion(tokens: &[Token], at: usize) -> Option<&[Token]> {
-    let (name, arguments) = tokens.macro_call(at)?;
-    (name.ends_with("assert_eq") || name.ends_with("assert_ne")).then_some(arguments)
+fn is_list(site: Site<'_>) -> bool {
+    match site.shape() {
+        Shape::Unary("&") => site.part(0).is_some_and(is_list),
+        Shape::Macro => site.name() == Some("vec"),
+        shape => shape == Shape::Array,
+    }
 }
 
-/// The arguments of an `assert_eq!`, with its two operands wrapped.
-fn asserted(arguments: &[Token]) -> Option<Vec<Token>> {
-    let (left, rest) = arguments.split_at(extent(Syntax::Expr, arguments)?);
-    let (comma, rest) = rest.split_at_checked(1)?;
-    let (right, message) = rest.split_at(extent(Syntax::Expr, rest)?);
-    Some([&optional(left), comma, &optional(right), message].concat())
-}
-
-fn optional(operand: &[Token]) -> Vec<Token> {
-    let mut operand = operand.to_vec();
-    operand[0].gap = Gap::None;
-    let borrowed = [
-        Token::punct("&"),
-        Token::delimited(Delimiter::Paren, operand),
-    ];
-    let mut tokens = generated(quote!(::std::option::Option::Some));
-    tokens.push(Token::delimited(Delimiter::Paren, borrowed));
-    tokens
+/// The place that a comparison is known by; `None` for any other node.
+fn key_of(site: Site<'_>) -> Option<Span> {
+    let is_assertion = |name: &str| name.ends_with("assert_eq") || name.ends_with("assert_ne");
+    let is_comparison = match site.shape() {
+        Shape::Binary(operator) => COMPARISONS.contains(&operator),
+        Shape::Macro => site.name().is_some_and(is_assertion),
+        _ => false,
+    };
+    is_comparison.then(|| Some(site.own_tokens().next_back()?.span))?
 }
 
 /// The innermost comparison that holds the token at `span`.
 fn around(tokens: &[Token], span: Span) -> Option<Span> {
-    let holds = |token: &Token| std::slice::from_ref(token).any_nested(&|own| own.span == span);
-    let at = tokens.iter().position(holds)?;
-    if let Some(inner) = tokens[at].contents().and_then(|inner| around(inner, span)) {
-        return Some(inner);
+    let mut found = None;
+    if tokens.any_nested(&|token| token.span == span) {
+        visit_sites(tokens, |site| {
+            if found.is_none() && site.own_tokens().any(|token| token.span == span) {
+                found = site.ancestors().find_map(key_of);
+            }
+        });
     }
-    let is_around = |&index: &usize| {
-        let sides = || {
-            compared(tokens, index).filter(|(left, right)| (left.start..right.end).contains(&at))
-        };
-        (assertion(tokens, index).is_some() && (index..index + 3).contains(&at))
-            || (is_comparison(tokens, index) && sides().is_some())
-    };
-    Some(tokens[(0..tokens.len()).find(is_around)?].span)
+    found
 }

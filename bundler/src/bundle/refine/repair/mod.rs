@@ -13,18 +13,19 @@ use anyhow::Result;
 use captures::Captures;
 use cargo_metadata::diagnostic::Diagnostic;
 use comparisons::Comparisons;
-use editions::Editions;
+use editions::{Editions, Suspects};
 use insertions::Insertions;
-use refusal::{in_bundle, origin, refusal};
+use refusal::in_bundle;
+pub use refusal::{origin, refusal};
 
 use super::Stages;
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::Program;
 use crate::bundle::needs::Exposed;
-use crate::bundle::rustc::{Compiler, LINTS, Verdict, code};
+use crate::bundle::rustc::{Compiler, Verdict, code};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::macros::standard::is_code;
-use crate::bundle::syntax::{Gap, Look, Span, Token, call};
+use crate::bundle::syntax::{CrateId, Gap, Look, Span, Token, call};
 
 /// The bundle does not compile; keeping more of the code might help.
 #[derive(Debug)]
@@ -61,9 +62,7 @@ pub struct Repairs {
     editions: Editions,
     /// The places around which calls are expanded already; `None` if no more can be.
     exposed: Option<Exposed>,
-    has_newer_code: bool,
-    /// Places where newer code may behave differently in the bundle's edition.
-    linted: Vec<(Span, String)>,
+    suspects: Suspects,
 }
 
 /// One compile of a bundle, which repairs learn from.
@@ -103,38 +102,32 @@ impl Trial<'_, '_> {
 
 impl Repairs {
     /// The repairs that `selection` needs before any compile, or an [`Expose`].
-    pub fn of(stages: &mut Stages<'_>, selection: &Selection) -> Result<Self> {
+    pub fn of(stages: &mut Stages<'_>, binary: CrateId, selection: &Selection) -> Result<Self> {
         let Stages {
             program, linker, ..
         } = stages;
-        let (editions, involved) = Editions::of(program, linker, selection);
-        let mut exposed = linker.exposed().clone();
-        exposed.extend(
-            involved
-                .iter()
-                .map(|span| span.position)
-                .filter(|&position| position != 0),
-        );
+        let (mut editions, mut exposed) = (Editions::default(), linker.exposed().clone());
+        let suspects = Suspects::of(
+            (program, linker),
+            binary,
+            selection,
+            &mut editions,
+            &mut exposed,
+        )?;
         if exposed != *linker.exposed() {
             return Err(Expose(exposed).into());
         }
-        let is_newer = |krate| program.graph[krate].edition > program.edition;
-        let has_newer_code = selection
-            .items
-            .keys()
-            .any(|&item| is_newer(program[item].place.krate))
-            || program.procedural_crates().any(is_newer);
         Ok(Self {
             editions,
+            suspects,
             exposed: Some(exposed),
-            has_newer_code,
             ..Self::default()
         })
     }
 
     /// Whether the bundle may compile and yet be wrong, unless [`Self::learn`] has seen it.
     pub fn need_trial(&self) -> bool {
-        self.has_newer_code || self.editions.need_trial()
+        self.suspects.are_open() || self.editions.need_trial()
     }
 
     pub fn applied(&self, unit: &Unit) -> Unit {
@@ -151,25 +144,22 @@ impl Repairs {
         unit
     }
 
-    /// The places where `unit` may still behave differently from the original, and why.
-    pub fn warnings(&self, program: &Program<'_>, unit: &Unit) -> Vec<(Span, String)> {
-        fn add(tokens: &[Token], found: &mut impl FnMut(Span)) {
-            for token in tokens {
-                found(token.span);
-                token.contents().iter().for_each(|inner| add(inner, found));
-            }
+    /// The places that would run differently from the original, and what to change.
+    pub fn refusals(&self) -> Vec<(Span, String)> {
+        self.editions.refusals()
+    }
+
+    /// Has rustc tell which suspects need their edits; returns whether any does.
+    fn probe(&mut self, compiler: &Compiler, unit: &Unit, compiles: bool) -> Result<bool> {
+        let mut suspects = std::mem::take(&mut self.suspects);
+        let guilty = suspects.settle(compiler, unit, &|unit| self.applied(unit), compiles)?;
+        self.suspects = suspects;
+        let mut exposed = self.exposed.clone().unwrap_or_default();
+        let is_new = guilty.amend(&mut self.editions, &mut exposed);
+        match &self.exposed {
+            Some(known) if *known != exposed => Err(Expose(exposed).into()),
+            _ => Ok(is_new),
         }
-        let mut warnings = self.linted.clone();
-        warnings.extend(self.editions.warnings(program));
-        let mut open: Vec<_> = program.sources.hazards.iter().collect();
-        open.retain(|hazard| !self.editions.mend(program, hazard));
-        unit.visit(|node| {
-            add(&node.head, &mut |span| {
-                let reached = open.extract_if(.., |(range, _)| range.contains(&span.position));
-                warnings.extend(reached.map(|(_, message)| (span, message.clone())));
-            })
-        });
-        warnings
     }
 
     /// Compiles `unit` with `flags` until it passes, learning repairs on the way; returns whether
@@ -181,31 +171,27 @@ impl Repairs {
         unit: &Unit,
         flags: &[&str],
     ) -> Result<bool> {
-        let crates = program.sources.files().iter().map(|file| file.krate);
-        let newest = (crates.chain(program.procedural_crates()))
-            .map(|krate| program.graph[krate].edition)
-            .fold(program.edition, Ord::max);
-        let lints = LINTS
-            .iter()
-            .filter(|lint| lint.effect.is_some() && lint.lies_between(program.edition, newest));
-        let forced: Vec<_> = lints
-            .filter(|lint| lint.is_known_to(&compiler.toolchain))
-            .map(|lint| format!("--force-warn={}", lint.name))
-            .collect();
+        let mut has_learned = false;
+        if self.suspects.are_open() {
+            has_learned = self.probe(compiler, unit, false)?;
+            if !self.need_trial() {
+                return Ok(has_learned);
+            }
+        }
+        let forced = self.editions.receivers.lints(compiler);
         let flags: Vec<_> = flags
             .iter()
             .copied()
             .chain(forced.iter().map(String::as_str))
             .collect();
-        let mut has_learned = false;
         loop {
-            let unit = &self.applied(unit);
-            let located = &Located::new(unit);
+            let repaired = &self.applied(unit);
+            let located = &Located::new(repaired);
             let verdict = compiler.examine(&located.text, &flags)?;
             let mut trial = Trial {
                 program,
                 compiler,
-                unit,
+                unit: repaired,
                 located,
                 exposed: self.exposed.clone(),
             };
@@ -215,13 +201,9 @@ impl Repairs {
                 .filter(|wanted| Some(wanted) != self.exposed.as_ref())
             {
                 return Err(Expose(exposed).into());
-            } else if is_mended {
+            } else if is_mended || (verdict.is_accepted && self.probe(compiler, unit, true)?) {
                 has_learned = true;
             } else if verdict.is_accepted {
-                let lints = verdict.diagnostics.iter();
-                self.linted = lints
-                    .filter_map(|lint| edition_warning(program, located, lint))
-                    .collect();
                 return Ok(has_learned);
             } else {
                 let release = &compiler.toolchain.release;
@@ -240,11 +222,9 @@ impl Repairs {
                     self.captures.learn(trial.located, error)
                         || self.insertions.learn(trial.program, trial.located, error)
                         || self.comparisons.learn(trial, error)
+                        || self.editions.learn(trial, error) == Some(true)
                 }
             };
-        }
-        for message in &verdict.diagnostics {
-            is_mended |= self.editions.learn(trial, message) == Some(true);
         }
         if is_mended || self.editions.receivers.learn(trial, verdict)? {
             return Ok(true);
@@ -279,18 +259,4 @@ fn denied_lint(error: &Diagnostic) -> Option<&str> {
     Some(code(error))
         .filter(|code| code.starts_with(char::is_lowercase))
         .or(noted)
-}
-
-fn edition_warning(
-    program: &Program<'_>,
-    located: &Located,
-    diagnostic: &Diagnostic,
-) -> Option<(Span, String)> {
-    let lint = LINTS.iter().find(|lint| lint.name == code(diagnostic))?;
-    let span = origin(located, diagnostic)?;
-    let own = program
-        .sources
-        .edition(span)
-        .filter(|&own| own >= lint.since)?;
-    Some((span, lint.warning(own, program.edition)?))
 }

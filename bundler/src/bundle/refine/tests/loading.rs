@@ -113,16 +113,6 @@ fn a_missing_module_names_the_files_that_were_tried() {
 }
 
 #[test]
-fn a_missing_module_under_an_open_cfg_is_a_warning() {
-    assert_snapshot!(check("#[cfg(ONLINE_JUDGE)]\nmod fast;\nfn main() {}"), @r#"
-    warning: src/main.rs:2: no file for module `fast`; tried src/fast.rs and src/fast/mod.rs; the bundle does not compile where this code's cfg is on
-    #[cfg(ONLINE_JUDGE)]
-    compile_error!("cargo-solo could not read the code for this cfg");
-    fn main() {}
-    "#);
-}
-
-#[test]
 fn a_cycle_of_files_is_refused() {
     assert_snapshot!(check("mod ring;\nfn main() {}\n//- /src/ring.rs\n#[path = \"ring.rs\"]\nmod again;"), @r"error: src/ring.rs:2: src/ring.rs includes itself");
 }
@@ -130,21 +120,4 @@ fn a_cycle_of_files_is_refused() {
 #[test]
 fn text_that_is_not_rust_is_refused_at_its_line() {
     assert_snapshot!(check("fn main() {\n    /* open\n}"), @r"error: cannot load `app`: src/main.rs:2: this comment is never closed");
-}
-
-#[test]
-fn what_describes_the_bundle_gets_a_warning_unless_it_is_a_message() {
-    assert_snapshot!(check(r#"
-fn main() {
-    eprintln!("{}", line!());
-    println!("{} {}", line!(), std::any::type_name::<u8>());
-}
-"#), @r#"
-    warning: src/main.rs:3: `line!` gives a place in the bundle, not in this file
-    warning: src/main.rs:3: `type_name` shows the bundle's crate and module names, not the original ones
-    fn main() {
-        eprintln!("{}", line!());
-        println!("{} {}", line!(), std::any::type_name::<u8>());
-    }
-    "#);
 }

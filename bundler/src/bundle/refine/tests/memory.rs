@@ -63,7 +63,10 @@ fn krate(root: &str, words: &[&str], dependencies: &[Crate]) -> Crate {
         edition: edition.unwrap_or(Edition::E2021),
         features: words.iter().map(|&word| word.to_owned()).collect(),
         script: Default::default(),
-        env: [("CARGO_PKG_NAME".to_owned(), name.to_owned())].into(),
+        env: variables([
+            ("CARGO_PKG_NAME", name),
+            ("CARGO_MANIFEST_DIR", "/home/maria/app"),
+        ]),
         working_dir: PathBuf::new(),
         dependencies: numbered
             .map(|(other, id)| (other.name, CrateId(id)))
@@ -74,6 +77,12 @@ fn krate(root: &str, words: &[&str], dependencies: &[Crate]) -> Crate {
         overflow_checks: false,
         debug_assertions: false,
     }
+}
+
+fn variables(pairs: [(&str, &str); 2]) -> BTreeMap<String, String> {
+    pairs
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .into()
 }
 
 impl Host for Memory {
@@ -91,6 +100,7 @@ impl Host for Memory {
         let files = self.files.keys().filter(|path| path.starts_with(folder));
         DepInfo {
             files: files.cloned().collect(),
+            env: variables([("USER", "maria"), ("CARGO_REGISTRY_TOKEN", "maria's")]),
             ..DepInfo::default()
         }
     }

@@ -1,5 +1,6 @@
 //! Loading, shaking and emitting, from text to text. What needs a compiler is in `tests/cases/`.
 
+mod audit;
 mod comments;
 mod expanding;
 mod loading;
@@ -10,11 +11,13 @@ mod written;
 
 use anyhow::Result;
 
-use super::{Stages, warnings};
+use super::Stages;
+use super::audit::findings;
+use super::repair::{Expose, Repairs};
 use crate::bundle::emit::{Origins, Style, render};
 use crate::bundle::load::Program;
 use crate::bundle::shake::{Cuts, Keep};
-use crate::problem::Comments;
+use crate::problem::{Comments, JudgeProfile};
 use crate::support::Edition;
 use memory::Memory;
 
@@ -34,25 +37,34 @@ struct Bundled {
 }
 
 fn bundle(project: &str, style: Style) -> Result<Bundled> {
+    bundle_for(project, style, None)
+}
+
+fn bundle_for(project: &str, style: Style, judge: Option<&JudgeProfile>) -> Result<Bundled> {
     let memory = Memory::new(project);
     let mut stages = Stages::new(Program::new(&memory.graph, &memory, Edition::E2021));
-    let selection = stages
-        .shaker()
-        .shake(memory.binary, Keep::Reachable, &Cuts::default());
-    warnings::refuse_unbundlable(&stages.program, &selection)?;
+    let (selection, warnings) = loop {
+        let selection = (stages.shaker()).shake(memory.binary, Keep::Reachable, &Cuts::default());
+        let warnings = findings(&mut stages, &selection, judge)
+            .and_then(|found| Repairs::of(&mut stages, memory.binary, &selection).map(|_| found));
+        match warnings.map_err(anyhow::Error::downcast) {
+            Ok(warnings) => break (selection, warnings),
+            Err(expose) => stages.linker.expose(&expose.map(|Expose(places)| places)?),
+        }
+    };
     let unit = stages.emit(memory.binary, &selection)?;
     let program = &stages.program;
     let rendered = render(program, memory.binary, &unit, style);
     Ok(Bundled {
-        warnings: warnings::about_code(program, &selection, &unit, &[]),
+        warnings,
         origins: Origins::new(program, &rendered),
         text: rendered.text,
     })
 }
 
-/// The bundle of `project` below its banner, after its warnings; or its error.
-fn styled(project: &str, style: Style) -> String {
-    match bundle(project, style) {
+/// A bundle below its banner, after its warnings; or its error.
+fn shown(bundled: Result<Bundled>) -> String {
+    match bundled {
         Ok(Bundled { text, warnings, .. }) => {
             let warnings = warnings.iter().map(|text| format!("warning: {text}\n"));
             let code = text.strip_prefix("// Bundled by cargo-solo.\n").unwrap();
@@ -60,6 +72,14 @@ fn styled(project: &str, style: Style) -> String {
         }
         Err(error) => format!("error: {error:#}"),
     }
+}
+
+fn styled(project: &str, style: Style) -> String {
+    shown(bundle(project, style))
+}
+
+fn check_for(project: &str, judge: &JudgeProfile) -> String {
+    shown(bundle_for(project, PLAIN, Some(judge)))
 }
 
 fn check(project: &str) -> String {

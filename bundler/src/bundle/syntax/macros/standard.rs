@@ -1,6 +1,6 @@
 //! The macros of std whose arguments are ordinary code.
 
-use crate::bundle::syntax::{Look, Syntax, Token, extent};
+use crate::bundle::syntax::{Look, Token};
 
 /// Those that take a list of expressions, which prettyplease formats as such.
 #[rustfmt::skip]
@@ -41,16 +41,4 @@ pub fn format_string(name: &str) -> Option<usize> {
         "assert_eq" | "assert_ne" => Some(2),
         _ => None,
     }
-}
-
-/// Those of a call's arguments that make a message for a panic or for standard error.
-pub fn error_message<'t>(name: &str, mut arguments: &'t [Token]) -> Option<&'t [Token]> {
-    let is_output = ["format", "print", "write"]
-        .iter()
-        .any(|start| name.starts_with(start));
-    let operands = format_string(name).filter(|_| !is_output)?;
-    for _ in 0..operands {
-        arguments = arguments.get(extent(Syntax::Expr, arguments)? + 1..)?;
-    }
-    Some(arguments)
 }

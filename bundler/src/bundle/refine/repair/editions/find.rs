@@ -1,339 +1,323 @@
-//! Reads an item, with all its macros expanded, for code that its own edition runs in one way and
-//! the bundle's in another.
+//! Reads an item, with all its macros expanded, for code that its own edition may run in one way
+//! and the bundle's in another. Whether it does depends on types, which the probe asks for.
 
-use super::guards::Holders;
-use super::{Change, Crossing, Edit, is_code, passes_temporaries};
-use crate::bundle::load::ItemId;
-use crate::bundle::syntax::expressions::{
-    Braces, block_start, braces, closure_body, is_binary, is_comparison, lasting, operands,
-    tail_start,
-};
-use crate::bundle::syntax::outline::body_of;
-use crate::bundle::syntax::{Delimiter, Kind, Look, Span, Syntax, Token, extent, starts_statement};
+use super::closures::{bar_of, capturing_in_part};
+use super::guards::Guards;
+use super::scopes::{Scope, disputed, is_binding, key_of};
+use super::{Change, Crossing, Edit};
+use crate::bundle::load::{ItemId, Program};
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::tree::{Node, Shape};
+use crate::bundle::syntax::{Delimiter, Look, Site, Span, Token, visit_sites};
 use crate::support::Edition::{E2021, E2024};
 
-pub struct Finder<'f, 'a> {
-    pub crossing: Crossing<'f, 'a>,
-    pub holders: Holders<'f>,
+/// Something whose type the probe can tell, by the token that it is written with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Temporary(Span),
+    /// The variables of this `let`.
+    Variables(Span),
+    /// A closure, and a variable that it captures.
+    Captured(Span, Span),
+}
+
+/// Edits that are needed if a value is a guard.
+#[derive(Debug)]
+pub struct Suspect {
     pub item: ItemId,
-    /// A guard is named somewhere in the item.
-    pub has_guards: bool,
+    pub subject: Subject,
+    /// If there are any, one of these has to be a guard too, or else no order shows.
+    pub rivals: Vec<Subject>,
+    /// It is the receiver of a method that std's iterators and options give up themselves to.
+    pub may_be_consumed: bool,
+    /// It counts only if rustc's lint points at the newer closure that starts here.
+    pub if_linted: Option<Span>,
+    /// The probe sees only what is compiled here, and this names a guard under an open cfg.
+    pub is_presumed: bool,
     pub edits: Vec<Edit>,
-    /// Tokens that the edits need in plain code, besides their own.
+    /// The tokens that the probe and the edits need in plain code.
     pub involved: Vec<Span>,
-    /// Each `into_iter` of an older macro that rustc's fixes have not settled.
+}
+
+pub struct Finder<'f, 'a> {
+    pub program: &'f Program<'a>,
+    pub guards: &'f Guards,
+    pub item: ItemId,
+    /// Some of the item may have been configured out when rustc linted it.
+    pub has_open_cfg: bool,
+    pub suspects: Vec<Suspect>,
+    /// The `let`s of chains, which can be spelled out only in plain code.
+    pub chains: Vec<Span>,
+    /// Each `into_iter` across editions that rustc's fixes have not settled.
     pub iterators: Vec<Span>,
 }
 
-/// What happens to the value of an expression.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
-    Moved,
-    /// It stays in a temporary.
-    Borrowed,
-}
-
-impl Finder<'_, '_> {
-    /// Reads `tokens`, which are the statements of the block `parent` if there is one.
-    pub fn read(&mut self, tokens: &[Token], parent: Option<&Token>) {
-        let kinds = braces(tokens);
-        for (at, token) in tokens.iter().enumerate() {
-            match &token.kind {
-                Kind::Group(_, inner) if is_code(tokens, at) => {
-                    let is_block = matches!(kinds[at], Braces::Block | Braces::Body);
-                    if is_block && self.crossing.crosses(token.span, E2024) {
-                        let is_open =
-                            kinds[at] == Braces::Block && !self.ends_scope(tokens, at, parent);
-                        self.block(token, inner, is_open);
-                    }
-                    self.read(inner, is_block.then_some(token));
-                }
-                Kind::Keyword("if") if tokens.is(at + 1, "let") => _ = self.if_let(tokens, at),
-                Kind::Punct("|" | "||") => _ = self.closure(tokens, at),
-                Kind::Ident("into_iter") if tokens.is(at.wrapping_sub(1), ".") => {
-                    self.iterator(token.span)
-                }
-                _ => {}
-            }
-        }
+impl<'f> Finder<'f, '_> {
+    fn crossing(&self) -> Crossing<'f> {
+        Crossing::of(self.program)
     }
 
-    fn add(&mut self, token: &Token, change: Change) {
-        self.edits.push(Edit {
-            key: token.span.as_written(),
-            change,
-            item: Some(self.item),
+    pub fn read(&mut self, tokens: &[Token]) {
+        self.find_iterators(tokens);
+        let crossing = self.crossing();
+        let is_newer_let = |token: &Token| {
+            token.is("let") && crossing.is_newer(token.span) && crossing.crosses(token.span, E2024)
+        };
+        let may_drop = |token: &Token| {
+            (token.inside(Delimiter::Brace).is_some() && crossing.crosses(token.span, E2024))
+                || (token.is_any(&["|", "||"]) && crossing.crosses(token.span, E2021))
+        };
+        let has_guards = self.guards.exist();
+        if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
+            return;
+        }
+        visit_sites(tokens, |site| {
+            let is_chained = || {
+                site.parent()
+                    .is_some_and(|own| own.shape() == Shape::Binary("&&"))
+            };
+            if site.shape() == Shape::Let && is_newer_let(&site.tokens()[0]) && is_chained() {
+                let head = site
+                    .ancestors()
+                    .find(|own| matches!(own.shape(), Shape::If | Shape::While));
+                let keywords = head.into_iter().chain([site]).flat_map(Site::own_tokens);
+                self.chains.extend(keywords.map(|token| token.span));
+            }
+            if has_guards {
+                self.temporary(site);
+                (capturing_in_part(site).into_iter())
+                    .for_each(|closure| self.capture(closure, site));
+            }
         });
     }
 
-    /// Whether the temporaries of the block at `at` would end right after it in any case.
-    fn ends_scope(&self, tokens: &[Token], at: usize, parent: Option<&Token>) -> bool {
-        let start = block_start(tokens, at);
-        let before = start.wrapping_sub(1);
-        let is_last = at + 1 == tokens.len();
-        if tokens.is_any(at + 1, &[".", "?"]) {
-            return false;
+    fn edit(&self, token: &Token, change: Change) -> Edit {
+        Edit {
+            key: token.span.as_written(),
+            change,
+            item: Some(self.item),
         }
-        if let Some(parent) = parent
-            && (starts_statement(tokens, start)
-                || tokens.attribute(start.wrapping_sub(2)).is_some())
-        {
-            // As the value of a block of its own edition, it is read with that block.
-            return !is_last || self.crossing.crosses(parent.span, E2024);
-        }
-        let statement = || {
-            tokens[..start]
-                .iter()
-                .rev()
-                .take_while(|token| !token.is(";"))
-        };
-        let is_initialiser = tokens.is(before, "=") && statement().any(|token| token.is("let"));
-        let is_closure =
-            tokens.is_any(before, &["|", "||"]) && (is_last || tokens.is_any(at + 1, &[",", ";"]));
-        (is_initialiser && tokens.is(at + 1, ";")) || tokens.is(before, "=>") || is_closure
     }
 
-    /// Before 2024, the temporaries of a block's value outlive its variables, and the block itself.
-    fn block(&mut self, block: &Token, statements: &[Token], is_open: bool) {
-        let Some(start) = tail_start(statements) else {
-            return;
+    /// Whether rustc has linted these tokens with all the types that count, and has let them pass.
+    fn is_cleared(&self, tokens: &[Token], lint: &str) -> bool {
+        let is_doubtful = |token: &Token| {
+            token.span.is_from_macro()
+                || self.crossing().is_newer(token.span)
+                || self.is_linted(token.span, lint)
         };
-        let (before, tail) = statements.split_at(start);
-        let mut declarations = before
-            .split(|token| token.is(";"))
-            .filter(|each| each.iter().any(|token| token.is("let")));
-        // In plain older code rustc's lint has looked for a rival, and with types.
-        let has_rival = is_open
-            || declarations.any(|each| match block.span.is_from_macro() {
-                true => self.holders.may_be_in(each),
-                false => {
-                    self.crossing.is_newer(block.span) && self.holders.guards.is_named_in(each)
-                }
-            });
-        let mut found = Vec::new();
-        self.temporaries(tail, Fate::Moved, has_rival, &mut found);
-        if self.crossing.is_newer(block.span) {
-            if !found.is_empty() {
-                self.add(block, Change::EarlyTail);
+        !self.has_open_cfg && !self.guards.counts_owners && !tokens.any_nested(&is_doubtful)
+    }
+
+    fn is_linted(&self, span: Span, lint: &str) -> bool {
+        let mut hazards = self.program.sources.hazards.iter();
+        hazards.any(|(line, own)| line.contains(&span.position) && own == lint)
+    }
+
+    fn temporary(&mut self, site: Site<'_>) -> Option<()> {
+        let scopes = disputed(site, self.crossing());
+        let innermost = *scopes.first()?;
+        if !self.guards.may_come_from(site) || is_taken_apart(site.ungrouped()) {
+            return None;
+        }
+        let key = key_of(site);
+        let mut involved = vec![key.span];
+        involved.extend(scopes.iter().map(|scope| scope.token.span));
+
+        // Where nothing else runs, only the order among the variables of the blocks can show.
+        let is_open = scopes.iter().any(|scope| scope.is_open());
+        let (mut rivals, mut has_unknown_rival) = (Vec::new(), false);
+        for &scope in scopes.iter().filter(|_| !is_open) {
+            let lint = Change::LateTemporary.lint();
+            if self.is_cleared(scope.value(), lint)
+                && !scope.token.span.is_from_macro()
+                && !self.crossing().is_newer(scope.token.span)
+                && self.crossing().crosses(scope.token.span, E2024)
+            {
+                continue;
             }
-            self.involved.extend(found.iter().map(|last| last.span));
+            for statement in scope.statements() {
+                match declared_by(statement) {
+                    Declared::Nothing => {}
+                    Declared::Unknown => has_unknown_rival = true,
+                    Declared::Variables(keyword) => {
+                        rivals.push(Subject::Variables(keyword.as_written()));
+                        involved.push(keyword);
+                    }
+                }
+            }
+        }
+        if has_unknown_rival {
+            rivals.clear();
+        } else if !is_open && rivals.is_empty() {
+            return None;
+        }
+
+        let edits = if self.crossing().bundle < E2024 {
+            let change = if innermost.is_block() {
+                Change::EarlyTail
+            } else {
+                Change::IfLet
+            };
+            vec![self.edit(innermost.token, change)]
         } else {
-            found
+            let (blocks, tests): (Vec<Scope<'_>>, _) =
+                scopes.iter().partition(|own| own.is_block());
+            let shows = |block: &Scope<'_>| block.is_open() || block.statements().next().is_some();
+            let late = blocks
                 .iter()
-                .for_each(|last| self.add(last, Change::LateTemporary));
-        }
-    }
-
-    /// Adds the last token of each temporary that may be a guard, and that lasts as long as the
-    /// expressions in `tokens`, whose own values have `fate`. Unless anything could notice when it is
-    /// dropped, only one that rustc has pointed at counts.
-    fn temporaries(&self, tokens: &[Token], fate: Fate, may_show: bool, found: &mut Vec<Token>) {
-        let (kinds, lasts) = (braces(tokens), lasting(tokens));
-        for operand in operands(tokens, &kinds)
-            .into_iter()
-            .filter(|own| lasts[own.start])
-        {
-            let whole = fate_of(tokens, operand.start, operand.end, fate);
-            for at in operand.clone() {
-                let (token, part) = (&tokens[at], &tokens[operand.start..=at]);
-                let own = if at + 1 == operand.end {
-                    whole
-                } else {
-                    self.fate_before(part, &tokens[at + 1..])
-                };
-                let is_transparent = part.len() == 1
-                    && token
-                        .inside(Delimiter::Paren)
-                        .is_some_and(|inner| !inner.iter().any(|token| token.is(",")));
-                match token.contents() {
-                    Some(inner) if tokens.is_macro_input(at) && passes_temporaries(tokens, at) => {
-                        let (values, fate) = match tokens[at - 2].text() {
-                            "vec" => (inner.len(), Fate::Moved),
-                            "matches" => (extent(Syntax::Expr, inner).unwrap_or(0), Fate::Borrowed),
-                            _ => (inner.len(), Fate::Borrowed),
-                        };
-                        self.temporaries(&inner[..values], fate, may_show, found);
-                    }
-                    Some(_) if tokens.is_macro_input(at) => {}
-                    Some(inner) if kinds[at] == Braces::Block => {
-                        if let Some(tail) = tail_start(inner).filter(|_| self.lets_out(token.span))
-                        {
-                            self.temporaries(&inner[tail..], Fate::Moved, may_show, found);
-                        }
-                    }
-                    Some(inner) if is_transparent => self.temporaries(inner, own, may_show, found),
-                    Some(inner) => self.temporaries(inner, Fate::Moved, may_show, found),
-                    None => {}
-                }
-                let is_index = at > operand.start
-                    && token.inside(Delimiter::Bracket).is_some()
-                    && !tokens.is_macro_input(at);
-                let is_constant = token.text().starts_with(char::is_uppercase)
-                    && self.holders.guards.is_named_in(&tokens[at..=at])
-                    && (at + 1 == operand.end || tokens.is(at + 1, "."));
-                let is_value =
-                    is_constant || (token.contents().is_some() && !is_index && !is_transparent);
-                if is_value
-                    && own == Fate::Borrowed
-                    && token.span.position != 0
-                    && ((may_show && self.holders.may_come_from(part))
-                        || self
-                            .crossing
-                            .is_linted(tokens[operand.start].span, Change::LateTemporary.lint()))
-                {
-                    found.push(token.clone());
-                }
-            }
-        }
-    }
-
-    /// What the field, method or index that starts `rest` does with `value`.
-    fn fate_before(&self, value: &[Token], rest: &[Token]) -> Fate {
-        let method = rest
-            .ident(1)
-            .filter(|_| rest.is(2, "::") || rest.inside(2, Delimiter::Paren).is_some());
-        let is_consumed = method.is_some_and(|name| self.holders.guards.is_consumed(value, name));
-        match (rest.is(0, ".") && !is_consumed) || rest.inside(0, Delimiter::Bracket).is_some() {
-            true => Fate::Borrowed,
-            false => Fate::Moved,
-        }
-    }
-
-    /// Whether the temporaries of this block's value outlive it, in the original or in the bundle.
-    fn lets_out(&self, block: Span) -> bool {
-        self.crossing.bundle() < E2024 || self.crossing.crosses(block, E2024)
-    }
-
-    /// Before 2024, the temporaries of an `if let` live on through its `else`.
-    fn if_let(&mut self, tokens: &[Token], at: usize) -> Option<()> {
-        let keyword = tokens[at].span;
-        let body = self
-            .crossing
-            .crosses(keyword, E2024)
-            .then(|| body_of(tokens, at))??;
-        let value = &tokens[(at..body).find(|&sign| tokens.is(sign, "="))? + 1..body];
-        let has_call = value.any_nested(&|token| token.inside(Delimiter::Paren).is_some());
-        // rustc's lint passes over macros, so there a call has to be known to be harmless.
-        let may_be_missed = keyword.is_from_macro()
-            && has_call
-            && (self.has_guards || self.crossing.is_local(keyword));
-        let matters = may_be_missed
-            || (has_call && self.holders.guards.is_named_in(value))
-            || self.crossing.is_linted(keyword, Change::IfLet.lint());
-        (tokens.is(body + 1, "else") && matters).then(|| self.add(&tokens[at + 1], Change::IfLet))
-    }
-
-    /// Before 2021, a closure that uses a part of a variable captures all of it.
-    fn closure(&mut self, tokens: &[Token], at: usize) -> Option<()> {
-        let bar = &tokens[at];
-        let is_unseen = bar.span.is_from_macro()
-            || self
-                .crossing
-                .is_linted(bar.span, Change::Capture(bar.span).lint());
-        let body = (is_unseen && self.crossing.crosses(bar.span, E2021))
-            .then(|| closure_body(tokens, at))??;
-        let mut declared = Vec::new();
-        add_declared(&tokens[at..body.end], true, &mut declared);
-        let mut parts = Vec::new();
-        add_partly_used(&tokens[body], &mut parts);
-        for variable in parts {
-            let name = (variable.text(), variable.span.context);
-            if self.holders.is_variable(&variable) && !declared.contains(&name) {
-                declared.push(name);
-                self.involved.extend([bar.span, variable.span]);
-                // A newer closure cannot be rewritten, but in plain code rustc's lint sees it.
-                if !self.crossing.is_newer(bar.span) {
-                    self.add(bar, Change::Capture(variable.span.as_written()));
-                }
-            }
-        }
+                .any(shows)
+                .then(|| self.edit(key, Change::LateTemporary));
+            let open = tests.into_iter().filter(|test| test.is_open());
+            open.map(|test| self.edit(test.token, Change::IfLet))
+                .chain(late)
+                .collect()
+        };
+        let whole = site.ungrouped();
+        let method = whole
+            .parent()
+            .filter(|call| call.shape() == Shape::MethodCall);
+        self.suspects.push(Suspect {
+            item: self.item,
+            subject: Subject::Temporary(key.span.as_written()),
+            rivals,
+            may_be_consumed: method
+                .and_then(Site::name)
+                .is_some_and(|name| self.guards.may_consume(name)),
+            if_linted: None,
+            is_presumed: self.has_open_cfg
+                && self.guards.is_named_in(site.tokens())
+                && is_under_cfg(site),
+            edits,
+            involved,
+        });
         Some(())
     }
 
-    fn iterator(&mut self, span: Span) {
-        let crossing = &self.crossing;
-        let is_older = [E2021, E2024]
-            .iter()
-            .any(|&since| crossing.crosses(span, since))
-            && !crossing.is_newer(span);
-        let is_linted = ["array_into_iter", "boxed_slice_into_iter"]
-            .iter()
-            .any(|lint| crossing.is_linted(span, lint));
-        if is_older && (is_linted || crossing.is_away_from_home(span, self.item)) {
-            self.iterators.push(span);
-        }
-    }
-}
-
-/// What happens to the operand at `start..end`, among expressions whose values have `fate`.
-fn fate_of(tokens: &[Token], start: usize, end: usize, fate: Fate) -> Fate {
-    let before = start.wrapping_sub(1);
-    let is_tested = tokens.is(before, "=") && tokens[..start].iter().any(|token| token.is("let"));
-    let is_borrowed = (tokens.is_any(before, &["&", "&&", "*"]) && !is_binary(tokens, before))
-        || tokens.is_any(before, &["mut", "match"])
-        || is_tested
-        || is_comparison(tokens, before)
-        || is_comparison(tokens, end);
-    let is_whole =
-        (start == 0 || tokens.is(before, ",")) && (end == tokens.len() || tokens.is(end, ","));
-    match () {
-        () if is_borrowed => Fate::Borrowed,
-        () if is_whole => fate,
-        () => Fate::Moved,
-    }
-}
-
-/// Adds the names that a closure may declare itself; `tokens` start in a pattern if `in_pattern`.
-fn add_declared(tokens: &[Token], mut in_pattern: bool, declared: &mut Vec<(&'static str, u32)>) {
-    let mut pattern_end = None;
-    let arrows = tokens.iter().any(|token| token.is("=>"));
-    for (at, token) in tokens.iter().enumerate() {
-        if let Some(body) = closure_body(tokens, at) {
-            (in_pattern, pattern_end) = (true, Some(body.start));
-        } else if token.is_any(&["let", "for"])
-            || (arrows && (starts_statement(tokens, at) || token.is(",")))
+    fn capture(&mut self, closure: Site<'_>, variable: Site<'_>) {
+        let (bar, name) = (bar_of(closure), variable.last());
+        let change = Change::Capture(name.span.as_written());
+        if !self.crossing().crosses(bar.span, E2021)
+            || self.is_cleared(closure.tokens(), change.lint())
         {
-            in_pattern = true;
-        } else if pattern_end == Some(at) || token.is_any(&["=", "in", ";", "=>", "if"]) {
-            in_pattern = false;
+            return;
         }
-        declared.extend(
+        let moves = closure.own_tokens().any(|token| token.is("move"));
+        let needs_lint =
+            self.crossing().is_newer(bar.span) && !(moves && self.guards.counts_owners);
+        self.suspects.push(Suspect {
+            item: self.item,
+            subject: Subject::Captured(bar.span.as_written(), name.span.as_written()),
+            rivals: Vec::new(),
+            may_be_consumed: false,
+            if_linted: needs_lint.then(|| closure.tokens()[0].span.as_written()),
+            is_presumed: false,
+            edits: vec![self.edit(bar, change)],
+            involved: vec![bar.span, name.span],
+        });
+    }
+
+    fn find_iterators(&mut self, tokens: &[Token]) {
+        for (at, token) in tokens.iter().enumerate() {
             token
-                .ident()
-                .filter(|_| in_pattern)
-                .map(|name| (name, token.span.context)),
-        );
-        token
-            .contents()
-            .iter()
-            .for_each(|inner| add_declared(inner, in_pattern, declared));
+                .contents()
+                .iter()
+                .for_each(|inner| self.find_iterators(inner));
+            let (span, crossing) = (token.span, self.crossing());
+            if token.ident() != Some("into_iter")
+                || !tokens.follows_dot(at)
+                || !(crossing.crosses(span, E2021) || crossing.crosses(span, E2024))
+            {
+                continue;
+            }
+            // A crate's own lints do not see what its macros put elsewhere.
+            let home = self.program.sources.file(span).map(|file| file.krate);
+            let is_away = span.made.is_some()
+                || (span.context != 0 && home != Some(self.program[self.item].place.krate));
+            let lints = ["array_into_iter", "boxed_slice_into_iter"];
+            let is_linted = lints.iter().any(|lint| self.is_linted(span, lint));
+            if is_away || is_linted || self.has_open_cfg || crossing.is_newer(span) {
+                self.iterators.push(span);
+            }
+        }
     }
 }
 
-/// Adds the variables of which a field is used, or which a pattern takes apart.
-fn add_partly_used(tokens: &[Token], found: &mut Vec<Token>) {
-    for (at, token) in tokens.iter().enumerate() {
-        let before = at.wrapping_sub(1);
-        let is_method =
-            tokens.is(at + 3, "::") || tokens.inside(at + 3, Delimiter::Paren).is_some();
-        let is_matched = tokens.is(before, "match")
-            || (tokens.is(before, "=")
-                && tokens
-                    .get(at.wrapping_sub(2))
-                    .is_some_and(|pattern| pattern.contents().is_some()));
-        let is_partly_used = if tokens.is(at + 1, ".") {
-            !is_method
-        } else {
-            is_matched
-        };
-        if (token.ident().is_some() || token.is("self"))
-            && is_partly_used
-            && !tokens.is_any(before, &[".", "::"])
+fn is_under_cfg(site: Site<'_>) -> bool {
+    let is_cfg = |own: Site<'_>| {
+        own.tokens()
+            .attribute(0)
+            .is_some_and(|meta| meta.ident(0) == Some("cfg"))
+    };
+    site.ancestors().any(is_cfg)
+}
+
+/// What a statement leaves for the end of its block to drop.
+enum Declared {
+    Nothing,
+    /// Those of the `let` at this place, and nothing else.
+    Variables(Span),
+    Unknown,
+}
+
+fn declared_by(statement: Site<'_>) -> Declared {
+    let tokens = statement.tokens();
+    match (statement.shape(), statement.parts().last()) {
+        (Shape::Local, Some(last)) => {
+            let has_value = !matches!(last.shape(), Shape::Pattern | Shape::Type);
+            let is_plain_value = matches!(last.shape(), Shape::MethodCall | Shape::Binary(_));
+            let may_extend = tokens.any_nested(&|token| {
+                token.is("ref")
+                    || token.text() == "pin"
+                    || (token.is_any(&["&", "&&"]) && !is_plain_value)
+            });
+            match has_value && !may_extend && tokens.is(0, "let") {
+                true => Declared::Variables(tokens[0].span),
+                false => Declared::Unknown,
+            }
+        }
+        (Shape::Statement, Some(call))
+            if call.shape() == Shape::Macro && !call.name().is_some_and(standard::takes_code) =>
         {
-            found.push(token.clone());
+            Declared::Unknown
         }
-        if let Some(inner) = token.contents().filter(|_| is_code(tokens, at)) {
-            add_partly_used(inner, found);
+        _ => Declared::Nothing,
+    }
+}
+
+/// Whether the patterns that test `value` surely move all of it into variables.
+fn is_taken_apart(value: Site<'_>) -> bool {
+    fn takes_all(pattern: &[Token]) -> bool {
+        match pattern {
+            [only] if let Some(parts) = only.inside(Delimiter::Paren) => {
+                parts.comma_separated().all(takes_all)
+            }
+            _ => is_binding(pattern),
         }
+    }
+    let takes = |pattern: &[Token], variants: &[&str]| {
+        pattern
+            .ident(0)
+            .is_some_and(|name| variants.contains(&name))
+            && takes_all(&pattern[1..])
+    };
+    match value.parent().map(|parent| (parent, parent.shape())) {
+        Some((test, Shape::Let)) => test
+            .part(0)
+            .is_some_and(|own| takes(own.tokens(), &["Some"])),
+        Some((choice, Shape::Match)) => {
+            let arms = choice.inside();
+            let mut leaves_only_none = false;
+            let mut leaves_nothing = |arm: Node<'_>| {
+                let pattern = arm.part(0).map_or(&[][..], Node::tokens);
+                let is_guarded = arm.parts().any(|part| part.shape() == Shape::Guard);
+                leaves_only_none |= takes(pattern, &["Some"]) && !is_guarded;
+                takes_all(pattern)
+                    || takes(pattern, &["Some", "Ok", "Err"])
+                    || matches!(pattern, [only] if only.text() == "None" || leaves_only_none)
+            };
+            arms.contents().is_some() && arms.roots().all(&mut leaves_nothing)
+        }
+        _ => false,
     }
 }

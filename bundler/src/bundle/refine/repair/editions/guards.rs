@@ -1,60 +1,85 @@
-//! Which expressions may give a guard: a value whose drop shows, such as a `RefCell`'s borrow or
-//! anything with a `Drop` of its own. There are no types here, so a name that may give one counts.
+//! Which types are guards: values whose drop shows, such as a `RefCell`'s borrow or anything that
+//! holds a type with a `Drop` of its own. A name that may be one counts.
 
 use rustc_hash::FxHashSet;
 
+use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form, header_of};
-use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Symbol, Token};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token};
 
-/// The guards of std, but those that the borrow checker lets nothing observe.
+/// The guards of std, but those that the borrow checker lets nothing observe: the words without
+/// which a program cannot see them, and then their names and the methods that make them.
 #[rustfmt::skip]
-const STANDARD_TYPES: &[&str] = &[
-    "Ref", "RefMut", "MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "StdinLock", "BufWriter",
-    "LineWriter", "File", "Sender", "SyncSender", "Receiver",
+const STANDARD: &[(&[&str], &[&str])] = &[
+    (&["RefCell"], &["Ref", "RefMut", "borrow", "borrow_mut", "try_borrow", "try_borrow_mut"]),
+    (&["RwLock"], &["RwLockReadGuard", "RwLockWriteGuard", "read", "write", "try_read", "try_write"]),
+    (&["Mutex"], &["MutexGuard", "lock", "try_lock"]),
+    (&["stdin"], &["StdinLock", "lock"]),
+    (&["spawn"], &["StdoutLock", "StderrLock", "Child", "ChildStdin", "ChildStdout", "lock"]),
+    (&["BufWriter", "LineWriter"], &["BufWriter", "LineWriter"]),
+    (&["File", "OpenOptions", "OwnedFd"], &["File", "OwnedFd"]),
+    (&["pipe", "TcpStream", "UnixStream"], &["PipeReader", "PipeWriter", "TcpStream", "UnixStream"]),
+    (&["channel", "sync_channel"], &["Sender", "SyncSender", "Receiver"]),
+    (COUNTING, &["Arc", "Rc", "Weak"]),
 ];
 
-/// More words for a guard, where the bundle has the word before them.
-const STANDARD_MAKERS: &[(&str, &[&str])] = &[
-    (
-        "RefCell",
-        &["borrow", "borrow_mut", "try_borrow", "try_borrow_mut"],
-    ),
-    ("RwLock", &["read", "write", "try_read", "try_write"]),
-    ("Mutex", &["lock", "try_lock"]),
-    ("stdin", &["lock"]),
-    ("strong_count", &["Arc", "Rc"]),
-    ("try_unwrap", &["Arc", "Rc"]),
-    ("upgrade", &["Arc", "Rc"]),
+/// The words by which a program learns how many owners an `Rc` has.
+#[rustfmt::skip]
+const COUNTING: &[&str] = &[
+    "strong_count", "weak_count", "try_unwrap", "upgrade", "make_mut", "unwrap_or_clone",
 ];
 
-/// The starts of the names of std's methods that can hand over what their receiver holds.
+/// The words in a type that hide what it holds.
+const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
+
+/// Functions of std whose results own nothing that their arguments did.
+#[rustfmt::skip]
+const PLAIN: &[&str] = &[
+    "abs", "add", "as_bytes", "as_mut", "as_mut_ptr", "as_mut_slice", "as_ptr", "as_ref", "as_slice",
+    "as_str", "bytes", "cast", "chars", "contains", "count_ones", "first", "from_raw_parts",
+    "from_raw_parts_mut", "from_utf8_unchecked", "get_mut", "get_unchecked", "get_unchecked_mut",
+    "is_empty", "is_none", "is_some", "iter", "iter_mut", "leading_zeros", "len", "offset", "size_of",
+    "stderr", "stdin", "stdout", "sub", "to_string", "trailing_zeros", "trim",
+];
+
+/// The starts of the names of std's functions that can hand over what their arguments hold.
 #[rustfmt::skip]
 const HANDING_OVER: &[&str] = &[
-    "and", "clone", "collect", "drain", "expect", "filter", "find", "flat", "fold", "insert", "into",
-    "last", "map", "max", "min", "next", "nth", "ok", "or", "pop", "reduce", "remove", "replace",
-    "split_off", "swap_remove", "take", "then", "to_owned", "to_vec", "try_into", "unwrap",
+    "and", "clone", "collect", "default", "drain", "expect", "filter", "find", "flat", "fold", "from",
+    "insert", "into", "last", "map", "max", "min", "new", "next", "nth", "ok", "or", "pop", "read",
+    "recv", "reduce", "remove", "replace", "split_off", "swap_remove", "take", "then", "to_owned",
+    "to_vec", "try_", "unwrap",
 ];
 
-/// The starts of the names of std's methods that take their receiver.
+/// The methods that take an option, a result or an iterator of std.
 #[rustfmt::skip]
 const CONSUMING: &[&str] = &[
-    "collect", "count", "enumerate", "expect", "filter", "flat", "fold", "for_each", "into", "lines",
-    "map", "ok", "rev", "skip", "sum", "unwrap", "zip",
+    "and_then", "collect", "count", "enumerate", "expect", "filter", "flat_map", "fold", "for_each",
+    "into", "into_iter", "map", "map_err", "ok", "rev", "skip", "sum", "unwrap", "unwrap_or",
+    "unwrap_or_else", "zip",
+];
+
+#[rustfmt::skip]
+const OPERATORS: &[&str] = &[
+    "add", "bitand", "bitor", "bitxor", "div", "mul", "neg", "not", "rem", "shl", "shr", "sub",
 ];
 
 /// Types of std that hold a guard only if an argument names one.
 const CONTAINERS: &[&str] = &["Box", "Option", "Result", "String", "Vec"];
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Guards {
-    /// The types that are or hold a guard, and the functions that return such a type.
+    /// The guards of std that the bundle can have.
+    standard: FxHashSet<Symbol>,
+    /// Those, the types that are or hold a guard, and the functions and constants of such a type.
     words: FxHashSet<Symbol>,
     /// The functions that the bundle declares.
     functions: FxHashSet<Symbol>,
-    /// Those of them whose result depends on `Self` or on a generic argument.
+    /// The functions and constants whose type depends on `Self` or on a generic argument.
     generic: FxHashSet<Symbol>,
-    /// The bundle has an impl of `Drop`.
-    has_own: bool,
+    /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
+    pub counts_owners: bool,
 }
 
 /// What the bundle declares, each with the tokens that tell what it holds or returns.
@@ -62,8 +87,15 @@ pub struct Guards {
 struct Declarations<'t> {
     dropping: Vec<Symbol>,
     types: Vec<(Symbol, &'t [Token])>,
-    functions: Vec<(Symbol, &'t [Token])>,
+    values: Vec<(Symbol, &'t [Token])>,
+    functions: FxHashSet<Symbol>,
     names: FxHashSet<Symbol>,
+}
+
+fn self_type(header: &[Token]) -> Option<Symbol> {
+    let path = header_of(header).self_type.iter();
+    let path = path.take_while(|token| token.is_segment() || token.is("::"));
+    path.filter_map(Token::ident).last()
 }
 
 impl<'t> Declarations<'t> {
@@ -71,223 +103,185 @@ impl<'t> Declarations<'t> {
         for (at, token) in tokens.iter().enumerate() {
             self.names.extend(token.ident());
             token.contents().iter().for_each(|inner| self.add(inner));
-            if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Drop") {
-                let path = header_of(&tokens[at..]).self_type.iter();
-                let path = path.take_while(|token| token.is_segment() || token.is("::"));
-                self.dropping.extend(path.filter_map(Token::ident).last());
-            } else if token.is_any(&["struct", "enum", "type", "fn"])
+            // As methods, these two belong to other types.
+            if matches!(token.text(), "Rc" | "Arc")
+                && matches!(tokens.ident(at + 2), Some("get_mut" | "into_inner"))
+            {
+                self.names.insert(COUNTING[0]);
+            } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Drop") {
+                self.dropping.extend(self_type(&tokens[at..]));
+            } else if token.is("as")
+                && let Some(alias) = tokens.ident(at + 1)
+            {
+                let original = &tokens[at.saturating_sub(1)..at];
+                let is_type = |name: &str| name.starts_with(char::is_uppercase);
+                if is_type(alias) && original.ident(0).is_some_and(is_type) {
+                    self.types.push((alias, original));
+                }
+            } else if (token.is_any(&["struct", "enum", "type", "fn", "const"]))
                 && let Some(item) = outline::item(tokens, at)
             {
-                let whole = &tokens[at..item.end];
-                match item.form {
-                    Form::Fn => self.functions.push((item.name, result(whole))),
-                    _ => self.types.push((item.name, whole)),
-                }
+                self.add_item(item.form, item.name, &tokens[at..item.end]);
             }
+        }
+    }
+
+    fn add_item(&mut self, form: Form, name: Symbol, whole: &'t [Token]) {
+        match form {
+            Form::Fn => {
+                self.functions.insert(name);
+                self.values.push((name, result(whole)));
+            }
+            Form::Const => {
+                let end = whole
+                    .iter()
+                    .position(|token| token.is("="))
+                    .unwrap_or(whole.len());
+                self.values
+                    .push((name, whole.get(3..end).unwrap_or_default()));
+            }
+            _ => self.types.push((name, whole)),
         }
     }
 }
 
-/// What a function's value may be made of: nothing for a reference, and the body too where the
-/// type does not say.
+/// The type of a function's value; nothing for a reference.
 fn result(function: &[Token]) -> &[Token] {
     let arrow = function.find_outside_angles(0, |token| token.is("->"));
     let rest = arrow.map_or(&[][..], |arrow| &function[arrow + 1..]);
     let ends =
         |token: &Token| token.is_any(&["where", ";"]) || token.inside(Delimiter::Brace).is_some();
-    let written = &rest[..rest.iter().position(ends).unwrap_or(rest.len())];
-    match written {
-        _ if written.is_any(0, &["&", "*"]) => &[],
-        _ if written.any_nested(&|token| token.is_any(&["impl", "dyn"])) => rest,
-        _ => written,
+    match rest.is_any(0, &["&", "*"]) {
+        true => &[],
+        false => &rest[..rest.iter().position(ends).unwrap_or(rest.len())],
     }
 }
 
 impl Guards {
-    pub fn of<'t>(items: impl Iterator<Item = &'t [Token]>) -> Self {
+    /// Each item comes with the head of the impl that it is in.
+    pub fn of<'t>(items: impl Iterator<Item = (&'t [Token], &'t [Token])>) -> Self {
         let mut all = Declarations::default();
-        items.for_each(|item| all.add(item));
+        for (item, owner) in items {
+            all.add(item);
+            // An adapter may hold what an iterator yields, and name only the iterator.
+            if outline::item(item, 0).is_some_and(|own| own.form == Form::TypeAlias) {
+                all.types.extend(self_type(owner).map(|name| (name, item)));
+            }
+        }
+        let has_any = |words: &[&str]| words.iter().any(|word| all.names.contains(word));
+        let standard = STANDARD.iter().filter(|(signs, _)| has_any(signs));
+        let standard: FxHashSet<_> = standard.flat_map(|(_, words)| *words).copied().collect();
         let mut guards = Self {
-            has_own: !all.dropping.is_empty(),
-            ..Self::default()
+            words: standard.iter().chain(&all.dropping).copied().collect(),
+            standard,
+            counts_owners: has_any(COUNTING),
+            functions: all.functions,
+            generic: FxHashSet::default(),
         };
-        guards
-            .words
-            .extend(STANDARD_TYPES.iter().chain(&all.dropping));
-        let standard = STANDARD_MAKERS
-            .iter()
-            .filter(|(owner, _)| all.names.contains(owner));
-        guards
-            .words
-            .extend(standard.flat_map(|(_, makers)| *makers));
+        if !guards.exist() {
+            return guards;
+        }
         let mut known = 0;
         while known < guards.words.len() {
             known = guards.words.len();
-            for &(name, tokens) in all.types.iter().chain(&all.functions) {
-                // Whoever calls a constructor names its type, and others have the same name.
-                if !matches!(name, "new" | "default" | "from") && guards.is_named_in(tokens) {
+            for &(name, tokens) in all.types.iter().chain(&all.values) {
+                let is_opaque = || tokens.any_nested(&|token| token.is_any(OPAQUE));
+                if !guards.words.contains(name) && (guards.is_named_in(tokens) || is_opaque()) {
                     guards.words.insert(name);
                 }
             }
         }
-        let structs = all.types.iter().filter(|(_, tokens)| !tokens.is(0, "type"));
+        let structs = all
+            .types
+            .iter()
+            .filter(|(_, tokens)| tokens.is_any(0, &["struct", "enum"]));
         let mut concrete: FxHashSet<_> = structs.map(|&(name, _)| name).collect();
         concrete.extend(PRIMITIVES.iter().chain(CONTAINERS));
-        concrete.retain(|name| !guards.words.contains(name));
-        for (name, result) in all.functions {
-            guards.functions.insert(name);
-            let is_open = |token: &Token| {
-                token.is("Self") || token.ident().is_some_and(|word| !concrete.contains(word))
-            };
-            if result.any_nested(&is_open) {
-                guards.generic.insert(name);
-            }
-        }
+        let is_open = |token: &Token| {
+            token.is("Self") || token.ident().is_some_and(|word| !concrete.contains(word))
+        };
+        let generic = all
+            .values
+            .iter()
+            .filter(|(_, result)| result.any_nested(&is_open));
+        guards.generic = generic.map(|&(name, _)| name).collect();
         guards
     }
 
-    /// Whether `method` is known to take the value of `receiver`, and so to leave no temporary. On
-    /// a guard itself, any name may be a method of what it guards.
-    pub fn is_consumed(&self, mut receiver: &[Token], method: Symbol) -> bool {
-        while let Some(at) = callee(receiver)
-            .filter(|&at| at > 1 && matches!(receiver[at].text(), "unwrap" | "expect"))
-        {
-            receiver = &receiver[..at - 1];
-        }
-        let is_guard = callee(receiver).is_some_and(|at| self.words.contains(receiver[at].text()));
-        !is_guard
-            && !self.functions.contains(method)
-            && CONSUMING.iter().any(|start| method.starts_with(start))
+    pub fn exist(&self) -> bool {
+        !self.words.is_empty()
     }
 
     /// Whether `tokens` name a guard's type, or a function that returns one.
     pub fn is_named_in(&self, tokens: &[Token]) -> bool {
         tokens.any_nested(&|token| token.ident().is_some_and(|word| self.words.contains(word)))
     }
-}
 
-/// The generic parameters of a function or an impl, and `impl` for the anonymous ones.
-fn type_parameters(item: &[Token]) -> Vec<Symbol> {
-    let keyword = item.iter().position(|token| token.is_any(&["fn", "impl"]));
-    let open = keyword.map_or(0, |at| at + 1 + usize::from(item.is(at, "fn")));
-    let mut names = match item.is(open, "<") {
-        true => outline::generic_names(&item[open..item.after_angles(open)]),
-        false => Vec::new(),
-    };
-    let is_anonymous = |list: &[Token]| list.any_nested(&|token| token.is("impl"));
-    names.extend(
-        outline::parameters(item)
-            .is_some_and(is_anonymous)
-            .then_some("impl"),
-    );
-    names
-}
-
-/// The guards as one item sees them.
-pub struct Holders<'g> {
-    pub guards: &'g Guards,
-    /// The variables that may hold a guard, and the type parameters that may be one, by spelling.
-    variables: FxHashSet<Symbol>,
-}
-
-impl<'g> Holders<'g> {
-    /// `owner` is the head of the impl that the item is in. With `suspects_generics`, any generic
-    /// argument may be a guard.
-    pub fn of(
-        guards: &'g Guards,
-        item: &[Token],
-        owner: &[Token],
-        suspects_generics: bool,
-    ) -> Self {
-        let mut holders = Self {
-            guards,
-            variables: FxHashSet::default(),
-        };
-        if suspects_generics && guards.has_own {
-            holders
-                .variables
-                .extend([item, owner].into_iter().flat_map(type_parameters));
-        }
-        if holders.may_be_in(owner) {
-            holders.variables.extend(["self", "Self"]);
-        }
-        holders.add_variables(item);
-        holders
-    }
-
-    fn add_variables(&mut self, tokens: &[Token]) {
-        for (at, token) in tokens.iter().enumerate() {
-            let rest = &tokens[at..];
-            let until = |ends: &[&str]| {
-                rest.iter()
-                    .position(|end| end.is_any(ends))
-                    .unwrap_or(rest.len())
+    /// Whether a type that has something to drop, as rustc prints it, may hold a guard.
+    pub fn is_in_type(&self, text: &str) -> bool {
+        let is_guard = |path: &str| {
+            let name = path.rsplit(':').next().unwrap_or(path);
+            let words = if is_standard(path) {
+                &self.standard
+            } else {
+                &self.words
             };
-            let (pattern, whole) = match token.text() {
-                "let" => (until(&["=", ":", ";"]), until(&[";"])),
-                "for" => (until(&["in", ";"]), outline::body_of(rest, 0).unwrap_or(0)),
-                _ if rest.is(1, ":") => (
-                    1,
-                    rest.find_outside_angles(0, |end| end.is_any(&[",", ";", "|"]))
-                        .unwrap_or(rest.len()),
-                ),
-                _ => (0, 0),
-            };
-            if self.may_be_in(&rest[..whole]) {
-                self.add_names(&rest[..pattern]);
-            }
-            token
-                .contents()
-                .iter()
-                .for_each(|inner| self.add_variables(inner));
-        }
-    }
-
-    fn add_names(&mut self, pattern: &[Token]) {
-        for (at, token) in pattern.iter().enumerate() {
-            let is_alone = pattern
-                .get(at + 1)
-                .is_none_or(|next| next.contents().is_none() && !next.is("::"));
-            self.variables.extend(token.ident().filter(|_| is_alone));
-            token
-                .contents()
-                .iter()
-                .for_each(|inner| self.add_names(inner));
-        }
-    }
-
-    pub fn is_variable(&self, token: &Token) -> bool {
-        self.variables.contains(token.text())
-    }
-
-    pub fn may_be_in(&self, tokens: &[Token]) -> bool {
-        self.guards.is_named_in(tokens) || tokens.any_nested(&|token| self.is_variable(token))
-    }
-
-    /// Whether the value of `operand`, which ends in a call, a bracket or a path, may hold a guard.
-    pub fn may_come_from(&self, operand: &[Token]) -> bool {
-        let Some(at) = callee(operand) else {
-            return self.may_be_in(operand);
+            words.contains(name) || OPAQUE.contains(&name)
         };
-        let (name, guards) = (operand[at].text(), self.guards);
-        let is_method = operand.is(at.wrapping_sub(1), ".");
-        let may_pass_on = guards.generic.contains(name)
-            || (!is_method && (at > 0 || !guards.functions.contains(name)))
-            || HANDING_OVER.iter().any(|start| name.starts_with(start));
-        guards.words.contains(name) || (may_pass_on && self.may_be_in(operand))
+        text.contains("...") || paths(text).any(is_guard)
+    }
+
+    pub fn may_consume(&self, method: Symbol) -> bool {
+        CONSUMING.contains(&method)
+    }
+
+    /// Whether a method that [`Self::may_consume`] does take a value of this type.
+    pub fn is_consumed(text: &str) -> bool {
+        let kinds = ["::option::", "::result::", "::iter::", "::IntoIter"];
+        let first = paths(text).next().filter(|path| is_standard(path));
+        first.is_some_and(|path| kinds.iter().any(|kind| path.contains(kind)))
+    }
+
+    /// Whether the value of an expression may be a guard, for all that its names tell.
+    pub fn may_come_from(&self, value: Site<'_>) -> bool {
+        let may_give = |name: &str| self.words.contains(name) || self.generic.contains(name);
+        let may_return = |name: Option<Symbol>| {
+            name.is_none_or(|name| {
+                let is_standard = !self.functions.contains(name)
+                    || HANDING_OVER.iter().any(|start| name.starts_with(start));
+                may_give(name) || (is_standard && !PLAIN.contains(&name))
+            })
+        };
+        match value.shape() {
+            // Whatever else is constant may have to outlive the function, which a probe would undo.
+            _ if value.is_constant() => value.tokens().any_nested(&|token| {
+                may_give(token.text()) || (token.is("Self") && value.shape() != Shape::Path)
+            }),
+            Shape::MethodCall => may_return(value.name()),
+            Shape::Call => may_return(
+                value
+                    .part(0)
+                    .filter(|path| path.shape() == Shape::Path)
+                    .and_then(Site::name),
+            ),
+            Shape::Macro => value.name().is_none_or(|name| {
+                matches!(name, "vec" | "dbg" | "try" | "pin") || !standard::takes_code(name)
+            }),
+            Shape::Binary(_) | Shape::Unary(_) => OPERATORS.iter().copied().any(may_give),
+            Shape::Cast => value.part(1).is_none_or(|own| {
+                !own.tokens().is(0, "*") && !PRIMITIVES.contains(&own.last().text())
+            }),
+            _ => true,
+        }
     }
 }
 
-/// The index of the name of the function or method that `operand` ends in a call of.
-fn callee(operand: &[Token]) -> Option<usize> {
-    let (last, before) = operand.split_last()?;
-    last.inside(Delimiter::Paren)?;
-    let has_generics = |at: usize| {
-        before.is(at + 1, "::")
-            && before.is(at + 2, "<")
-            && before.after_angles(at + 2) == before.len()
-    };
-    (0..before.len())
-        .rev()
-        .find(|&at| before.ident(at).is_some() && (at + 1 == before.len() || has_generics(at)))
+fn paths(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | ':'))
+}
+
+fn is_standard(path: &str) -> bool {
+    ["std::", "core::", "alloc::"]
+        .iter()
+        .any(|root| path.starts_with(root))
 }

@@ -1,42 +1,41 @@
 //! Keeps what compiles in two editions, and runs differently, running as its own edition has it.
 //!
-//! rustc's lints know types, but pass over macros and much else. So each kept item is also read here,
-//! with its macros expanded, and whatever may differ is rewritten. A needless rewrite costs bytes; one
-//! that does not compile is taken back, with a warning.
+//! Each kept item is read with its macros expanded, for every temporary and capture that the two
+//! editions drop at different times. rustc then tells which of them are guards, and those are
+//! rewritten. Where no rewrite compiles, the bundle is refused.
 
+mod closures;
 mod find;
 mod guards;
+mod probe;
 mod receivers;
 mod rewrite;
+mod scopes;
+mod suspects;
 
 use cargo_metadata::diagnostic::Diagnostic;
-use find::Finder;
-use guards::{Guards, Holders};
 pub use receivers::Receivers;
 use rewrite::Rewriter;
+pub use suspects::Suspects;
 
 use super::Trial;
 use super::refusal::in_bundle;
 use crate::bundle::emit::Unit;
-use crate::bundle::graph::Origin;
-use crate::bundle::load::{Hazard, ItemId, ItemKind, Program};
-use crate::bundle::needs::{Linker, Part};
+use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::{LINTS, code};
-use crate::bundle::shake::Selection;
-use crate::bundle::syntax::expressions::{Braces, braces, tail_start};
-use crate::bundle::syntax::macros::standard::is_code;
-use crate::bundle::syntax::{Look, SourceMap, Span, Token};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{Look, SourceMap, Span, visit_sites};
 use crate::support::Edition::{self, E2021, E2024};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Change {
     /// The temporaries of this newer block's value end with it.
     EarlyTail,
-    /// The temporary that ends in this token outlives the older blocks around it.
+    /// The temporary that is known by this token outlives the older blocks around it.
     LateTemporary,
     /// The temporaries of this `let` end before or after the `else`, as its edition has it.
     IfLet,
-    /// This older closure captures the whole of the variable at that place.
+    /// This closure captures the whole of the variable at that place, or as little as it can.
     Capture(Span),
     /// The older call that ends in this token is of a function that has since become unsafe.
     Unsafe,
@@ -62,60 +61,29 @@ struct Edit {
     item: Option<ItemId>,
 }
 
-/// Whether the temporaries inside the bracket at `at` belong to the expression around it.
-fn passes_temporaries(tokens: &[Token], at: usize) -> bool {
-    let called = tokens.macro_call(at.wrapping_sub(2));
-    called.is_none_or(|(name, _)| {
-        matches!(
-            name,
-            "vec" | "matches" | "write" | "writeln" | "format_args"
-        )
-    })
-}
-
 /// Compares the edition of a token with the bundle's.
 #[derive(Clone, Copy)]
-struct Crossing<'c, 'a>(&'c Program<'a>);
+struct Crossing<'c> {
+    sources: &'c SourceMap,
+    bundle: Edition,
+}
 
-impl Crossing<'_, '_> {
-    fn bundle(self) -> Edition {
-        self.0.edition
+impl<'c> Crossing<'c> {
+    fn of(program: &'c Program<'_>) -> Self {
+        Self {
+            sources: program.sources.map(),
+            bundle: program.edition,
+        }
     }
 
     /// Whether the change that `since` made lies between the two.
     fn crosses(self, span: Span, since: Edition) -> bool {
-        let own = self.0.sources.edition(span);
-        own.is_some_and(|own| (own < since) != (self.bundle() < since))
+        let own = self.sources.edition(span);
+        own.is_some_and(|own| (own < since) != (self.bundle < since))
     }
 
     fn is_newer(self, span: Span) -> bool {
-        self.0.sources.edition(span) > Some(self.bundle())
-    }
-
-    fn is_local(self, span: Span) -> bool {
-        let file = self.0.sources.file(span);
-        file.is_some_and(|file| self.0.graph[file.krate].origin == Origin::Local)
-    }
-
-    /// Whether a macro has put the token into `item` where its own crate's lints cannot see that.
-    fn is_away_from_home(self, span: Span, item: ItemId) -> bool {
-        let home = self.0.sources.file(span).map(|file| file.krate);
-        span.made.is_some() || (span.context != 0 && home != Some(self.0[item].place.krate))
-    }
-
-    fn warning(self, span: Span, lint: &str) -> Option<String> {
-        let lint = LINTS.iter().find(|own| own.name == lint)?;
-        lint.warning(self.0.sources.edition(span)?, self.bundle())
-    }
-
-    /// Whether `hazard` is one that `lint` found on the token's line, and had no fix for.
-    fn is_hazard_at(self, (line, message): &Hazard, span: Span, lint: &str) -> bool {
-        line.contains(&span.position) && self.warning(span, lint).as_ref() == Some(message)
-    }
-
-    fn is_linted(self, span: Span, lint: &str) -> bool {
-        let mut hazards = self.0.sources.hazards.iter();
-        hazards.any(|hazard| self.is_hazard_at(hazard, span, lint))
+        self.sources.edition(span) > Some(self.bundle)
     }
 }
 
@@ -129,9 +97,9 @@ pub fn are_mixed(program: &Program<'_>) -> bool {
 #[derive(Debug, Default)]
 pub struct Editions {
     edits: Vec<Edit>,
-    /// Those that did not compile.
+    /// Those that cannot be made.
     failed: Vec<Edit>,
-    /// Places that a value is moved out of, so that nothing is left to drop.
+    /// The copies of temporaries that are moved, so that nothing is left to drop.
     moved: Vec<Span>,
     pub receivers: Receivers,
     /// The editions of the files and of the bundle.
@@ -139,103 +107,62 @@ pub struct Editions {
 }
 
 impl Editions {
-    /// The edits that `selection` needs, and the tokens that have to be in plain code for them.
-    pub fn of(
-        program: &mut Program<'_>,
-        linker: &mut Linker,
-        selection: &Selection,
-    ) -> (Self, Vec<Span>) {
-        let (mut editions, mut involved) = (Self::default(), Vec::new());
-        if !are_mixed(program) {
-            return (editions, involved);
-        }
-        let mut kept: Vec<_> = selection.items.keys().copied().collect();
-        kept.retain(|&item| matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque));
-        kept.sort_unstable();
-        let expanded = |item| {
-            let linked = linker.link(program, item, Part::Whole);
-            (item, linked.calls.expanded(&linked.tokens))
-        };
-        let items: Vec<_> = kept.into_iter().map(expanded).collect();
-        let guards = Guards::of(items.iter().map(|(_, tokens)| &tokens[..]));
-        for (item, tokens) in &items {
-            let owner = program[*item]
-                .parent
-                .map_or(&[][..], |parent| &program[parent].tokens);
-            let mut finder = Finder {
-                crossing: Crossing(program),
-                holders: Holders::of(
-                    &guards,
-                    tokens,
-                    owner,
-                    program.graph[program[*item].place.krate].origin == Origin::Local,
-                ),
-                item: *item,
-                has_guards: guards.is_named_in(tokens) || guards.is_named_in(owner),
-                edits: Vec::new(),
-                involved: Vec::new(),
-                iterators: Vec::new(),
-            };
-            finder.read(tokens, None);
-            finder
-                .edits
-                .into_iter()
-                .for_each(|edit| _ = editions.add(edit));
-            editions.receivers.suspect(finder.iterators);
-            involved.extend(finder.involved);
-        }
-        involved.extend(editions.edits.iter().map(|edit| edit.key));
-        editions.editions = Some((program.sources.map().clone(), program.edition));
-        (editions, involved)
-    }
-
     /// Whether only a compiler can tell if the edits are enough, and if they compile.
     pub fn need_trial(&self) -> bool {
         !self.edits.is_empty() || self.receivers.has_suspects()
     }
 
+    fn crossing(&self) -> Option<Crossing<'_>> {
+        let (sources, bundle) = self.editions.as_ref()?;
+        Some(Crossing {
+            sources,
+            bundle: *bundle,
+        })
+    }
+
     /// Returns whether the edit is new.
     fn add(&mut self, edit: Edit) -> bool {
         let is_same = |other: &Edit| (other.key, other.change) == (edit.key, edit.change);
-        let is_new =
-            !self.edits.iter().chain(&self.failed).any(is_same) && !self.moved.contains(&edit.key);
-        self.edits.extend(is_new.then_some(edit));
+        let is_new = !self.edits.iter().chain(&self.failed).any(is_same);
+        // No closure can be told to capture less.
+        let is_impossible = matches!(edit.change, Change::Capture(_))
+            && self
+                .crossing()
+                .is_some_and(|crossing| crossing.is_newer(edit.key));
+        let list = if is_impossible {
+            &mut self.failed
+        } else {
+            &mut self.edits
+        };
+        list.extend(is_new.then_some(edit));
         is_new
     }
 
     pub fn apply(&self, unit: &mut Unit) {
         self.receivers.apply(unit);
-        if let Some((sources, bundle)) = self.editions.as_ref().filter(|_| !self.edits.is_empty()) {
-            unit.rewrite(|tokens| {
-                let mut rewriter = Rewriter {
-                    edits: &self.edits,
-                    sources,
-                    bundle: *bundle,
-                    slots: 0,
-                };
-                rewriter.rewritten(tokens)
-            });
+        if let Some(crossing) = self.crossing().filter(|_| !self.edits.is_empty()) {
+            let mut rewriter = Rewriter::new(&self.edits, &self.moved, crossing);
+            unit.rewrite(|tokens| rewriter.rewritten(tokens));
         }
     }
 
-    /// Learns from an error, or from a lint about newer code; returns whether it did.
-    pub fn learn(&mut self, trial: &mut Trial<'_, '_>, message: &Diagnostic) -> Option<bool> {
-        let (bundle, located) = (self.editions.as_ref()?.1, trial.located);
-        let place = in_bundle(message.spans.iter().find(|span| span.is_primary)?)?;
+    /// Learns from an error; returns whether it did.
+    pub fn learn(&mut self, trial: &mut Trial<'_, '_>, error: &Diagnostic) -> Option<bool> {
+        let (crossing, located) = (self.crossing()?, trial.located);
+        let is_new_bundle = crossing.bundle >= E2024;
+        let place = in_bundle(error.spans.iter().find(|span| span.is_primary)?)?;
         let first = located.span_at(place.byte_start as usize);
         let last = located.span_at((place.byte_end as usize).checked_sub(1)?);
-        let is_newer = bundle < E2024 && Crossing(trial.program).crosses(first, E2024);
-        let (place_of_key, change) = match code(message) {
-            "E0507" if first == last && !moves_a_part(message) => {
-                return Some(self.forget_moved(last.as_written()));
+        let (place_of_key, change) = match code(error) {
+            "E0507" if first == last && !moves_a_part(error) => {
+                let is_stored = self.edits.iter().any(|edit| edit.key == last.as_written());
+                let is_new = is_stored && !self.moved.contains(&last);
+                self.moved.push(last);
+                return Some(is_new);
             }
-            "E0133" if bundle >= E2024 && Crossing(trial.program).crosses(last, E2024) => {
-                (last, Change::Unsafe)
-            }
-            "E0716" if bundle >= E2024 => (last, Change::LateTemporary),
-            "E0597" if bundle < E2024 => (located.span_at(late_tail(message)?), Change::EarlyTail),
-            "tail_expr_drop_order" if is_newer => (first, Change::EarlyTail),
-            "if_let_rescope" if is_newer => (first, Change::IfLet),
+            "E0133" if is_new_bundle && crossing.crosses(last, E2024) => (last, Change::Unsafe),
+            "E0716" if is_new_bundle => (last, Change::LateTemporary),
+            "E0597" if !is_new_bundle => (located.span_at(late_tail(error)?), Change::EarlyTail),
             _ => return None,
         };
         if trial.expose(place_of_key) {
@@ -252,14 +179,6 @@ impl Editions {
         }))
     }
 
-    fn forget_moved(&mut self, key: Span) -> bool {
-        let known = self.edits.len();
-        self.edits
-            .retain(|edit| (edit.key, edit.change) != (key, Change::LateTemporary));
-        self.moved.push(key);
-        self.edits.len() < known
-    }
-
     /// Takes back the edits in items that do not compile; returns whether there were any.
     pub fn take_back(&mut self, items: &[Option<ItemId>]) -> bool {
         let known = self.failed.len();
@@ -268,21 +187,24 @@ impl Editions {
     }
 
     /// Where an edit was needed, and could not be made.
-    pub fn warnings(&self, program: &Program<'_>) -> Vec<(Span, String)> {
-        let warning = |edit: &Edit| {
-            Some((
-                edit.key,
-                Crossing(program).warning(edit.key, edit.change.lint())?,
-            ))
+    pub fn refusals(&self) -> Vec<(Span, String)> {
+        let refusal = |edit: &Edit| {
+            let crossing = self.crossing()?;
+            let (own, bundle) = (crossing.sources.edition(edit.key)?, crossing.bundle);
+            let effect = LINTS
+                .iter()
+                .find(|lint| lint.name == edit.change.lint())?
+                .effect?;
+            let remedy = match edit.change {
+                Change::Capture(_) => "move the field into a variable before the closure",
+                _ => "give the value a variable with `let`",
+            };
+            let message = format!(
+                "this code is written for edition {own}, and the bundle's edition, {bundle}, would change {effect}; {remedy}, or bundle with `--edition {own}`"
+            );
+            Some((edit.key, message))
         };
-        self.failed.iter().filter_map(warning).collect()
-    }
-
-    /// Whether the edits have dealt with `hazard`.
-    pub fn mend(&self, program: &Program<'_>, hazard: &Hazard) -> bool {
-        let edits = self.edits.iter().map(|edit| (edit.key, edit.change.lint()));
-        let mut all = edits.chain(self.receivers.settled());
-        all.any(|(span, lint)| Crossing(program).is_hazard_at(hazard, span, lint))
+        self.failed.iter().filter_map(refusal).collect()
     }
 }
 
@@ -303,19 +225,22 @@ fn late_tail(error: &Diagnostic) -> Option<usize> {
 
 /// The innermost block whose value holds the token at `span`.
 fn block_ending_in(unit: &Unit, span: Span) -> Option<Span> {
-    fn search(tokens: &[Token], span: Span) -> Option<Span> {
-        let holds = |tokens: &[Token]| tokens.any_nested(&|token| token.span == span);
-        let at = tokens
-            .iter()
-            .position(|token| token.contents().is_some_and(|inner| holds(inner)))?;
-        let inner = tokens[at].contents()?;
-        search(inner, span).or_else(|| {
-            let is_block = matches!(braces(tokens)[at], Braces::Block | Braces::Body);
-            (is_block && tokens[at].span.position != 0 && holds(&inner[tail_start(inner)?..]))
-                .then_some(tokens[at].span)
-        })
-    }
     let mut found = None;
-    unit.visit(|node| found = found.or_else(|| search(&node.head, span)));
+    unit.visit(|node| {
+        if found.is_some() || !node.head.any_nested(&|token| token.span == span) {
+            return;
+        }
+        visit_sites(&node.head, |site| {
+            if found.is_none() && site.has(span) {
+                let values = site.ancestors().filter(|value| value.is_tail());
+                let mut blocks = values.filter_map(|value| value.parent()?.parent());
+                let block = blocks.find(|block| {
+                    matches!(block.shape(), Shape::Block | Shape::Body)
+                        && block.last().span.position != 0
+                });
+                found = block.map(|block| block.last().span);
+            }
+        });
+    });
     found
 }

@@ -10,9 +10,10 @@ use quote::quote;
 
 use super::Crossing;
 use crate::bundle::emit::{Located, Node, Unit};
+use crate::bundle::load::Program;
 use crate::bundle::refine::repair::Trial;
 use crate::bundle::refine::repair::refusal::origin;
-use crate::bundle::rustc::{LINTS, Verdict, code};
+use crate::bundle::rustc::{Compiler, LINTS, Lint, Verdict, code};
 use crate::bundle::syntax::{Kind, Look, Span, Token, generated};
 use crate::support::Edition;
 
@@ -26,8 +27,10 @@ const BY_VALUE: &str = "into_iter_by_value";
 
 #[derive(Debug, Default)]
 pub struct Receivers {
-    /// Calls in older macros, which no lint will point at.
-    suspects: Vec<Span>,
+    /// The bundle has older calls that no fix has settled.
+    has_older: bool,
+    /// It has newer calls, which rustc lints in the bundle.
+    has_newer: bool,
     calls: Vec<Call>,
     /// A probe of a bundle that compiles has found nothing new.
     is_complete: bool,
@@ -43,18 +46,30 @@ struct Call {
 }
 
 impl Receivers {
-    pub(super) fn suspect(&mut self, calls: Vec<Span>) {
-        self.suspects.extend(calls);
+    pub(super) fn suspect(&mut self, calls: Vec<Span>, program: &Program<'_>) {
+        for call in calls {
+            match Crossing::of(program).is_newer(call) {
+                true => self.has_newer = true,
+                false => self.has_older = true,
+            }
+        }
     }
 
     pub fn has_suspects(&self) -> bool {
-        !self.suspects.is_empty()
+        self.has_older || self.has_newer
     }
 
-    /// The calls that need no warning from these lints.
-    pub(super) fn settled(&self) -> impl Iterator<Item = (Span, &'static str)> {
-        let calls = self.suspects.iter().filter(|_| self.is_complete);
-        calls.flat_map(|&call| RECEIVERS.map(|(lint, ..)| (call, lint)))
+    /// The flags for the lints that tell where the bundle's edition has an `into_iter` differently.
+    pub fn lints(&self, compiler: &Compiler) -> Vec<String> {
+        let is_own = |lint: &&Lint| RECEIVERS.iter().any(|(name, ..)| *name == lint.name);
+        let known = LINTS
+            .iter()
+            .filter(is_own)
+            .filter(|lint| lint.is_known_to(&compiler.toolchain));
+        let wanted = known.filter(|_| self.has_newer);
+        wanted
+            .map(|lint| format!("--force-warn={}", lint.name))
+            .collect()
     }
 
     /// Probes the bundle if `verdict` leaves a doubt; returns whether that taught anything.
@@ -94,7 +109,7 @@ impl Receivers {
                 else {
                     continue;
                 };
-                let differs = Crossing(trial.program).crosses(name, since);
+                let differs = Crossing::of(trial.program).crosses(name, since);
                 has_learned |= differs && trial.expose(name);
                 if self.calls.iter().all(|call| call.name != name) {
                     has_learned |= differs;
@@ -115,8 +130,8 @@ impl Receivers {
 
     /// rustc lints only code that compiles, so any error may come from a newer `into_iter` too.
     fn is_in_doubt(&self, trial: &Trial<'_, '_>, verdict: &Verdict) -> bool {
-        let crossing = Crossing(trial.program);
-        self.has_suspects()
+        let crossing = Crossing::of(trial.program);
+        self.has_older
             || RECEIVERS.iter().any(|&(name, since, _)| {
                 let is_known = (LINTS.iter())
                     .any(|lint| lint.name == name && lint.is_known_to(&trial.compiler.toolchain));

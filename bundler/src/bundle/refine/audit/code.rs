@@ -1,0 +1,99 @@
+//! The kept items as rustc reads them, with their macros expanded.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_of, metas};
+use crate::bundle::refine::Stages;
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::outline::attributes_end;
+use crate::bundle::syntax::{Span, Token, visit_sites};
+
+pub struct Code<'s, 'a> {
+    stages: &'s mut Stages<'a>,
+    selection: &'s Selection,
+    expanded: FxHashMap<ItemId, Rc<[Token]>>,
+    conditions: FxHashMap<ItemId, FxHashMap<u32, Cfg>>,
+}
+
+impl<'s, 'a> Code<'s, 'a> {
+    pub fn new(stages: &'s mut Stages<'a>, selection: &'s Selection) -> Self {
+        Self {
+            stages,
+            selection,
+            expanded: FxHashMap::default(),
+            conditions: FxHashMap::default(),
+        }
+    }
+
+    pub fn program(&self) -> &Program<'a> {
+        &self.stages.program
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = ItemId> + use<'s> {
+        self.selection.items.keys().copied()
+    }
+
+    /// Empty for an item that holds no code, such as an import.
+    pub fn of(&mut self, item: ItemId) -> Rc<[Token]> {
+        let Stages {
+            program, linker, ..
+        } = self.stages;
+        let known = self.expanded.entry(item).or_insert_with(|| {
+            if !matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque) {
+                return Rc::default();
+            }
+            let linked = linker.link(program, item, self.selection.part(item));
+            linked.calls.expanded(&linked.tokens).into()
+        });
+        known.clone()
+    }
+
+    /// The open cfgs under which the token at `span` in `item` is compiled, as far as they are known.
+    pub fn condition(&mut self, item: ItemId, span: Span) -> Cfg {
+        let code = self.of(item);
+        let inner = self
+            .conditions
+            .entry(item)
+            .or_insert_with(|| conditions(&code));
+        let inner = inner.get(&span.position).cloned();
+        Cfg::all(
+            inner
+                .into_iter()
+                .chain([self.program()[item].condition.clone()]),
+        )
+    }
+}
+
+/// The condition under which `code` has a copy of the token at each position.
+fn conditions(code: &[Token]) -> FxHashMap<u32, Cfg> {
+    type Attributed = FxHashMap<*const Token, (usize, Cfg)>;
+    fn add(tokens: &[Token], around: &Cfg, nodes: &Attributed, found: &mut FxHashMap<u32, Cfg>) {
+        let mut open: Vec<(usize, Cfg)> = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            open.retain(|(end, _)| at < *end);
+            let starting = nodes.get(&std::ptr::from_ref(token));
+            open.extend(starting.map(|(length, own)| (at + length, own.clone())));
+            let own = Cfg::all(open.iter().map(|(_, own)| own).chain([around]).cloned());
+            token
+                .contents()
+                .iter()
+                .for_each(|inner| add(inner, &own, nodes, found));
+            let known = found.entry(token.span.position).or_insert(Cfg::FALSE);
+            *known = Cfg::any([known.clone(), own]);
+        }
+    }
+    let mut nodes = Attributed::default();
+    visit_sites(code, |site| {
+        let tokens = site.tokens();
+        let own = condition_of(&metas(&tokens[..attributes_end(tokens, 0)]).collect::<Vec<_>>());
+        if own != Cfg::TRUE {
+            nodes.insert(tokens.as_ptr(), (tokens.len(), own));
+        }
+    });
+    let mut found = FxHashMap::default();
+    add(code, &Cfg::TRUE, &nodes, &mut found);
+    found.remove(&0);
+    found
+}

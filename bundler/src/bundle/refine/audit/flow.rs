@@ -1,0 +1,181 @@
+//! Follows a value to see whether it goes only into a panic's message or to standard error, which
+//! no judge compares. Any way that is not known here counts as shown.
+
+use rustc_hash::FxHashSet;
+
+use super::code::Code;
+use crate::bundle::load::ItemId;
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{
+    Kind, Look, Site, Span, Symbol, Token, format_captures, format_text, visit_sites,
+};
+
+/// Methods of std that do nothing with a place or a text but give a part or a copy of it.
+#[rustfmt::skip]
+const PASSING_METHODS: &[&str] = &[
+    "as_str", "clone", "column", "file", "into", "last", "line", "next", "replace", "rsplit", "split",
+    "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
+];
+
+/// Words by which a program gets at the message of a panic.
+const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
+
+/// Where the value of an expression goes.
+enum Fate {
+    Unseen,
+    Panic,
+    Variable(Symbol),
+    /// To the functions of this name, as the parameter of this number.
+    Argument(Symbol, usize),
+    Shown,
+}
+
+pub struct Flow<'c, 's, 'a> {
+    code: &'c mut Code<'s, 'a>,
+    followed: FxHashSet<(ItemId, Symbol)>,
+}
+
+impl<'c, 's, 'a> Flow<'c, 's, 'a> {
+    pub fn new(code: &'c mut Code<'s, 'a>) -> Self {
+        Self {
+            code,
+            followed: FxHashSet::default(),
+        }
+    }
+
+    /// For the call in `item` whose path has the token at `span`.
+    pub fn may_show(&mut self, item: ItemId, span: Span) -> bool {
+        let mut fates = Vec::new();
+        visit_sites(&self.code.of(item), |site| {
+            if site.has(span) {
+                let call = site.parent().filter(|call| call.shape() == Shape::Call);
+                fates.push(fate(call.filter(|_| site.is_part()).unwrap_or(site)));
+            }
+        });
+        fates.is_empty() || fates.into_iter().any(|fate| self.shows(item, fate))
+    }
+
+    fn shows(&mut self, item: ItemId, fate: Fate) -> bool {
+        match fate {
+            Fate::Unseen => false,
+            Fate::Shown => true,
+            Fate::Panic => self.code.items().any(|item| {
+                let reads = |token: &Token| READING_PANICS.contains(&token.text());
+                self.code.program()[item].tokens.any_nested(&reads)
+            }),
+            Fate::Variable(name) => self.shows_variable(item, name),
+            Fate::Argument(name, number) => {
+                let program = self.code.program();
+                let mut functions: Vec<_> = self.code.items().collect();
+                functions.retain(|&item| program[item].name == name && program[item].is(Form::Fn));
+                functions.is_empty()
+                    || functions.into_iter().any(|function| {
+                        parameter(&self.code.of(function), number)
+                            .is_none_or(|name| self.shows_variable(function, name))
+                    })
+            }
+        }
+    }
+
+    /// Each variable of that name in the item counts.
+    fn shows_variable(&mut self, item: ItemId, name: Symbol) -> bool {
+        if !self.followed.insert((item, name)) {
+            return false;
+        }
+        let is_use = |token: &Token| match token.kind {
+            Kind::Literal(text) => {
+                let captures = format_captures(format_text(text));
+                captures.iter().any(|&(_, captured)| captured == name)
+            }
+            _ => token.ident() == Some(name),
+        };
+        let mut fates = Vec::new();
+        visit_sites(&self.code.of(item), |site| match site.shape() {
+            Shape::Path | Shape::Literal if is_use(site.last()) => fates.push(fate(site)),
+            Shape::Macro | Shape::Item if is_opaque(site) && site.tokens().any_nested(&is_use) => {
+                fates.push(Fate::Shown)
+            }
+            _ => {}
+        });
+        fates.into_iter().any(|fate| self.shows(item, fate))
+    }
+}
+
+/// Whether it is a call or a definition of a macro, whose tokens have no sites.
+fn is_opaque(site: Site<'_>) -> bool {
+    match site.shape() {
+        Shape::Macro => !site.name().is_some_and(standard::takes_code),
+        _ => site.tokens().macro_rules(0).is_some(),
+    }
+}
+
+/// The name of a parameter, if it is plain and the function has a body.
+fn parameter(function: &[Token], number: usize) -> Option<Symbol> {
+    function.last()?.contents()?;
+    let mut list = outline::parameters(function)?;
+    for _ in 0..number {
+        list = &list[list.find_outside_angles(0, |token| token.is(","))? + 1..];
+    }
+    list.ident(0).filter(|_| list.is(1, ":"))
+}
+
+fn fate(value: Site<'_>) -> Fate {
+    let Some(parent) = value.parent() else {
+        return Fate::Shown;
+    };
+    let name = parent.name().unwrap_or_default();
+    let number = || value.siblings().take_while(|&own| own != value).count();
+    match parent.shape() {
+        Shape::Unary("&" | "*") | Shape::Cast | Shape::Parentheses | Shape::Fragment => {
+            fate(parent)
+        }
+        // A named argument of a formatting macro.
+        Shape::Assign
+            if parent
+                .parent()
+                .is_some_and(|call| call.shape() == Shape::Macro) =>
+        {
+            fate(parent)
+        }
+        Shape::Statement if !value.is_tail() => Fate::Unseen,
+        Shape::Statement => match parent.parent() {
+            Some(block) if block.shape() == Shape::Block => fate(block),
+            _ => Fate::Shown,
+        },
+        Shape::Local => match parent.part(0).map(Site::tokens) {
+            Some([only]) => only.ident().map_or(Fate::Unseen, Fate::Variable),
+            _ => Fate::Shown,
+        },
+        Shape::MethodCall if value.is_part() && PASSING_METHODS.contains(&name) => fate(parent),
+        Shape::MethodCall if !value.is_part() => match name {
+            "expect" | "expect_err" => Fate::Panic,
+            _ => Fate::Argument(name, 1 + number()),
+        },
+        Shape::Call if !value.is_part() => {
+            let function = parent.part(0).filter(|path| path.shape() == Shape::Path);
+            (function.and_then(Site::name))
+                .map_or(Fate::Shown, |name| Fate::Argument(name, number()))
+        }
+        Shape::Macro => match name {
+            "concat" | "dbg" | "format" | "format_args" => fate(parent),
+            "eprint" | "eprintln" => Fate::Unseen,
+            "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => Fate::Unseen,
+            "print" | "println" | "write" | "writeln" => Fate::Shown,
+            _ if standard::format_string(name).is_some_and(|at| at <= number()) => Fate::Panic,
+            _ => Fate::Shown,
+        },
+        _ => Fate::Shown,
+    }
+}
+
+fn is_stderr(stream: Site<'_>) -> bool {
+    let inner = stream.part(0);
+    match stream.shape() {
+        Shape::Call => inner.and_then(Site::name) == Some("stderr"),
+        Shape::MethodCall => stream.name() == Some("lock") && inner.is_some_and(is_stderr),
+        Shape::Unary("&") => inner.is_some_and(is_stderr),
+        _ => false,
+    }
+}

@@ -1,0 +1,223 @@
+//! The code that may need an edit, until rustc has told its types.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::find::{Finder, Subject, Suspect};
+use super::guards::Guards;
+use super::probe::{Answer, Probe, Types};
+use super::{Editions, are_mixed};
+use crate::bundle::emit::{Unit, emit};
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
+use crate::bundle::needs::{Exposed, Linker, Part};
+use crate::bundle::rustc::Compiler;
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::{CrateId, Look, Span, Token};
+
+#[derive(Debug, Default)]
+pub struct Suspects {
+    /// Of the tokens that each involves, only those are listed that a macro call hides.
+    open: Vec<Suspect>,
+    guards: Guards,
+    /// The bundle with those calls expanded, if there are any. Most turn out harmless, and stay calls.
+    expanded: Option<Unit>,
+}
+
+impl Suspects {
+    /// Also sets up `editions`, and adds to `exposed` what has to be in plain code in any case.
+    pub fn of(
+        (program, linker): (&mut Program<'_>, &mut Linker),
+        binary: CrateId,
+        selection: &Selection,
+        editions: &mut Editions,
+        exposed: &mut Exposed,
+    ) -> Result<Self> {
+        if !are_mixed(program) {
+            return Ok(Self::default());
+        }
+        let mut kept: Vec<_> = selection.items.keys().copied().collect();
+        kept.sort_unstable();
+        let renamings = kept.iter().filter_map(|&item| {
+            let import = program[item].import()?;
+            let (original, alias) = (import.path.segments.last()?, import.name?);
+            Some([
+                original.clone(),
+                Token::keyword("as"),
+                Token::ident_named(alias),
+            ])
+        });
+        let renamings: Vec<_> = renamings.flatten().collect();
+        kept.retain(|&item| matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque));
+        let read = |item| {
+            let linked = linker.link(program, item, Part::Whole);
+            (item, linked.calls.expanded(&linked.tokens), linked)
+        };
+        let items: Vec<_> = kept.into_iter().map(read).collect();
+        let owner = |item: ItemId| {
+            program[item]
+                .parent
+                .map_or(&[][..], |own| &program[own].tokens)
+        };
+        let owned = items
+            .iter()
+            .map(|(item, tokens, _)| (&tokens[..], owner(*item)));
+        let guards = Guards::of(owned.chain([(&renamings[..], &[][..])]));
+
+        let mut open = Vec::new();
+        for (item, tokens, linked) in &items {
+            let mut finder = Finder {
+                program,
+                guards: &guards,
+                item: *item,
+                has_open_cfg: program[*item].condition != Cfg::TRUE
+                    || tokens.any_nested(&|token| is_cfg(token)),
+                suspects: Vec::new(),
+                chains: Vec::new(),
+                iterators: Vec::new(),
+            };
+            finder.read(tokens);
+            editions.receivers.suspect(finder.iterators, program);
+            if finder.suspects.is_empty() && finder.chains.is_empty() {
+                continue;
+            }
+            let mut plain = FxHashSet::default();
+            if !calls_around(program, *item).any(|call| selection.calls.contains(&call)) {
+                add_plain(&linked.tokens, &mut plain);
+            }
+            let is_hidden = |span: &Span| span.position != 0 && !plain.contains(span);
+            exposed.extend(
+                finder
+                    .chains
+                    .into_iter()
+                    .filter(is_hidden)
+                    .map(|span| span.position),
+            );
+            finder
+                .suspects
+                .iter_mut()
+                .for_each(|suspect| suspect.involved.retain(is_hidden));
+            open.extend(finder.suspects);
+        }
+        editions.editions = Some((program.sources.map().clone(), program.edition));
+
+        let mut hidden = open
+            .iter()
+            .filter(|suspect| !suspect.involved.is_empty())
+            .peekable();
+        let mut expanded = None;
+        if hidden.peek().is_some() {
+            let (mut places, mut selection) = (exposed.clone(), selection.clone());
+            for suspect in hidden {
+                places.extend(suspect.involved.iter().map(|span| span.position));
+                calls_around(program, suspect.item)
+                    .for_each(|call| _ = selection.calls.remove(&call));
+            }
+            let mut linker = Linker::default();
+            linker.expose(&places);
+            expanded = Some(emit(program, &mut linker, binary, &selection)?);
+        }
+        Ok(Self {
+            open,
+            guards,
+            expanded,
+        })
+    }
+
+    pub fn are_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Takes out the suspects that are guards, and forgets those that are not. `repaired` makes the
+    /// repairs so far. If the bundle `compiles` with them and the probe does not, the suspects that
+    /// may be the cause count as guards; else they all stay open.
+    pub fn settle(
+        &mut self,
+        compiler: &Compiler,
+        unit: &Unit,
+        repaired: &dyn Fn(&Unit) -> Unit,
+        compiles: bool,
+    ) -> Result<Guilty> {
+        let mut guilty = Vec::new();
+        while self.are_open() {
+            let subjects = self
+                .open
+                .iter()
+                .flat_map(|own| own.rivals.iter().chain([&own.subject]));
+            let probe = Probe::new(subjects.copied());
+            let marked = repaired(&probe.marked(self.expanded.as_ref().unwrap_or(unit)));
+            match probe.ask(compiler, &marked)? {
+                Answer::Types(types) => {
+                    let open = std::mem::take(&mut self.open).into_iter();
+                    guilty.extend(open.filter(|suspect| self.shows(suspect, &types)));
+                }
+                Answer::Failed(_) if !compiles => break,
+                Answer::Failed(items) => {
+                    let is_known = self
+                        .open
+                        .iter()
+                        .any(|suspect| items.contains(&suspect.item));
+                    guilty.extend(
+                        self.open
+                            .extract_if(.., |own| !is_known || items.contains(&own.item)),
+                    );
+                }
+            }
+        }
+        Ok(Guilty(guilty))
+    }
+
+    fn shows(&self, suspect: &Suspect, types: &Types) -> bool {
+        let is_guard = |subject: Subject, may_be_consumed: bool| {
+            let mut all = types.of(subject).iter();
+            all.any(|own| {
+                self.guards.is_in_type(own) && !(may_be_consumed && Guards::is_consumed(own))
+            })
+        };
+        let mut rivals = suspect.rivals.iter();
+        suspect.is_presumed
+            || (is_guard(suspect.subject, suspect.may_be_consumed)
+                && (suspect.rivals.is_empty() || rivals.any(|&rival| is_guard(rival, false)))
+                && suspect
+                    .if_linted
+                    .is_none_or(|closure| types.linted.contains(&closure)))
+    }
+}
+
+/// The suspects whose edits are needed.
+pub struct Guilty(Vec<Suspect>);
+
+impl Guilty {
+    /// Adds the edits, and the places that they need in plain code. Returns whether any is new.
+    pub fn amend(self, editions: &mut Editions, exposed: &mut Exposed) -> bool {
+        let mut is_new = false;
+        for suspect in self.0 {
+            exposed.extend(suspect.involved.iter().map(|span| span.position));
+            suspect
+                .edits
+                .into_iter()
+                .for_each(|edit| is_new |= editions.add(edit));
+        }
+        is_new
+    }
+}
+
+fn is_cfg(token: &Token) -> bool {
+    token
+        .contents()
+        .is_some_and(|meta| meta.ident(0) == Some("cfg") && !meta.is(1, "!"))
+}
+
+fn calls_around<'p>(program: &'p Program<'_>, item: ItemId) -> impl Iterator<Item = ItemId> + 'p {
+    std::iter::successors(program[item].origin, |&call| program[call].origin)
+}
+
+/// Adds the places of the tokens that stand in no macro's input or rules.
+fn add_plain(tokens: &[Token], places: &mut FxHashSet<Span>) {
+    for (at, token) in tokens.iter().enumerate() {
+        places.insert(token.span);
+        if let Some(inner) = token.contents().filter(|_| is_code(tokens, at)) {
+            add_plain(inner, places);
+        }
+    }
+}

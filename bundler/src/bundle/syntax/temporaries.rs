@@ -1,0 +1,126 @@
+//! Which expressions leave a temporary, and which of those a `let` keeps alive.
+
+use super::sites::Site;
+use super::tree::Shape;
+use super::{Delimiter, Gap, Kind, Look, Span, Token};
+
+pub const COMPARISONS: &[&str] = &["==", "!=", "<", ">", "<=", ">="];
+
+/// The macros of std that borrow their arguments, and end no temporary.
+pub const BORROWING_MACROS: &[&str] = &[
+    "assert_eq",
+    "assert_ne",
+    "format_args",
+    "matches",
+    "write",
+    "writeln",
+];
+
+/// `(*slot.insert(value))`, which puts a temporary into an `Option` that lives longer. It has `span`
+/// at both ends, so that an error about it leads back there.
+pub fn stored_in(slot: &Token, mut value: Vec<Token>, span: Span) -> Token {
+    let gap = std::mem::replace(&mut value[0].gap, Gap::None);
+    let placed = |token: Token| Token { span, ..token };
+    let stored = [
+        placed(Token::punct("*")),
+        slot.clone().after(Gap::None),
+        Token::punct("."),
+        Token::ident_named("insert").after(Gap::None),
+        placed(Token::delimited(Delimiter::Paren, value)),
+    ];
+    placed(Token::delimited(Delimiter::Paren, stored)).after(gap)
+}
+
+fn is_capitalised(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+impl Site<'_> {
+    /// Itself with the parentheses around it.
+    pub fn ungrouped(self) -> Self {
+        let mut around = self.ancestors().skip_while(|site| site.is_grouped());
+        around.next().unwrap_or(self)
+    }
+
+    /// Whether it makes a value that may be used where it is, and not moved away. A method's receiver
+    /// counts, and so does a path with a capital, which may also be a static.
+    pub fn is_temporary(self) -> bool {
+        let is_value = match self.shape() {
+            Shape::Path => self.name().is_some_and(is_capitalised),
+            Shape::Parentheses => {
+                let inside = self.inside();
+                let first = inside.roots().next().map(|first| first.range().end);
+                first != self.last().contents().map(|inner| inner.len())
+            }
+            Shape::Unary(operator) => matches!(operator, "-" | "!"),
+            Shape::Field | Shape::Index | Shape::Literal | Shape::Fragment => false,
+            Shape::Pattern | Shape::Type | Shape::Body | Shape::Arm | Shape::Statement => false,
+            _ => true,
+        };
+        let whole = self.ungrouped();
+        is_value
+            && whole.parent().is_some_and(|parent| match parent.shape() {
+                Shape::Unary("&" | "*") | Shape::Field | Shape::Let => true,
+                Shape::Index | Shape::MethodCall | Shape::Match => whole.is_part(),
+                Shape::Call => whole.is_part() && self.shape() != Shape::Path,
+                Shape::Binary(operator) => COMPARISONS.contains(&operator),
+                Shape::Struct => whole.follows(".."),
+                Shape::Macro => {
+                    self.shape() != Shape::Assign
+                        && parent
+                            .name()
+                            .is_some_and(|name| BORROWING_MACROS.contains(&name))
+                }
+                _ => false,
+            })
+    }
+
+    /// For a temporary, the `let` or the constant that keeps it alive, as in `let a = (&b(), 1);`.
+    pub fn extended_by(self) -> Option<Self> {
+        let (mut inner, mut is_borrowed) = (self, false);
+        for outer in self.ancestors().skip(1) {
+            let passes = match outer.shape() {
+                Shape::Local | Shape::Item => {
+                    return (is_borrowed && inner.shape() != Shape::Body).then_some(outer);
+                }
+                Shape::Unary("&") => true,
+                _ if inner.is_grouped() => true,
+                Shape::Field | Shape::Index | Shape::Unary("*") => !is_borrowed && inner.is_part(),
+                _ if !is_borrowed => false,
+                Shape::Cast | Shape::Parentheses | Shape::Array | Shape::Struct => true,
+                Shape::Block | Shape::Body | Shape::Arm => true,
+                Shape::Statement => inner.is_tail(),
+                Shape::If | Shape::Match => outer.part(0) != Some(inner),
+                Shape::Call => {
+                    !inner.is_part() && outer.part(0)?.name().is_some_and(is_capitalised)
+                }
+                _ => false,
+            };
+            if !passes {
+                return None;
+            }
+            is_borrowed |= outer.shape() == Shape::Unary("&");
+            inner = outer;
+        }
+        None
+    }
+
+    /// Whether it names no variable and no function, so that rustc may make a constant of it.
+    pub fn is_constant(self) -> bool {
+        fn is_constant(tokens: &[Token]) -> bool {
+            tokens
+                .iter()
+                .enumerate()
+                .all(|(at, token)| match &token.kind {
+                    Kind::Group(_, inner) => is_constant(inner),
+                    Kind::Ident(name) => {
+                        is_capitalised(name)
+                            || tokens.is_any(at + 1, &["::", ":"])
+                            || super::PRIMITIVES.contains(name)
+                    }
+                    _ => !token.is("self"),
+                })
+        }
+        is_constant(self.tokens())
+    }
+}
