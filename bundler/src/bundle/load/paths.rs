@@ -2,7 +2,8 @@
 
 use super::{Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
 use crate::bundle::graph::Role;
-use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, Symbol, Token};
+use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, PRIMITIVES, Symbol, Token};
 
 /// The crates that every compiler provides.
 pub const STANDARD_CRATES: &[&str] = &["std", "core", "alloc"];
@@ -69,6 +70,18 @@ pub struct Resolution {
     pub owners: Vec<(Def, usize)>,
 }
 
+/// Whether std may give every module this name, as `use Vec as List;` takes for granted.
+fn may_be_in_prelude(name: &str, namespace: Namespace) -> bool {
+    const FUNCTIONS: &[&str] = &["align_of", "align_of_val", "drop", "size_of", "size_of_val"];
+    match namespace {
+        Namespace::Type => name.starts_with(char::is_uppercase) || PRIMITIVES.contains(&name),
+        Namespace::Value => {
+            FUNCTIONS.contains(&name) || matches!(name, "Some" | "None" | "Ok" | "Err")
+        }
+        Namespace::Macro => standard::takes_code(name),
+    }
+}
+
 impl Program<'_> {
     pub fn resolve(&mut self, place: Place, path: &Path, namespace: Namespace) -> Resolution {
         self.walk(place, path, namespace, false)
@@ -87,6 +100,7 @@ impl Program<'_> {
                 found.defs.push(owner);
             }
         }
+        let is_from_prelude = path.segments.len() == 1 && may_be_in_prelude(name, namespace);
         // A glob that cannot be seen into is only a guess, needless if the name is found elsewhere.
         let mut is_found_in = |other| {
             other != namespace
@@ -98,7 +112,7 @@ impl Program<'_> {
                     .is_some()
         };
         if found.defs.is_empty()
-            && let Some(root) = found.unseen_glob
+            && let Some(root) = found.unseen_glob.or(is_from_prelude.then_some("std"))
             && !Namespace::ALL.into_iter().any(&mut is_found_in)
         {
             found.defs.push(Def::External { root, name });

@@ -121,3 +121,24 @@ fn a_cycle_of_files_is_refused() {
 fn text_that_is_not_rust_is_refused_at_its_line() {
     assert_snapshot!(check("fn main() {\n    /* open\n}"), @r"error: cannot load `app`: src/main.rs:2: this comment is never closed");
 }
+
+#[test]
+fn an_import_may_rename_what_the_prelude_has() {
+    let bundle = check(
+        "
+fn main() { lib::f(); }
+//- /lib/lib.rs
+use {Option::{self as State, Some as Running}, Vec as Unused, drop as end, println as say, u8 as Byte};
+pub fn f() -> State<Byte> { say!(); end(1); Running(1) }
+",
+    );
+    for (name, is_kept) in [
+        ("State", true),
+        ("end", true),
+        ("say", true),
+        ("Byte", true),
+        ("Unused", false),
+    ] {
+        assert_eq!(bundle.contains(&format!("as {name}")), is_kept, "{bundle}");
+    }
+}
