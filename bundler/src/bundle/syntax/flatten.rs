@@ -1,8 +1,8 @@
 //! Replaces the invisible brackets around macro fragments by what they mean in plain code.
 
 use super::grammar::{is_block_like, is_complete};
-use super::macros::standard::is_code;
 use super::outline::{attributes_end, macro_name};
+use super::standard::is_code;
 use super::tree::{Contents, Shape, Tree};
 use super::{Delimiter, Fragment, Gap, Kind, Look, Syntax, Token, extent};
 
@@ -24,6 +24,17 @@ pub fn flatten(tokens: &[Token], into_macros: bool) -> Vec<Token> {
                 flat.push(token.with_contents(flatten(inner, into_macros)));
             }
             _ => flat.push(token.clone()),
+        }
+    }
+    // A macro may write `break $label: { .. }`, which needs parentheses once the label is spelled.
+    for at in (1..flat.len()).rev() {
+        if flat.is(at - 1, "break")
+            && matches!(flat[at].kind, Kind::Lifetime(_))
+            && flat.is(at + 1, ":")
+            && let Some(length) = extent(Syntax::Expr, &flat[at..])
+        {
+            let value = Token::delimited(Delimiter::Paren, &flat[at..at + length]);
+            flat.splice(at..at + length, [value]);
         }
     }
     flat

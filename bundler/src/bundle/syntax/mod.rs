@@ -19,6 +19,7 @@ mod plain;
 mod sites;
 mod source;
 mod spacing;
+pub mod standard;
 mod symbol;
 mod temporaries;
 mod token;

@@ -4,9 +4,9 @@ mod budget;
 mod contexts;
 mod fragment;
 mod matcher;
-pub mod standard;
 mod transcribe;
 
+pub use super::standard;
 pub use budget::{Budget, TOO_LARGE};
 pub use contexts::Contexts;
 use matcher::{Attempt, Matcher};

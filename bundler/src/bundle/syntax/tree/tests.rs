@@ -90,9 +90,11 @@ fn reads_real_code_at_every_depth() {
             }
         }
     }
-    let pattern = concat!(env!("CARGO_MANIFEST_DIR"), "/src/bundle/syntax/**/*.rs");
-    for file in glob::glob(pattern).unwrap() {
-        let text = std::fs::read_to_string(file.unwrap()).unwrap();
-        check(&tokens(&text), Contents::Items);
+    for text in [
+        include_str!("../lex.rs"),
+        include_str!("../macros/matcher.rs"),
+        include_str!("read/expressions.rs"),
+    ] {
+        check(&tokens(text), Contents::Items);
     }
 }

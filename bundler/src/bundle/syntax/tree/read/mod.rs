@@ -11,7 +11,7 @@ use syn::{Expr, Pat, Stmt};
 
 use super::{Contents, Entry, Shape, Tree};
 use crate::bundle::syntax::grammar::Skeleton;
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{Delimiter, Fragment, Kind, Look, Token, outline};
 
 pub fn read(tokens: &[Token], contents: Contents) -> Option<Tree<'_>> {
