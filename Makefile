@@ -1,9 +1,8 @@
 CARGO ?= cargo
 SOLO = $(CARGO) run --quiet --package cargo-solo --
 
-# The problems whose settings name a generator.
-STRESSED = $(patsubst tests/fixtures/%/problem.toml,%,\
-	$(shell grep -l '^generator *=' tests/fixtures/*/problem.toml))
+# Every problem declares its bounds, or has a generator.
+STRESSED = $(notdir $(basename $(wildcard engine/src/bin/*.rs)))
 STRESS_FLAGS ?= --count 300
 
 .PHONY: submissions test test-crates stress bench starter

@@ -10,10 +10,9 @@ use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
-  cargo solo stress a --generator gen --reference brute     both are binaries or examples
-  cargo solo stress a --generator 'python3 gen.py' --checker check --duration 30s
-  cargo solo stress a                                       with a_generator and a_reference
-  cargo solo stress a --seed 7                              with the tools of its problem.toml";
+  cargo solo stress a                       inputs from the bounds in its `input!`
+  cargo solo stress a --reference brute     wrong answers too; a_reference needs no flag
+  cargo solo stress a --generator 'python3 gen.py' --checker check --duration 30s";
 
 /// Judge generated inputs until one fails, and save that one as a fixture
 #[derive(Debug, clap::Args)]
@@ -21,10 +20,10 @@ Examples:
 pub struct Args {
     /// The binary to judge
     name: Option<String>,
-    /// Prints an input when called as `CMD SEED SIZE` [default: NAME_generator]
+    /// Prints an input when called as `CMD SEED SIZE` [default: NAME_generator, else the bounds in `input!`]
     #[arg(long, value_name = "CMD")]
     generator: Option<Tool>,
-    /// Prints the answer to an input [default: NAME_reference; else none with a checker, else Cargo's build]
+    /// Prints the answer to an input [default: NAME_reference]
     #[arg(long, value_name = "CMD")]
     reference: Option<Tool>,
     /// The first seed; each case takes the next [default: a random one]
@@ -36,7 +35,7 @@ pub struct Args {
     /// Stop after this long
     #[arg(long, value_name = "TIME")]
     duration: Option<TimeSpan>,
-    /// The size grows from 1 to this [default: 100]
+    /// The size grows from 1 to this [default: 100, and also the largest that the bounds allow]
     #[arg(long, value_name = "N")]
     max_size: Option<u64>,
     #[command(flatten)]

@@ -2,7 +2,6 @@
 
 pub mod by_hand;
 mod captured;
-#[allow(dead_code)]
 pub mod checked;
 mod compare;
 pub mod fixtures;

@@ -13,7 +13,9 @@ use super::values::{
     Comments, Compare, Exports, FileName, Goal, Licenses, MemoryCounts, Protocol, Tolerance, Tool,
     Variables,
 };
-use crate::support::{ByteSize, Edition, MemorySize, Stack, TimeLimit, TimeSpan, files, keys};
+use crate::support::{
+    ByteSize, Edition, MemorySize, SearchTime, Stack, TimeLimit, TimeSpan, files, keys,
+};
 
 /// Declares each setting once, for the struct, its keys, reading and layering.
 macro_rules! settings {
@@ -90,6 +92,8 @@ settings! {
     "score" => score: Goal,
     /// `false` is for a solution that overflows on purpose.
     "checked" => checked: bool,
+    /// How long `submit` looks for a failing input.
+    "search" => search: SearchTime,
     "generator" => generator: Tool,
     "reference" => reference: Tool,
     "seed" => seed: u64,

@@ -120,8 +120,8 @@ pub enum Event<'a> {
     /// The end of a `test` of many problems.
     Finished(&'a Results),
 
-    Stressing(&'a Problem, &'a Plan),
-    /// Another generated input has passed.
+    Stressing(&'a Problem, &'a Plan, &'a Tried),
+    /// Another generated input has passed, or one is being looked into.
     Passed(&'a Tried),
     NoCounterexample(&'a Problem, &'a Plan, &'a Tried),
     Counterexample(&'a Problem, &'a Counterexample<'a>),

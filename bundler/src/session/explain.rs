@@ -29,6 +29,41 @@ impl<'a> Explainer<'a> {
         })
     }
 
+    /// Takes the verdict from a case that `stress` once found, if the declarations now rule it out.
+    pub fn excuse(
+        &mut self,
+        session: &mut Session<'_>,
+        rules: &Rules,
+        case: &Case,
+        report: &mut Report,
+    ) {
+        if !case.is_found() || !report.is_failure() {
+            return;
+        }
+        self.prepare(session, rules, case);
+        let refusal = |(harness, checked): &(_, Checked)| checked.refusal(harness, case).ok()?;
+        if let Some(halt) = self.build.as_ref().and_then(refusal) {
+            *report = Report {
+                usage: report.usage,
+                reason: format!("ruled out by {halt}"),
+                ..Report::default()
+            };
+        }
+    }
+
+    fn prepare(&mut self, session: &mut Session<'_>, rules: &Rules, case: &Case) {
+        session.tell(Event::Explaining(case));
+        if self.build.is_none() && self.left > 0 {
+            let (workspace, problem) = (session.workspace(), self.problem);
+            let built = checked::build(workspace, &problem.binary, problem).and_then(|built| {
+                let harness = Harness::empty(workspace, rules.clone())?;
+                let checked = Checked::install(workspace, &harness, &built)?;
+                Ok((harness, checked))
+            });
+            self.build = built.inspect_err(|_| self.left = 0).ok();
+        }
+    }
+
     /// The verdict stands without it, so where this fails it says nothing.
     pub fn explain(
         &mut self,
@@ -44,18 +79,8 @@ impl<'a> Explainer<'a> {
         if !is_wanted || self.left == 0 {
             return;
         }
-        session.tell(Event::Explaining(case));
-        if self.build.is_none() {
-            let (workspace, problem) = (session.workspace(), self.problem);
-            let built = checked::build(workspace, &problem.binary, problem).and_then(|built| {
-                let harness = Harness::empty(workspace, rules.clone())?;
-                let checked = Checked::install(workspace, &harness, &built)?;
-                Ok((harness, checked))
-            });
-            self.build = built.ok();
-        }
+        self.prepare(session, rules, case);
         let Some((harness, checked)) = &self.build else {
-            self.left = 0;
             return;
         };
         self.left -= 1;

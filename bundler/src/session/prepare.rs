@@ -6,7 +6,7 @@ use super::bundles::Purpose;
 use super::{Event, Session};
 use crate::bundle::Bundle;
 use crate::judge::tools::{self, Command, Located};
-use crate::judge::{Executable, Harness, Profile, Program, Rules};
+use crate::judge::{Executable, Harness, Profile, Program, Rules, checked};
 use crate::problem::{Problem, Protocol, Tool};
 use crate::workspace::Binary;
 
@@ -106,12 +106,24 @@ impl Session<'_> {
         problem: &Problem,
         harness: &Harness,
     ) -> Result<Program> {
+        self.tool_built_by(Self::build, role, tool, problem, harness)
+    }
+
+    /// The same, with `build` for one of the project's binaries or examples.
+    pub(super) fn tool_built_by(
+        &mut self,
+        build: fn(&mut Self, &Binary, &Problem) -> Result<Executable>,
+        role: &str,
+        tool: &Tool,
+        problem: &Problem,
+        harness: &Harness,
+    ) -> Result<Program> {
         let command = Command::locate(tool, self.workspace(), &problem.binary)
             .with_context(|| format!("cannot find the {role} of `{}`", problem.label))?;
         command.paths.iter().for_each(|path| self.watched.add(path));
         let path = match command.program {
             Located::File(path) => path,
-            Located::Binary(binary) => harness.install(role, &self.build(binary, problem)?)?,
+            Located::Binary(binary) => harness.install(role, &build(self, binary, problem)?)?,
             Located::Scripts(folder) => tools::build_by_script(&folder, role, harness)?,
             Located::Sources(sources) => {
                 let workspace = self.workspace();
@@ -140,6 +152,17 @@ impl Session<'_> {
         self.tell(Event::Building(binary));
         let built = Executable::build(self.workspace(), binary, &problem.binary, Profile::Release);
         built.map(|(executable, _warnings)| executable)
+    }
+
+    /// Its checked build.
+    pub(super) fn build_checked(
+        &mut self,
+        binary: &Binary,
+        problem: &Problem,
+    ) -> Result<Executable> {
+        self.watched.add_every_source();
+        self.tell(Event::Building(binary));
+        checked::build(self.workspace(), binary, problem)
     }
 
     /// The solution under `rules`, still without tools: `bundle`, or else Cargo's dev build.

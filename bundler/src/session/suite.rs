@@ -232,7 +232,10 @@ pub(super) fn judge(
     let mut second_opinion = SecondOpinion::default();
     let mut take = |case: &Case, report: Result<Report>| {
         let report = report.and_then(|report| second_opinion.on(session, problem, case, report));
-        let taken = report.and_then(|report| {
+        let taken = report.and_then(|mut report| {
+            if let Some(explainer) = &mut explainer {
+                explainer.excuse(session, rules, case, &mut report);
+            }
             let report = &report;
             tally.add(report);
             let standing = scoring.as_mut().map(|scoring| scoring.add(case, report));

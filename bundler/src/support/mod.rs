@@ -10,4 +10,4 @@ pub mod words;
 
 pub use edition::Edition;
 pub use keys::nearest;
-pub use units::{ByteSize, MemorySize, Stack, TimeLimit, TimeSpan};
+pub use units::{ByteSize, MemorySize, SearchTime, Stack, TimeLimit, TimeSpan};

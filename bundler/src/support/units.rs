@@ -136,6 +136,22 @@ impl fmt::Display for TimeSpan {
     }
 }
 
+/// A [`TimeSpan`], or none: `"off"`, `false` or zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SearchTime(pub Option<Duration>);
+
+impl FromStr for SearchTime {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_zero = humantime::parse_duration(text).is_ok_and(|time| time.is_zero());
+        match is_zero || ["0", "off", "false"].contains(&text) {
+            true => Ok(Self(None)),
+            false => text.parse().map(|TimeSpan(time)| Self(Some(time))),
+        }
+    }
+}
+
 /// The time for one case. Written as a [`TimeSpan`], but a bare `2000` is refused: it is more
 /// likely milliseconds than seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

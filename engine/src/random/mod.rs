@@ -106,7 +106,7 @@ impl Random {
     pub fn interval(&mut self, n: usize) -> (usize, usize) {
         let (first, second) = match self.form(8) {
             0 => (1, n),
-            _ => (1 + self.bits.below(n), 1 + self.bits.below(n)),
+            _ => (self.end(n), self.end(n)),
         };
         let [first, second] = [first, second].map(|end| self.index(Lane::End, 1, n, end));
         (first.min(second), first.max(second))
@@ -179,6 +179,14 @@ impl Random {
 
     fn index(&mut self, lane: Lane, least: usize, most: usize, proposal: usize) -> usize {
         self.choose(lane, least as i128, most as i128, proposal as i128) as usize
+    }
+
+    /// A proposal from 1 to `n`, which leans as the values do.
+    fn end(&mut self, n: usize) -> usize {
+        let place = (self.bits.below(n), n.max(1));
+        self.values
+            .propose(&mut self.bits, 1, n as i128, place)
+            .max(1) as usize
     }
 
     fn form(&mut self, count: usize) -> usize {

@@ -5,6 +5,7 @@ mod building;
 mod by_hand;
 mod checkers;
 mod debugging;
+mod drawn;
 mod fixtures;
 mod interactive;
 mod limits;

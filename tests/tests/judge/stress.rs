@@ -121,25 +121,37 @@ fn a_broken_tool_is_named_and_nothing_is_saved() {
 }
 
 #[test]
-fn with_nothing_else_the_bundle_is_held_against_cargos_build() {
+fn with_nothing_else_the_bundle_is_held_against_the_checked_build() {
     let project = faulty();
     project.write(
         "src/main.rs",
-        "fn main() { println!(\"{}\", cfg!(ONLINE_JUDGE)); }",
+        "fn main() { println!(\"{}\", cfg!(solo_checked)); }",
     );
+    project.solo("stress").exits(1);
+    assert_eq!(saved(&project), ["1\n", "true\n"]);
+}
+
+#[test]
+fn with_no_reference_an_overflow_is_a_counterexample() {
+    let project = faulty();
+    project.write("src/main.rs", FAULTY.replace(".min(4)", " * 1_000_000_000"));
+    (project.solo("stress").exits(1))
+        .prints("overflows at src/main.rs:4:")
+        .prints("size 5");
+    project.append("tests/fixtures/app/problem.toml", "\nchecked = false");
     project.solo("stress").exits(0);
-    project.solo("stress --judge codeforces").exits(1);
-    assert_eq!(saved(&project), ["1\n", "false\n"]);
 }
 
 #[test]
 fn flying_chess_without_the_kick_fails_on_a_small_board() {
     let project = Project::new("");
-    let parts = ["src", "examples"].map(|part| workspace_root().join("engine").join(part));
+    let parts =
+        ["src", "examples", "macros"].map(|part| workspace_root().join("engine").join(part));
     Run::of(Command::new("cp").arg("-R").args(parts).arg(project.root())).exits(0);
     project.write(
         "Cargo.toml",
-        project.read("Cargo.toml").replace("app", "engine") + "[profile.release]\nopt-level = 0\n",
+        project.read("Cargo.toml").replace("app", "engine")
+            + "[dependencies]\nengine-macros.path = 'macros'\n[profile.release]\nopt-level = 0\n",
     );
     let (solver, kick) = (
         project.read("src/flying_chess.rs"),

@@ -4,6 +4,7 @@
 //! program to start them with, so that the same fixtures serve other compilers and targets.
 
 mod build;
+mod drawing;
 mod helpers;
 mod outcome;
 mod proconio;

@@ -28,7 +28,14 @@ fn check(check: &Check) -> String {
         Check::DebugPrints => "dbg!".into(),
         Check::InputIsRead => "unread input".into(),
         Check::Compiler(version) => format!("std of rustc {version}"),
-        Check::Search(inputs) => format!("{} generated inputs", grouped(*inputs as u64)),
+        Check::Search(inputs, 0) => counted(*inputs, "generated input"),
+        Check::Search(inputs, answered) => {
+            let (inputs, answered) = (
+                counted(*inputs, "generated input"),
+                grouped(*answered as u64),
+            );
+            format!("{inputs} ({answered} against the reference)")
+        }
     }
 }
 
@@ -41,7 +48,7 @@ fn gap(gap: &Gap) -> String {
         Gap::NoJudge => "the judge's std (no judge is set)".into(),
         Gap::UnknownCompiler => "the judge's std (its rustc is not known)".into(),
         Gap::NoClippy(version) => format!("std of rustc {version} (`rustup component add clippy`)"),
-        Gap::NoBounds => "other inputs (`input!` lacks bounds)".into(),
+        Gap::NoSearch(why) => format!("other inputs ({why})"),
     }
 }
 

@@ -9,6 +9,7 @@ mod report;
 mod reporter;
 pub mod scores;
 pub mod screen;
+mod stress;
 mod suite;
 pub mod summary;
 

@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow};
 use super::details::{Details, FullOutputDir};
 use super::progress::Progress;
 use super::suite::Suite;
-use super::{audit, bundles, handover, report, scores, suite};
+use super::{audit, bundles, handover, report, scores, stress, suite};
 use crate::bundle;
 
 use crate::cli::ui::{self, Verbosity, counted};
@@ -180,29 +180,20 @@ impl Reporter {
             }
             Event::Finished(results) => ui::status("Finished", suite::conclusion(results)),
 
-            Event::Stressing(problem, plan) => {
-                let (label, seed, size) = (&problem.label, plan.seed, plan.max_size);
-                ui::status(
-                    "Stressing",
-                    format!("{label} (from seed {seed}, sizes up to {size})"),
-                );
+            Event::Stressing(problem, plan, tried) => {
+                ui::status("Stressing", stress::start(&problem.label, plan, tried))
             }
             Event::CasesDone { done, of } => self
                 .progress
                 .show(done as f64 / of as f64, format_args!("{done}/{of}")),
             Event::Passed(tried) => {
-                if self.next_draw.is_none_or(|due| Instant::now() >= due) {
+                if tried.is_pursuing || self.next_draw.is_none_or(|due| Instant::now() >= due) {
                     self.next_draw = Some(Instant::now() + REDRAW_INTERVAL);
-                    let (passed, size) = (tried.passed, tried.size);
-                    (self.progress).show(tried.share, format_args!("{passed} passed, size {size}"));
+                    (self.progress).show(tried.share, format_args!("{}", stress::progress(tried)));
                 }
             }
             Event::NoCounterexample(problem, plan, tried) => {
-                let (label, cases) = (&problem.label, counted(tried.passed, "case"));
-                let (seed, largest) = (plan.seed, tried.largest);
-                self.conclude(format!(
-                    "{label}: no counterexample in {cases}, from seed {seed} and of sizes up to {largest}"
-                ))?;
+                self.conclude(stress::passed(&problem.label, plan, tried))?
             }
             Event::Counterexample(problem, found) => self.counterexample(&problem.label, found)?,
             Event::BrokenTool {
@@ -268,7 +259,7 @@ impl Reporter {
         let mut details = Details::new(&FullOutputDir::renewed(found.spill), name);
         details.explain(report, false);
         ui::result(report::line(name, 0, report, None) + &details.text)?;
-        ui::result(format_args!("{label}: failed at seed {seed}, size {size}"))
+        ui::result(stress::failed(label, found.trial, found.is_drawn))
     }
 }
 

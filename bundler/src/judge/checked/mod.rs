@@ -26,7 +26,7 @@ use crate::workspace::{Binary, Workspace};
 pub use inquest::Explanation;
 pub use stderr::debug_print;
 pub(super) use stderr::panic_of;
-#[allow(unused_imports)]
+pub(super) use trace::{Choice, Extent};
 pub use trace::{Halt, HaltKind, Trace};
 
 /// Its own profile gives it its own folder, so it neither waits for another build nor spoils one.
@@ -70,7 +70,7 @@ pub fn build(workspace: &Workspace, binary: &Binary, problem: &Problem) -> Resul
 
 /// A solution's checked build, installed beside the solution of a [`Harness`].
 pub struct Checked {
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// Where the paths in its traces start.
     root: PathBuf,
     /// Whether it calls the `input!` of an engine that can trace and draw.
@@ -113,6 +113,20 @@ impl Checked {
         pool::in_order(&mut harness.workers(count)?, count, work, consume)
     }
 
+    /// The declaration that the input of `case` breaks, if that shows within the time limit.
+    pub fn refusal(&self, harness: &Harness, case: &Case) -> Result<Option<Halt>> {
+        let worker = &mut harness.workers(1)?.remove(0);
+        let (input, extras) = (worker.fixture(&case.input)?, case.extras());
+        let limits = Limits {
+            cpu: harness.rules.time,
+            ..harness.rules.tool()
+        };
+        Ok(self
+            .run(harness, worker, &input, extras.as_deref(), limits, None)?
+            .trace
+            .halt)
+    }
+
     pub(super) fn read(
         &self,
         harness: &Harness,
@@ -120,7 +134,8 @@ impl Checked {
         input: &CapturedFile,
         extras: Option<&Path>,
     ) -> Result<Reading> {
-        let mut reading = self.run(harness, worker, input, extras, None)?;
+        let limits = harness.rules.tool();
+        let mut reading = self.run(harness, worker, input, extras, limits, None)?;
         if let Some((place, _)) =
             panic_of(&reading.report).filter(|(place, _)| stderr::is_foreign(place))
         {
@@ -129,6 +144,7 @@ impl Checked {
                 worker,
                 input,
                 extras,
+                limits,
                 "RUST_BACKTRACE=full".parse().ok(),
             )?;
             let backtrace = traced
@@ -154,10 +170,11 @@ impl Checked {
         worker: &mut Worker,
         input: &CapturedFile,
         extras: Option<&Path>,
+        limits: Limits,
         variable: Option<Variable>,
     ) -> Result<Reading> {
         worker.clear_working_folder(extras)?;
-        let (limits, trace) = (harness.rules.tool(), worker.file("trace"));
+        let trace = worker.file("trace");
         let mut task = self.task(harness, worker, limits, &trace);
         task.variables.extend(variable);
         worker.lay_out(&mut task, &harness.rules, input.path())?;
@@ -189,6 +206,11 @@ impl Checked {
     pub(super) fn trace(&self, file: &CapturedFile) -> Trace {
         let text = std::fs::read_to_string(file.path()).unwrap_or_default();
         Trace::parse(&text, &self.root)
+    }
+
+    /// Only the last records, which say how the run ended.
+    pub(super) fn trace_end(&self, file: &CapturedFile) -> Trace {
+        Trace::parse(&file.end(), &self.root)
     }
 }
 

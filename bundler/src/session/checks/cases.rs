@@ -16,8 +16,6 @@ use crate::session::Session;
 
 /// No case is begun after this long. A heuristic has many, and each takes its whole limit.
 const PATIENCE: Duration = Duration::from_secs(3);
-/// How the cases start that are not the judge's, and so may lie outside its bounds.
-const HOME_MADE: [&str; 2] = ["stress-", "case-"];
 
 #[derive(Default)]
 struct Findings {
@@ -108,8 +106,8 @@ impl Findings {
             .map(|stderr| stderr.start())
             .unwrap_or_default();
         if let Some(halt) = trace.halt {
-            let is_home_made = HOME_MADE.iter().any(|start| name.starts_with(start));
-            self.objection = (!is_home_made).then_some(Objection::BrokenBound { case: name, halt });
+            self.objection =
+                (!case.is_home_made()).then_some(Objection::BrokenBound { case: name, halt });
         } else if let Some(phrase) = checked::overflow(&report) {
             self.objection = Some(Objection::Overflow { case: name, phrase });
         } else if let Some(place) = checked::debug_print(&stderr) {

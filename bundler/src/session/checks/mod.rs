@@ -2,6 +2,7 @@
 
 mod cases;
 pub mod compiler;
+mod search;
 
 use std::thread;
 
@@ -23,8 +24,8 @@ pub enum Check {
     InputIsRead,
     /// All that it uses of std is in this release.
     Compiler(String),
-    /// So many generated inputs had no crash and broke no limit.
-    Search(usize),
+    /// So many generated inputs had no crash and broke no limit; so many of them had an answer.
+    Search(usize, usize),
 }
 
 /// Why something could not be checked.
@@ -41,7 +42,8 @@ pub enum Gap {
     UnknownCompiler,
     /// With the judge's release.
     NoClippy(String),
-    NoBounds,
+    /// Why no inputs were generated, or no large ones.
+    NoSearch(String),
 }
 
 /// A reason to expect that the judge would not accept the file.
@@ -127,8 +129,9 @@ pub(super) fn audit(
     let mut audit = Audit::default();
     thread::scope(|scope| {
         let compiler = scope.spawn(|| compiler::audit(cache, problem, bundle));
-        match checked() {
-            Ok(built) => audit.add(cases::audit(session, problem, bundle, cases, &built)?),
+        let built = checked();
+        match &built {
+            Ok(built) => audit.add(cases::audit(session, problem, bundle, cases, built)?),
             Err(error) => {
                 let text = format!("{error:#}");
                 audit.add(Gap::NoCheckedBuild(
@@ -137,6 +140,9 @@ pub(super) fn audit(
             }
         }
         audit.add(compiler.join().expect("the audit does not panic")?);
+        if let (Ok(built), []) = (&built, &audit.objections[..]) {
+            audit.add(search::audit(session, problem, bundle, built)?);
+        }
         anyhow::Ok(())
     })?;
     Ok(audit)
