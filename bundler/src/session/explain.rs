@@ -43,11 +43,8 @@ impl<'a> Explainer<'a> {
         self.prepare(session, rules, case);
         let refusal = |(harness, checked): &(_, Checked)| checked.refusal(harness, case).ok()?;
         if let Some(halt) = self.build.as_ref().and_then(refusal) {
-            *report = Report {
-                usage: report.usage,
-                reason: format!("ruled out by {halt}"),
-                ..Report::default()
-            };
+            let usage = std::mem::take(report).usage;
+            (report.usage, report.reason) = (usage, format!("ruled out by {halt}"));
         }
     }
 
