@@ -16,6 +16,10 @@ pub fn use_files(input: &str, output: &str) {
     }
 }
 
+#[cfg_attr(
+    any(solo_owns_stdin, solo_owns_stdout),
+    doc = "It neither reads nor prints."
+)]
 fn redirect(stream: i32, file: File) -> std::io::Result<()> {
     #[cfg(unix)]
     let succeeded = {

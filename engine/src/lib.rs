@@ -10,6 +10,7 @@
 //!
 //! The solvers neither read nor print. Each binary joins one to [`input!`] and [`output!`].
 
+mod buffer;
 #[cfg(solo_checked)]
 #[doc(hidden)]
 pub mod checked;
@@ -25,6 +26,8 @@ pub mod stdin;
 pub mod stdout;
 mod text;
 
+#[cfg(solo_bundled)]
+pub use crate::__output as output;
 #[cfg(solo_checked)]
 pub use checked::{fail, is_stdin_empty};
 pub use engine_macros::{derive_readable, fastout};

@@ -72,7 +72,7 @@ fn check_call(reader: &mut Reader<Chunks>, method: u8, rest: &[u8]) -> usize {
             let text = str::from_utf8(line).unwrap_or_default();
             let read = reader.read_line().unwrap_or_default();
             assert_eq!(read, text.trim_end_matches(['\r', '\x1a']));
-            return start + line.len();
+            return start + line.len() + 1;
         }
         _ => {
             assert_eq!(reader.at_end().unwrap(), token.is_empty());
@@ -87,6 +87,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let [size, plan, text @ ..] = data else {
         return;
     };
+    // A token may start with a byte order mark too, which this model does not follow.
+    if text.windows(3).skip(1).any(|three| three == b"\xef\xbb\xbf") {
+        return;
+    }
     let mut reader = Reader::new(Chunks(text.chunks(usize::from(*size) + 1)));
     let mut rest = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text);
     let (first, stride) = (usize::from(*plan) % METHODS, usize::from(*plan) / METHODS);

@@ -33,29 +33,128 @@ fn main() {
 
 #[allow(warnings)]
 pub mod engine {
+mod buffer {
+use super::text::*;
+
+pub trait Source {
+	fn fill(&mut self, room: &mut [u8]) -> usize;
+}
+
+pub struct Buffer<S> {
+	pub source: S,
+	pub bytes: [u8; CAPACITY + 2 * BLOCK],
+	pub next: usize,
+	filled: usize,
+	pub ends: u64,
+	lines: usize,
+}
+
+impl<S: Source> Buffer<S> {
+	pub const fn new(source: S) -> Self {
+		Buffer {
+			source,
+			bytes: [0; CAPACITY + 2 * BLOCK],
+			next: 0,
+			filled: 0,
+			ends: 0,
+			lines: 0,
+		}
+	}
+	#[inline(always)]
+	fn peek(&mut self) -> Option<(*const u8, usize)> {
+		let input = self.bytes[BLOCK..].as_ptr();
+		if self.ends == 0 {
+			rarely();
+			let mut blanks = unsafe { blank_mask(input.add(self.next)) };
+			if blanks & (blanks << 1 | 1) != 0 {
+				rarely();
+				let spare = blanks.trailing_ones() as usize % BLOCK;
+				(self.next, blanks) = (self.next + spare, blanks >> spare);
+				let pairs = blanks & blanks >> 1;
+				blanks &= pairs ^ pairs.wrapping_sub(1);
+			}
+			self.ends = !blanks & blanks >> 1;
+		}
+		let last = self.ends.trailing_zeros() as usize;
+		(self.ends != 0).then_some((input.wrapping_add(self.next), last))
+	}
+	fn pass(&mut self, last: usize) {
+		(self.next, self.ends) = (self.next + last + 2, self.ends >> 2 >> last);
+	}
+	#[inline(always)]
+	pub fn quick_integer<T: Integer>(&mut self, least: T, most: T) -> Option<T> {
+		let (start, last) = self.peek()?;
+		let minus = (T::SIGNED && unsafe { *start } == b'-') as usize;
+		let digits = unsafe { parse_digits(start.add(minus), last + 1 - minus) }?;
+		let sign = -(minus as i64);
+		let value = T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()?;
+		(least <= value && value <= most).then(|| self.pass(last))?;
+		Some(value)
+	}
+	pub fn take_token(&mut self) -> std::ops::Range<usize> {
+		let mut length = 0;
+		while let Some(&byte) = self.unread(length).get(length) {
+			match (is_blank(byte), length) {
+				(true, 0) => self.next += 1,
+				(true, _) => break,
+				(_, 2) if self.unread(0)[..3] == *BOM => {
+					(self.next, length) = (self.next + 3, 0);
+				}
+				_ => length += 1,
+			}
+		}
+		let start = BLOCK + self.next;
+		self.next = self.filled.min(self.next + length + 1);
+		start..start + length
+	}
+	pub fn unread(&mut self, seen: usize) -> &[u8] {
+		self.ends = 0;
+		if self.next + seen == self.filled {
+			self.lines += count_lines(&self.bytes[..self.next]);
+			self.bytes.copy_within(self.next..BLOCK + self.filled, 0);
+			let room = &mut self.bytes[BLOCK + seen..BLOCK + CAPACITY];
+			(self.next, self.filled) = (0, seen + self.source.fill(room));
+			self.bytes[BLOCK + self.filled..][..BLOCK].fill(0);
+		}
+		&self.bytes[BLOCK + self.next..BLOCK + self.filled]
+	}
+	pub fn mismatch(&self, expected: &str, token: &[u8]) -> String {
+		let end = BLOCK + self.next - token.len().min(1);
+		let line = 1 + self.lines + count_lines(&self.bytes[..end]);
+		let shown = String::from_utf8_lossy(token.get(..48).unwrap_or(token));
+		let found = match token.len() {
+			0 => "the end of input".into(),
+			1..=48 => format!("{shown:?}"),
+			_ => format!("{shown:?}..."),
+		};
+		format!("line {line}: expected {expected}, found {found}")
+	}
+}
+} // mod buffer
+
 #[macro_use]
 mod macros {
 #[macro_export]
 macro_rules! __engine_input {
-    ($($rest:tt)*) => {
-        crate::engine::read_value!(let stdin [] $($rest)*);
-    };
+	($($rest:tt)*) => {
+		crate::engine::read_value!(let stdin [] $($rest)*);
+	};
 }
 
 #[macro_export]
 macro_rules! __engine_read_value {
-    (let $from:tt []) => {};
-    (let $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
-        let $($name)* = crate::engine::read_value!(@ $from $kind);
-        crate::engine::read_value!(let $from [] $($($rest)*)?);
-    };
-    (let $from:tt $name:tt : $($type:ident)::+ in $range:expr_2021 $(, $($rest:tt)*)?) => {
-        crate::engine::read_value!(let $from $name : {$($type)::+ in $range} $(, $($rest)*)?);
-    };
-    (let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
-        crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
-    };
-    (@ stdin {u32 in $range:expr_2021}) => { crate::engine::stdin::read_integer::<u32>(crate::engine::source::Bounds::inclusive($range)) };
+	(let $from:tt []) => {};
+	(let $from:tt [$($name:tt)*] : $kind:tt $(, $($rest:tt)*)?) => {
+		let $($name)* = crate::engine::read_value!(@ $from $kind);
+		crate::engine::read_value!(let $from [] $($($rest)*)?);
+	};
+	(let $from:tt $name:tt : $($type:ident)::+ in $range:expr_2021 $(, $($rest:tt)*)?) => {
+		crate::engine::read_value!(let $from $name : {$($type)::+ in $range} $(, $($rest)*)?);
+	};
+	(let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
+		crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
+	};
+	(@ stdin {u32 in $range:expr_2021}) => { crate::engine::stdin::read_integer::<u32>(crate::engine::source::Bounds::inclusive($range)) };
 }
 } // mod macros
 
@@ -68,30 +167,30 @@ use crate::engine::text::Integer;
 use std::ops::{Range, RangeInclusive, Sub};
 
 pub trait Bounds<T> {
-    fn inclusive(self) -> RangeInclusive<T>;
+	fn inclusive(self) -> RangeInclusive<T>;
 }
 
 impl<T> Bounds<T> for RangeInclusive<T> {
-    #[inline(always)]
-    fn inclusive(self) -> Self {
-        self
-    }
+	#[inline(always)]
+	fn inclusive(self) -> Self {
+		self
+	}
 }
 
 impl<T: Integer + Sub<Output = T> + From<bool>> Bounds<T> for Range<T> {
-    #[inline(always)]
-    fn inclusive(self) -> RangeInclusive<T> {
-        match self.start < self.end {
-            true => self.start..=self.end - true.into(),
-            false => true.into()..=false.into(),
-        }
-    }
+	#[inline(always)]
+	fn inclusive(self) -> RangeInclusive<T> {
+		match self.start < self.end {
+			true => self.start..=self.end - true.into(),
+			false => true.into()..=false.into(),
+		}
+	}
 }
 
 impl Bounds<usize> for usize {
-    fn inclusive(self) -> RangeInclusive<usize> {
-        self..=self
-    }
+	fn inclusive(self) -> RangeInclusive<usize> {
+		self..=self
+	}
 }
 } // mod bounds
 
@@ -99,253 +198,155 @@ pub use bounds::Bounds;
 } // mod source
 
 pub mod stdin {
-use crate::engine::text::*;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard};
-use std::{cell::Cell, fmt::Display, io::Read, ptr::null, str};
+mod tuned {
+use super::*;
+use crate::engine::buffer::*;
+use std::io::*;
 
-thread_local!(static CURSOR: Cell<(*const u8, u64)> = const { Cell::new((null(), 0)) });
+pub struct Ahead;
 
-static POSITION: AtomicUsize = AtomicUsize::new(1);
+impl Source for Ahead {
+	fn fill(&mut self, room: &mut [u8]) -> usize {
+		send_answers();
+		let count = stdin().read(room);
+		count.unwrap_or_else(|error| fail(format!("cannot read the input: {error}")))
+	}
+}
 
-pub static FLUSH: Mutex<fn()> = Mutex::new(|| ());
+pub fn lock() -> &'static mut Buffer<Ahead> {
+	static mut BUFFER: Buffer<Ahead> = Buffer::new(Ahead);
+	unsafe { &mut *std::ptr::addr_of_mut!(BUFFER) }
+}
+
+pub fn keep_cursor(call: impl FnOnce()) {
+	let cursor = (lock().next, lock().ends);
+	call();
+	(lock().next, lock().ends) = cursor;
+}
+} // mod tuned
+
+pub(super) use tuned::*;
+use super::{stdout::send_answers, text::*};
 
 #[inline(always)]
 pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
-    if let Some((start, last, ends)) = peek() {
-        let value = unsafe { parse_integer(start, last + 1) };
-        if let Some(value) = value.filter(|n| range.contains(n)) {
-            advance(start, last, ends);
-            return value;
-        }
-    }
-    let value = read_integer_slowly(*range.start(), *range.end());
-    seek(CURSOR.with(Cell::get));
-    value
-}
-
-pub fn fail(message: impl Display) -> ! {
-    FLUSH.lock().unwrap()();
-    eprintln!("error: {message}");
-    std::process::exit(1)
-}
-
-#[inline(always)]
-fn peek() -> Option<(*const u8, usize, u64)> {
-    let (mut next, mut ends) = CURSOR.with(Cell::get);
-    if POSITION.load(Relaxed) != next as usize {
-        return None;
-    }
-    if ends == 0 {
-        rarely();
-        let mut blanks = unsafe { blank_mask(next) };
-        if blanks & (blanks << 1 | 1) != 0 {
-            rarely();
-            let spare = blanks.trailing_ones() as usize % BLOCK;
-            (next, blanks) = (next.wrapping_add(spare), blanks >> spare);
-            let pairs = blanks & blanks >> 1;
-            blanks &= pairs ^ pairs.wrapping_sub(1);
-        }
-        ends = !blanks & blanks >> 1;
-    }
-    (ends != 0).then(|| (next, ends.trailing_zeros() as usize, ends))
-}
-
-#[inline(always)]
-fn advance(start: *const u8, last: usize, ends: u64) {
-    seek((start.wrapping_add(last + 2), ends >> 2 >> last));
-}
-
-#[inline(always)]
-fn seek(cursor: (*const u8, u64)) {
-    POSITION.store(cursor.0 as usize, Relaxed);
-    CURSOR.with(|cell| cell.set(cursor));
-}
-
-#[inline(always)]
-pub fn keep_cursor(call: impl FnOnce()) {
-    let cursor = CURSOR.with(Cell::get);
-    call();
-    CURSOR.with(|cell| cell.set(cursor));
+	let (least, most) = range.into_inner();
+	if let Some(value) = lock().quick_integer(least, most) {
+		return value;
+	}
+	let value = read_odd_integer(least, most);
+	keep_cursor(|| ());
+	value
 }
 
 #[cold]
-#[inline(never)]
-fn read_integer_slowly<T: Integer>(least: T, most: T) -> T {
-    let parse = |word: &str| word.parse().ok().filter(|n| (least..=most).contains(n));
-    read_slowly(&format_args!("an integer from {least} to {most}"), parse)
+fn read_odd_integer<T: Integer>(least: T, most: T) -> T {
+	match &mut None {
+		__temporary1 => {
+			let input = &mut *lock();
+			let place = input.take_token();
+			let token = &input.bytes[place];
+			match (*__temporary1.insert(std::str::from_utf8(token).map(str::parse))) {
+				Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
+				_ => {
+					fail(
+						input
+							.mismatch(
+								&format!("an integer from {least} to {most}"),
+								token,
+							),
+					)
+				}
+			}
+		}
+	}
 }
 
-#[cold]
-fn read_slowly<T>(expected: &dyn Display, parse: impl Fn(&str) -> Option<T>) -> T {
-    let token = Buffer::lock().take_token();
-    let word = str::from_utf8(&token).ok().filter(|word| !word.is_empty());
-    let reject = || fail(mismatch(Buffer::lock().line(), expected, &token));
-    word.and_then(parse).unwrap_or_else(reject)
-}
-
-struct Buffer {
-    bytes: Vec<u8>,
-    filled: usize,
-    next: usize,
-    lines: u64,
-    owner: usize,
-}
-
-static BUFFER: Mutex<Buffer> = Mutex::new(Buffer {
-    bytes: Vec::new(),
-    filled: 0,
-    next: 0,
-    lines: 0,
-    owner: 0,
-});
-
-impl Buffer {
-    fn lock() -> MutexGuard<'static, Buffer> {
-        let mut buffer = BUFFER.lock().unwrap();
-        let start = buffer.bytes.as_ptr() as usize;
-        buffer.next = POSITION.load(Relaxed).wrapping_sub(start).min(buffer.filled);
-        if buffer.owner != CURSOR.with(Cell::as_ptr) as usize {
-            buffer.owner = 0;
-        }
-        buffer
-    }
-    fn line(&self) -> u64 {
-        1 + self.lines + count_lines(&self.bytes[..self.next])
-    }
-    fn take_token(&mut self) -> Vec<u8> {
-        let mut token = Vec::new();
-        while self.has_more() {
-            let rest = &self.bytes[self.next..self.filled];
-            let length = rest.iter().take_while(|&&b| !is_blank(b)).count();
-            if length == 0 && !token.is_empty() {
-                break;
-            }
-            token.extend(&rest[..length]);
-            self.next += length.max(1);
-            if token.starts_with(BOM) {
-                token.drain(..BOM.len());
-            }
-        }
-        seek((self.bytes[self.next..].as_ptr(), 0));
-        token
-    }
-    fn has_more(&mut self) -> bool {
-        if self.next == self.filled {
-            FLUSH.lock().unwrap()();
-            self.lines = self.line() - 1;
-            if self.owner == 0 {
-                self.owner = CURSOR.with(Cell::as_ptr) as usize;
-                std::mem::replace(&mut self.bytes, vec![0; CAPACITY + 2 * BLOCK]).leak();
-            }
-            match std::io::stdin().read(&mut self.bytes[BLOCK..][..CAPACITY]) {
-                Ok(count) => (self.next, self.filled) = (BLOCK, BLOCK + count),
-                Err(error) => fail(format!("cannot read the input: {error}")),
-            }
-            self.bytes[self.filled..][..BLOCK].fill(0);
-        }
-        self.next < self.filled
-    }
+pub fn fail(message: impl std::fmt::Display) -> ! {
+	send_answers();
+	eprintln!("error: {message}");
+	std::process::exit(1)
 }
 } // mod stdin
 
 pub mod stdout {
-use crate::engine::{stdin::*, text::*};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
-use std::{cell::Cell, io::Write, ptr::addr_of_mut, slice::*};
+#[allow(static_mut_refs)]
+mod tuned {
+use super::*;
+use crate::engine::stdin::*;
+use std::io::*;
 
 static mut BYTES: [u8; CAPACITY] = [0; CAPACITY];
 
-static SENT: AtomicUsize = AtomicUsize::new(0);
+static mut USED: usize = CAPACITY + 1;
 
-static USED: AtomicUsize = AtomicUsize::new(0);
-
-static IS_OWNED: AtomicBool = AtomicBool::new(false);
-
-thread_local!(static LIMIT: Cell<usize> = const { Cell::new(0) });
+static mut DIGITS: [u32; 10_000] = [0; 10_000];
 
 unsafe extern "C" {
-    fn atexit(callback: extern "C" fn()) -> i32;
-    fn _exit(status: i32) -> !;
+	fn atexit(callback: extern "C" fn()) -> i32;
+	fn _exit(status: i32) -> !;
 }
 
 #[inline(always)]
-fn append(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
-    let used = USED.load(Relaxed);
-    if used + most >= LIMIT.with(Cell::get) {
-        return keep_cursor(|| overflow(most, write));
-    }
-    let room = unsafe {
-        from_raw_parts_mut(addr_of_mut!(BYTES).cast::<u8>().add(used), most)
-    };
-    USED.store(used + write(room), Release);
+pub fn put_text(text: impl AsRef<[u8]>) {
+	let text = text.as_ref();
+	match unsafe { BYTES.get_mut(USED..USED + text.len()) } {
+		Some(room) => unsafe { USED += put(room, text) }
+		None => keep_cursor(|| send(text)),
+	}
 }
 
-#[cold]
-#[inline(never)]
-fn overflow(most: usize, write: impl FnOnce(&mut [u8]) -> usize) {
-    if !IS_OWNED.swap(true, Relaxed) {
-        flush_at_exit();
-        *FLUSH.lock().unwrap() = flush;
-        LIMIT.with(|limit| limit.set(CAPACITY));
-        return append(most, write);
-    }
-    let mut bytes = vec![0; most];
-    let length = write(&mut bytes);
-    send(&bytes[..length]);
-}
-
-fn flush_at_exit() {
-    extern "C" fn at_exit() {
-        flush()
-    }
-    unsafe { atexit(at_exit) };
-    #[cfg(windows)]
-    unsafe {
-        unsafe extern "system" {
-            fn FlsAlloc(at_free: extern "system" fn(usize)) -> u32;
-            fn FlsSetValue(slot: u32, value: usize) -> i32;
-        }
-        extern "system" fn at_free(_: usize) {
-            flush()
-        }
-        FlsSetValue(FlsAlloc(at_free), 1);
-    }
+#[inline(always)]
+pub fn put_number(value: impl Integer) {
+	unsafe {
+		if USED > CAPACITY - NUMBER_ROOM {
+			keep_cursor(flush);
+			USED = 0;
+		}
+		USED += format_integer(value, &mut BYTES[USED..][..NUMBER_ROOM], &DIGITS);
+	}
 }
 
 pub fn flush() {
-    send(&[])
+	send(&[])
 }
 
+#[cold]
 fn send(more: &[u8]) {
-    let mut stdout = std::io::stdout().lock();
-    let used = USED.load(Acquire);
-    let filled = unsafe { from_raw_parts(addr_of_mut!(BYTES).cast(), used) };
-    let waiting = stdout.write_all(&filled[SENT.swap(used, Relaxed)..]);
-    let rest = match more {
-        [] => stdout.flush(),
-        _ => stdout.write_all(more),
-    };
-    if let Err(error) = waiting.and(rest) {
-        eprintln!("error: cannot write the output: {error}");
-        unsafe { _exit(1) }
-    }
-    if LIMIT.with(Cell::get) > 0 {
-        SENT.store(0, Relaxed);
-        USED.store(0, Relaxed);
-    }
+	extern "C" fn at_exit() {
+		flush()
+	}
+	unsafe {
+		if USED > CAPACITY {
+			USED = 0;
+			fill_digits(&mut DIGITS);
+			(FLUSH = flush);
+			atexit(at_exit);
+		}
+		let mut out = stdout();
+		let sent = out.write_all(&BYTES[..USED]).and(out.write_all(more));
+		if let Err(error) = sent.and(out.flush()) {
+			eprintln!("error: cannot write the output: {error}");
+			_exit(1)
+		}
+		USED = 0;
+	}
+}
+} // mod tuned
+
+pub use tuned::*;
+use super::text::*;
+
+static mut FLUSH: fn() = || ();
+
+pub(super) fn send_answers() {
+	unsafe { FLUSH() }
 }
 
 #[inline(always)]
 pub fn print_integer(value: impl Integer, end: &str) {
-    append(
-        NUMBER_ROOM + end.len(),
-        #[inline(always)]
-        move |room| {
-            let length = format_integer(value, room);
-            length + put(&mut room[length..], end.as_bytes())
-        },
-    )
+	put_number(value);
+	put_text(end);
 }
 } // mod stdout
 
@@ -357,59 +358,43 @@ use std::arch::x86_64::*;
 
 #[inline(always)]
 pub unsafe fn blank_mask(start: *const u8) -> u64 {
-    let lane = |i| (_mm_movemask_epi8(offsets(start.add(i), b'\t', b' ')) as u64) << i;
-    !(lane(0) | lane(16) | lane(32) | lane(48))
+	let lane = |i| (_mm_movemask_epi8(offsets(start.add(i), b'\t', b' ')) as u64) << i;
+	!(lane(0) | lane(16) | lane(32) | lane(48))
 }
 
 #[inline(always)]
 pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
-    const KEEP: *const u8 = [0, u128::MAX].as_ptr().cast();
-    let keep = |count| _mm_loadu_si128(KEEP.add(count).cast());
-    let before = |end| offsets(start.add(end).sub(16), b'0', b'9');
-    let first = |count| _mm_and_si128(before(count), keep(count));
-    match count {
-        1..=16 => join(_mm_setzero_si128(), first(count)).map(|parts| parts.1),
-        17..=19 => join(first(count - 16), before(count)).map(|(a, b)| a * E16 + b),
-        _ => None,
-    }
+	const KEEP: *const u8 = [0, u128::MAX].as_ptr().cast();
+	let keep = |count| _mm_loadu_si128(KEEP.add(count).cast());
+	let before = |end| offsets(start.add(end).sub(16), b'0', b'9');
+	let first = |count| _mm_and_si128(before(count), keep(count));
+	match count {
+		1..=16 => join(_mm_setzero_si128(), first(count)).map(|parts| parts.1),
+		17..=19 => join(first(count - 16), before(count)).map(|(a, b)| a * E16 + b),
+		_ => None,
+	}
 }
 
 #[inline(always)]
 unsafe fn join(top: __m128i, low: __m128i) -> Option<(u64, u64)> {
-    if _mm_movemask_epi8(_mm_or_si128(top, low)) != 0 {
-        return None;
-    }
-    let fours = |ones| {
-        let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
-        _mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100))
-    };
-    let fours = _mm_packs_epi32(fours(low), fours(top));
-    let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
-    let pair = _mm_cvtsi128_si64(eights) as u64;
-    let top = _mm_extract_epi16(fours, 7) as u64;
-    Some((top, pair as u32 as u64 * E8 + (pair >> 32)))
+	if _mm_movemask_epi8(_mm_or_si128(top, low)) != 0 {
+		return None;
+	}
+	let fours = |ones| {
+		let twos = _mm_srli_epi16(_mm_mullo_epi16(ones, _mm_set1_epi16(10 << 8 | 1)), 8);
+		_mm_madd_epi16(twos, _mm_set1_epi32(1 << 16 | 100))
+	};
+	let fours = _mm_packs_epi32(fours(low), fours(top));
+	let eights = _mm_madd_epi16(fours, _mm_set1_epi32(1 << 16 | 10_000));
+	let pair = _mm_cvtsi128_si64(eights) as u64;
+	let top = _mm_extract_epi16(fours, 7) as u64;
+	Some((top, pair as u32 as u64 * E8 + (pair >> 32)))
 }
 
-#[inline(always)]
 unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
-    let shift = i8::MAX - most as i8;
-    let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
-    _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
-}
-
-#[inline(always)]
-pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
-    let eights = _mm_set_epi64x(low as _, high as _);
-    let high = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi32(109_951_163)), 40);
-    let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
-    let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
-    let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
-    let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
-    let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
-    let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
-    let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
-    let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
-    std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
+	let shift = i8::MAX - most as i8;
+	let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
+	_mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
 }
 } // mod lanes
 
@@ -418,17 +403,13 @@ mod lanes {
 use super::*;
 
 pub unsafe fn blank_mask(start: *const u8) -> u64 {
-    let bit = |i| (is_blank(*start.add(i)) as u64) << i;
-    (0..BLOCK).map(bit).sum()
+	let bit = |i| (is_blank(*start.add(i)) as u64) << i;
+	(0..BLOCK).map(bit).sum()
 }
 
 pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
-    let push = |sum, i| Some(sum * 10 + (*start.add(i) as char).to_digit(10)? as u64);
-    matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
-}
-
-pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
-    (format_eight(high) as u128 | (format_eight(low) as u128) << 64).to_le_bytes()
+	let push = |sum, i| Some(sum * 10 + (*start.add(i) as char).to_digit(10)? as u64);
+	matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
 }
 } // mod lanes
 
@@ -448,106 +429,74 @@ const E8: u64 = 100_000_000;
 const E16: u64 = E8 * E8;
 
 pub trait Integer: Copy + PartialOrd + Display + FromStr + TryFrom<
-        u64,
-    > + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
-    const SIGNED: bool;
-    const RANGE: RangeInclusive<Self>;
+		u64,
+	> + TryFrom<i64> + TryInto<u64> + TryInto<i64> {
+	const SIGNED: bool;
+	const RANGE: RangeInclusive<Self>;
 }
 
 macro_rules! integers {
-    ($($type:ty)*) => {$(
-        impl Integer for $type {
-            const SIGNED: bool = <$type>::MIN != 0;
-            const RANGE: RangeInclusive<Self> = <$type>::MIN..=<$type>::MAX;
-        }
-    )*};
+	($($type:ty)*) => {$(
+		impl Integer for $type {
+			const SIGNED: bool = Self::MIN != 0;
+			const RANGE: RangeInclusive<Self> = Self::MIN..=Self::MAX;
+		}
+	)*};
 }
 
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-#[inline]
 pub fn is_blank(byte: u8) -> bool {
-    matches!(byte, b'\t'..=b' ')
+	matches!(byte, b'\t'..=b' ')
 }
 
 #[cold]
 #[inline]
 pub fn rarely() {}
 
-pub fn count_lines(bytes: &[u8]) -> u64 {
-    let count = |part: &[u8]| part.iter().map(|&b| (b == b'\n') as u8).sum::<u8>();
-    bytes.chunks(224).map(count).map(u64::from).sum()
+pub fn count_lines(bytes: &[u8]) -> usize {
+	let count = |part: &[u8]| part.iter().fold(0, |n, &b| n + (b == b'\n') as u8);
+	bytes.chunks(224).fold(0, |n, part| n + count(part) as usize)
 }
 
-pub fn mismatch(line: u64, expected: &dyn Display, token: &[u8]) -> String {
-    const SHOWN: usize = 48;
-    let found = match token.len() {
-        0 => "the end of input".into(),
-        1..=SHOWN => format!("{:?}", String::from_utf8_lossy(token)),
-        _ => format!("{:?}...", String::from_utf8_lossy(&token[..SHOWN])),
-    };
-    format!("line {line}: expected {expected}, found {found}")
+pub fn fill_digits(digits: &mut [u32; 10_000]) {
+	digits[0] = 0x3030_3030;
+	for n in 1..10_000 {
+		digits[n] = digits[n / 10] >> 8 | (b'0' as u32 + n as u32 % 10) << 24;
+	}
 }
 
 #[inline(always)]
-pub unsafe fn parse_integer<T: Integer>(start: *const u8, length: usize) -> Option<T> {
-    let minus = (T::SIGNED && *start == b'-') as usize;
-    let digits = parse_digits(start.add(minus), length - minus)?;
-    if !T::SIGNED {
-        return T::try_from(digits).ok();
-    }
-    let sign = -(minus as i64);
-    T::try_from((i64::try_from(digits).ok()? ^ sign) - sign).ok()
+pub fn format_integer<T: Integer>(value: T, room: &mut [u8], digits: &[u32]) -> usize {
+	let (minus, value) = match (value.try_into(), value.try_into()) {
+		(Ok(n), _) if T::SIGNED => (i64::is_negative(n) as usize, n.unsigned_abs()),
+		(_, Ok(n)) => (0, n),
+		_ => return put(room, format!("{value}").as_bytes()),
+	};
+	let four = |n| digits[n as usize] as u64;
+	let eight = |n| four(n / 10_000) | four(n % 10_000) << 32;
+	room[0] = b'-';
+	let mut lead = |text: u64, count| {
+		let zeros = (text ^ 0x3f30_3030_3030_3030).trailing_zeros() / 8;
+		put(&mut room[minus..], &(text >> (8 * zeros)).to_le_bytes());
+		minus + count - zeros as usize
+	};
+	let end = if value < E8 {
+		return lead(eight(value), 8);
+	} else if value < E16 {
+		lead(eight(value / E8), 8)
+	} else {
+		let end = lead(four(value / E16), 4);
+		end + put(&mut room[end..], &eight(value / E8 % E8).to_le_bytes())
+	};
+	end + put(&mut room[end..], &eight(value % E8).to_le_bytes())
 }
 
-#[inline(always)]
-pub fn format_integer<T: Integer>(value: T, room: &mut [u8]) -> usize {
-    let (minus, value): (_, u64) = match (value.try_into(), value.try_into()) {
-        (Ok::<i64, _>(n), _) if T::SIGNED => ((n < 0) as usize, n.unsigned_abs()),
-        (_, Ok(n)) => (0, n),
-        _ => return put(room, value.to_string().as_bytes()),
-    };
-    room[0] = b'-';
-    let mut lead = |digits: u64, count: usize| {
-        let nonzero = digits ^ u64::from_le_bytes(*b"0000000?");
-        let zeros = nonzero.trailing_zeros() as usize / 8;
-        put(&mut room[minus..], &(digits >> (8 * zeros)).to_le_bytes());
-        minus + count - zeros
-    };
-    let (top, high, low) = (value / E16, value / E8, value % E8);
-    if value < E8 {
-        lead(format_eight(value), 8)
-    } else if value < E16 {
-        let end = lead(format_eight(high), 8);
-        end + put(&mut room[end..], &format_eight(low).to_le_bytes())
-    } else {
-        let end = lead(FOUR_DIGITS[top as usize].into(), 4);
-        let rest = unsafe { format_sixteen(high - top * E8, low) };
-        end + put(&mut room[end..], &rest)
-    }
-}
-
-#[inline(always)]
+#[inline]
 pub fn put(room: &mut [u8], bytes: &[u8]) -> usize {
-    room[..bytes.len()].copy_from_slice(bytes);
-    bytes.len()
+	room[..bytes.len()].copy_from_slice(bytes);
+	bytes.len()
 }
-
-#[inline(always)]
-fn format_eight(value: u64) -> u64 {
-    let four = |value| FOUR_DIGITS[value as usize] as u64;
-    four(value / 10_000) | four(value % 10_000) << 32
-}
-
-static FOUR_DIGITS: [u32; 10_000] = {
-    let mut table = [u32::from_le_bytes(*b"0000"); 10_000];
-    let mut n = 1;
-    while n < table.len() {
-        table[n] = table[n / 10] >> 8 | (b'0' as u32 + n as u32 % 10) << 24;
-        n += 1;
-    }
-    table
-};
 } // mod text
 
 pub mod graph {
@@ -558,38 +507,38 @@ use super::{Graph, Vertex};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Path {
-    pub distance: u64,
-    pub vertices: Vec<Vertex>,
+	pub distance: u64,
+	pub vertices: Vec<Vertex>,
 }
 
 pub fn shortest_path(graph: &Graph, source: Vertex, target: Vertex) -> Option<Path> {
-    let mut distances = vec![u64::MAX; graph.vertex_count()];
-    let mut parents = vec![source; graph.vertex_count()];
-    let mut queue = BinaryHeap::from([Reverse((0, source))]);
-    distances[source as usize] = 0;
-    while let Some(Reverse((distance, vertex))) = queue.pop() {
-        if vertex == target {
-            let parent = |&child: &Vertex| {
-                (child != source).then_some(parents[child as usize])
-            };
-            let mut vertices: Vec<_> = std::iter::successors(Some(target), parent)
-                .collect();
-            vertices.reverse();
-            return Some(Path { distance, vertices });
-        }
-        if distance > distances[vertex as usize] {
-            continue;
-        }
-        for edge in graph.edges_from(vertex) {
-            let through = distance + u64::from(edge.weight);
-            if through < distances[edge.to as usize] {
-                distances[edge.to as usize] = through;
-                parents[edge.to as usize] = vertex;
-                queue.push(Reverse((through, edge.to)));
-            }
-        }
-    }
-    None
+	let mut distances = vec![u64::MAX; graph.vertex_count()];
+	let mut parents = vec![source; graph.vertex_count()];
+	let mut queue = BinaryHeap::from([Reverse((0, source))]);
+	distances[source as usize] = 0;
+	while let Some(Reverse((distance, vertex))) = queue.pop() {
+		if vertex == target {
+			let parent = |&child: &Vertex| {
+				(child != source).then_some(parents[child as usize])
+			};
+			let mut vertices: Vec<_> = std::iter::successors(Some(target), parent)
+				.collect();
+			vertices.reverse();
+			return Some(Path { distance, vertices });
+		}
+		if distance > distances[vertex as usize] {
+			continue;
+		}
+		for edge in graph.edges_from(vertex) {
+			let through = distance + u64::from(edge.weight);
+			if through < distances[edge.to as usize] {
+				distances[edge.to as usize] = through;
+				parents[edge.to as usize] = vertex;
+				queue.push(Reverse((through, edge.to)));
+			}
+		}
+	}
+	None
 }
 } // mod dijkstra
 
@@ -599,42 +548,42 @@ pub type Vertex = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
-    pub from: Vertex,
-    pub to: Vertex,
-    pub weight: u32,
+	pub from: Vertex,
+	pub to: Vertex,
+	pub weight: u32,
 }
 
 #[derive(Clone, Debug)]
 pub struct Graph {
-    starts: Vec<usize>,
-    targets: Vec<(Vertex, u32)>,
+	starts: Vec<usize>,
+	targets: Vec<(Vertex, u32)>,
 }
 
 impl Graph {
-    pub fn new(vertices: u32, edges: &[Edge]) -> Graph {
-        let mut starts = vec![0; vertices as usize + 1];
-        for edge in edges {
-            assert!(edge.from.max(edge.to) < vertices, "no such vertex");
-            starts[edge.from as usize] += 1;
-        }
-        for vertex in 1..starts.len() {
-            starts[vertex] += starts[vertex - 1];
-        }
-        let mut targets = vec![(0, 0); edges.len()];
-        for edge in edges.iter().rev() {
-            starts[edge.from as usize] -= 1;
-            targets[starts[edge.from as usize]] = (edge.to, edge.weight);
-        }
-        Graph { starts, targets }
-    }
-    pub fn vertex_count(&self) -> usize {
-        self.starts.len() - 1
-    }
-    pub fn edges_from(&self, from: Vertex) -> impl Iterator<Item = Edge> + '_ {
-        let targets = &self
-            .targets[self.starts[from as usize]..self.starts[from as usize + 1]];
-        (targets.iter()).map(move |&(to, weight)| Edge { from, to, weight })
-    }
+	pub fn new(vertices: u32, edges: &[Edge]) -> Graph {
+		let mut starts = vec![0; vertices as usize + 1];
+		for edge in edges {
+			assert!(edge.from.max(edge.to) < vertices, "no such vertex");
+			starts[edge.from as usize] += 1;
+		}
+		for vertex in 1..starts.len() {
+			starts[vertex] += starts[vertex - 1];
+		}
+		let mut targets = vec![(0, 0); edges.len()];
+		for edge in edges.iter().rev() {
+			starts[edge.from as usize] -= 1;
+			targets[starts[edge.from as usize]] = (edge.to, edge.weight);
+		}
+		Graph { starts, targets }
+	}
+	pub fn vertex_count(&self) -> usize {
+		self.starts.len() - 1
+	}
+	pub fn edges_from(&self, from: Vertex) -> impl Iterator<Item = Edge> + '_ {
+		let targets = &self
+			.targets[self.starts[from as usize]..self.starts[from as usize + 1]];
+		(targets.iter()).map(move |&(to, weight)| Edge { from, to, weight })
+	}
 }
 } // mod graph
 } // mod engine

@@ -41,6 +41,7 @@ pub(super) fn request(problem: &Problem, purpose: Purpose, progress: Progress) -
                 .clone()
                 .map(|list| list.0)
                 .unwrap_or_default(),
+            unbuffered: false,
             full_licenses: settings.licenses == Some(Licenses::Full),
         },
         progress,

@@ -19,13 +19,12 @@
 //! Each kind of value has a method of its own, with a name that nothing else shares, so that a
 //! bundler can tell by name alone which ones a submission needs.
 
-mod buffer;
-mod cursor;
 mod reader;
+mod standard;
 mod value;
 mod writer;
 
-use std::io::{self, Stdin, Stdout, Write};
+use std::io::{Stdin, Stdout};
 
 pub use crate::text::Integer;
 pub use reader::Reader;
@@ -44,12 +43,8 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 /// exits with status 1.
 #[inline(always)]
 pub fn run(solve: impl FnOnce(&mut Reader<Stdin>, &mut Writer<Stdout>) -> Result) {
-    let mut output = Writer::new(io::stdout());
-    let solved = solve(&mut Reader::new(io::stdin()), &mut output);
-    let outcome = solved.and(output.flush());
-    if let Err(error) = outcome {
-        // Unlike `eprintln!`, this cannot panic when standard error is broken too.
-        let _ = writeln!(io::stderr(), "error: {error}");
-        std::process::exit(1);
+    match solve(&mut Reader::of(None), &mut Writer::of(None)) {
+        Ok(()) => crate::stdout::flush(),
+        Err(error) => crate::fail(error),
     }
 }

@@ -2,24 +2,28 @@
 
 use std::io::{self, Write};
 
-use super::{Integer, Result, Writable};
-use crate::text::{format_integer, NUMBER_ROOM};
+use super::{standard, Integer, Result, Writable};
+use crate::stdout;
+use crate::text::{fill_digits, format_integer, put, NUMBER_ROOM};
 
 const CAPACITY: usize = 1 << 16;
 
 /// Writes through a buffer to any [`Write`]. It is one itself, so `writeln!` works too.
+/// A writer of standard output prints as `output!` does, in order with all else that prints.
 ///
 /// # Panics
 /// Dropping it writes what is left, and panics if that fails. Call [`flush`](Self::flush) to get
 /// the error instead.
 pub struct Writer<W: Write> {
     // Boxed, so that the slow paths get no pointer to `used` and it can stay in a register.
-    sink: Box<Sink<W>>,
+    /// `None` for standard output.
+    sink: Option<Box<Sink<W>>>,
     used: usize,
 }
 
 struct Sink<W> {
     buffer: [u8; CAPACITY],
+    digits: [u32; 10_000],
     target: W,
 }
 
@@ -38,21 +42,43 @@ impl<W: Write> Sink<W> {
 
 impl<W: Write> Writer<W> {
     /// Wraps `target`, which needs no buffer of its own.
+    #[cfg_attr(
+        solo_owns_stdout,
+        doc = "Given std's handle, it prints as `output!` does."
+    )]
     #[inline(always)]
     pub fn new(target: W) -> Self {
-        let buffer = [0; CAPACITY];
-        let sink = Box::new(Sink { buffer, target });
+        Self::of(Some(target).filter(|_| !standard::is_stdout::<W>()))
+    }
+
+    /// A writer to `target`, or else to standard output.
+    #[inline(always)]
+    pub(super) fn of(target: Option<W>) -> Self {
+        let sink = target.map(|target| {
+            let mut sink = Box::new(Sink {
+                buffer: [0; CAPACITY],
+                digits: [0; 10_000],
+                target,
+            });
+            fill_digits(&mut sink.digits);
+            sink
+        });
         Writer { sink, used: 0 }
     }
 
     /// Writes an integer in decimal.
     #[inline(always)]
     pub fn write_int<T: Integer>(&mut self, value: T) -> Result {
-        if self.used > CAPACITY - NUMBER_ROOM {
-            self.flush()?;
+        match self.own_sink() {
+            None => stdout::put_number(value),
+            Some((sink, used)) => {
+                if *used > CAPACITY - NUMBER_ROOM {
+                    sink.send(std::mem::take(used), &[])?;
+                }
+                let room = &mut sink.buffer[*used..][..NUMBER_ROOM];
+                *used += format_integer(value, room, &sink.digits);
+            }
         }
-        let room = &mut self.sink.buffer[self.used..][..NUMBER_ROOM];
-        self.used += format_integer(value, room);
         Ok(())
     }
 
@@ -74,6 +100,8 @@ impl<W: Write> Writer<W> {
         I: IntoIterator,
         I::Item: Writable,
     {
+        #[cfg(not(all(solo_owns_stdout, solo_threads_take_turns)))]
+        let _turn = self.sink.is_none().then(stdout::take_turn);
         for (index, value) in values.into_iter().enumerate() {
             if index > 0 {
                 self.write_text(separator)?;
@@ -90,6 +118,8 @@ impl<W: Write> Writer<W> {
         I: IntoIterator,
         I::Item: Writable,
     {
+        #[cfg(not(all(solo_owns_stdout, solo_threads_take_turns)))]
+        let _turn = self.sink.is_none().then(stdout::take_turn);
         self.write_joined(values, " ")?;
         self.write_text("\n")
     }
@@ -102,12 +132,19 @@ impl<W: Write> Writer<W> {
 
     #[inline(always)]
     fn put_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-        match self.sink.buffer.get_mut(self.used..self.used + bytes.len()) {
-            Some(room) => room.copy_from_slice(bytes),
-            None => return self.sink.send(std::mem::take(&mut self.used), bytes),
+        match self.own_sink() {
+            None => stdout::put_text(bytes),
+            Some((sink, used)) => match sink.buffer.get_mut(*used..*used + bytes.len()) {
+                Some(room) => *used += put(room, bytes),
+                None => sink.send(std::mem::take(used), bytes)?,
+            },
         }
-        self.used += bytes.len();
         Ok(())
+    }
+
+    #[inline(always)]
+    fn own_sink(&mut self) -> Option<(&mut Sink<W>, &mut usize)> {
+        Some((self.sink.as_deref_mut()?, &mut self.used))
     }
 }
 
@@ -119,15 +156,36 @@ impl<W: Write> Write for Writer<W> {
 
     #[inline(always)]
     fn flush(&mut self) -> io::Result<()> {
-        self.sink.send(std::mem::take(&mut self.used), &[])
+        match self.own_sink() {
+            Some((sink, used)) => sink.send(std::mem::take(used), &[])?,
+            None => stdout::flush(),
+        }
+        Ok(())
+    }
+
+    /// No other thread prints in the middle of it.
+    #[cfg(not(all(solo_owns_stdout, solo_threads_take_turns)))]
+    fn write_fmt(&mut self, text: std::fmt::Arguments) -> io::Result<()> {
+        /// Has the `write_fmt` that this one replaces.
+        struct Pieces<'a, W: Write>(&'a mut Writer<W>);
+        impl<W: Write> Write for Pieces<'_, W> {
+            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+                self.0.write(bytes)
+            }
+            fn flush(&mut self) -> io::Result<()> {
+                Ok(())
+            }
+        }
+        let _turn = self.sink.is_none().then(stdout::take_turn);
+        Pieces(self).write_fmt(text)
     }
 }
 
 impl<W: Write> Drop for Writer<W> {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.used > 0 {
-            if let Err(error) = self.sink.send(self.used, &[]) {
+        if let Some((sink, used @ 1..)) = self.own_sink() {
+            if let Err(error) = sink.send(*used, &[]) {
                 assert!(std::thread::panicking(), "{}", error);
             }
         }

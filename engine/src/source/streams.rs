@@ -91,6 +91,10 @@ pub struct LineSource<R>(Reader<R>);
 
 impl<R: Read> LineSource<R> {
     /// Wraps `stream`.
+    #[cfg_attr(
+        solo_owns_stdin,
+        doc = "Given std's handle, it reads as `input!` does."
+    )]
     pub fn new(stream: R) -> Self {
         LineSource(Reader::new(stream))
     }

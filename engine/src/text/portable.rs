@@ -11,7 +11,3 @@ pub unsafe fn parse_digits(start: *const u8, count: usize) -> Option<u64> {
     let push = |sum, i| Some(sum * 10 + (*start.add(i) as char).to_digit(10)? as u64);
     matches!(count, 1..=19).then(|| (0..count).try_fold(0, push))?
 }
-
-pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
-    (format_eight(high) as u128 | (format_eight(low) as u128) << 64).to_le_bytes()
-}

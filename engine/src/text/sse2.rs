@@ -45,27 +45,9 @@ unsafe fn join(top: __m128i, low: __m128i) -> Option<(u64, u64)> {
 
 /// How far each of the 16 bytes from `lane` is above `least`, or a negative number for a byte
 /// outside `least..=most`.
-#[inline(always)]
 unsafe fn offsets(lane: *const u8, least: u8, most: u8) -> __m128i {
     // With `most` moved to the greatest signed byte, all that were greater wrap around.
     let shift = i8::MAX - most as i8;
     let moved = _mm_add_epi8(_mm_loadu_si128(lane.cast()), _mm_set1_epi8(shift));
     _mm_subs_epi8(moved, _mm_set1_epi8(shift + least as i8))
-}
-
-/// The digits of two values below 10^8. Each step splits every group in two. The factors are
-/// 2^40 / 10,000, 2^19 / 100 and 2^16 / 10, rounded up, which divide exactly in these ranges.
-#[inline(always)]
-pub unsafe fn format_sixteen(high: u64, low: u64) -> [u8; 16] {
-    let eights = _mm_set_epi64x(low as _, high as _);
-    let high = _mm_srli_epi64(_mm_mul_epu32(eights, _mm_set1_epi32(109_951_163)), 40);
-    let low = _mm_sub_epi64(eights, _mm_mul_epu32(high, _mm_set1_epi32(10_000)));
-    let fours = _mm_or_si128(high, _mm_slli_epi64(low, 32));
-    let high = _mm_srli_epi16(_mm_mulhi_epu16(fours, _mm_set1_epi16(5243)), 3);
-    let low = _mm_sub_epi16(fours, _mm_mullo_epi16(high, _mm_set1_epi16(100)));
-    let twos = _mm_or_si128(high, _mm_slli_epi32(low, 16));
-    let high = _mm_mulhi_epu16(twos, _mm_set1_epi16(6554));
-    let excess = _mm_mullo_epi16(high, _mm_set1_epi16((10 << 8) - 1));
-    let ones = _mm_sub_epi16(_mm_slli_epi16(twos, 8), excess);
-    std::mem::transmute(_mm_or_si128(ones, _mm_set1_epi8(b'0' as i8)))
 }

@@ -6,6 +6,7 @@
 mod build;
 mod drawing;
 mod helpers;
+mod mixing;
 mod outcome;
 mod proconio;
 mod shaken;

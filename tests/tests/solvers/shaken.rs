@@ -34,11 +34,16 @@ fn a_solution_without_numbers_holds_no_code_for_them() {
 #[test]
 fn a_plus_b_is_small() {
     let project = with_engine("");
-    let body = "    input! { a: i64, b: i64 }\n    println!(\"{}\", a + b);\n";
-    let source = format!("use engine::input;\n\nfn main() {{\n{body}}}\n");
-    project.write("src/main.rs", source);
-    let bundle = project.solo("bundle app --stdout").exits(0).stdout;
-    assert!(bundle.len() <= 10_000, "{} bytes", bundle.len());
+    for (print, most) in [
+        (r#"println!("{}", a + b)"#, 10_000),
+        ("output!(a + b)", 14_000),
+    ] {
+        let body = format!("    input! {{ a: i64, b: i64 }}\n    {print};\n");
+        let source = format!("use engine::{{input, output}};\n\nfn main() {{\n{body}}}\n");
+        project.write("src/main.rs", source);
+        let bundle = project.solo("bundle app --stdout").exits(0).stdout;
+        assert!(bundle.len() <= most, "{} bytes", bundle.len());
+    }
 }
 
 /// The names of free functions and inherent methods.

@@ -1,4 +1,4 @@
-//! `input!` and `output!` on real streams, in a bundle that is built as the submissions are.
+//! `input!` and `output!` on real streams, in a bundle that has both tuned back ends.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -19,7 +19,9 @@ fn probe(arguments: &str) -> Command {
         let project = with_engine("");
         project.write("src/main.rs", include_str!("programs/probe.rs"));
         let bundled = project.solo("bundle app --stdout --no-verify").exits(0);
-        Submission::of_text(&bundled.omits("warning:").stdout)
+        let source = bundled.omits("warning:").stdout;
+        assert!(!source.contains("mod plain") && !source.contains("mod awaited"));
+        Submission::of_text(&source)
     };
     let mut command = PROBE.get_or_init(build).command();
     command.args(arguments.split(' '));
@@ -220,7 +222,13 @@ fn converse(mut command: Command) {
 
 #[test]
 fn answers_survive_every_way_to_end() {
-    for (ending, code) in [("echo", 0), ("scoped", 0), ("panic", 101), ("exit", 3)] {
+    for (ending, code) in [
+        ("echo", 0),
+        ("scoped", 0),
+        ("panic", 101),
+        ("exit", 3),
+        ("quit", 4),
+    ] {
         let ended = run(&format!("{ending} bb"), "1 2 3").exits(code);
         assert_eq!(ended.stdout, "1\n2\n", "{ending}");
     }
@@ -242,15 +250,6 @@ fn threads_take_turns_in_order() {
 }
 
 #[test]
-fn threads_that_print_at_once_lose_nothing() {
-    let printed = run("crowd", "").exits(0).stdout;
-    let mut values: Vec<u32> = printed.lines().map(|line| line.parse().unwrap()).collect();
-    // A stable sort, so each thread's own order shows.
-    values.sort_by_key(|value| value / 30_000);
-    assert!(values.into_iter().eq(0..90_000));
-}
-
-#[test]
 fn one_call_prints_any_shape() {
     let expected = [
         "-7\n",
@@ -267,8 +266,52 @@ fn one_call_prints_any_shape() {
 }
 
 #[test]
-fn println_keeps_its_place_after_a_flush_or_an_import() {
-    assert_lines(run("mixed", ""), "1\n2\n3\n4\n5.0\n6\n");
+fn displays_sets_deques_and_iterators_print_too() {
+    let expected = [
+        "#1 #2 #1 #1 SS #2,#1\n",
+        "1 2 3 4 5\n",
+        "1 2\n\n",
+        "#1 #2 #1 #2\n",
+        "1 2 3 ba { }\n",
+        "1 1\n2 3\n3 6\n",
+        "#1\n9\n9\n",
+    ];
+    assert_lines(run("others", ""), &expected.concat());
+}
+
+#[test]
+fn a_line_is_the_rest_of_this_one_or_the_next() {
+    let long = "x ".repeat(CAPACITY);
+    for end in ["\n", "\r\n"] {
+        let text = format!("\u{feff}\n1 \n a b \n2  c\n3\n\n{long}\nd").replace('\n', end);
+        let expected = format!("\n1\n a b \n2\n c\n3\n\n{long}\nd\n");
+        assert_lines(run("echo nbnbnbnnn", text), &expected);
+    }
+    (run("echo bn", "1\n").exits(1)).says("line 2: expected a line, found the end of input");
+}
+
+#[test]
+fn a_format_string_or_an_option_does_not_compile() {
+    let project = with_engine("");
+    let calls = [
+        r#""{}", 1"#,
+        r#""x = {x}""#,
+        r#""{:.2}", 0.5"#,
+        "Some(1)",
+        r#""{}""#,
+    ];
+    let calls = calls.map(|call| format!("engine::output!({call});\n"));
+    project.write(
+        "src/main.rs",
+        format!("fn main() {{\n{}}}\n", calls.concat()),
+    );
+    let errors = project
+        .solo("bundle app --stdout")
+        .exits(2)
+        .says("UnwrapItFirst")
+        .stderr;
+    assert_eq!(errors.matches("error[E0080]").count(), 3, "{errors}");
+    assert!(errors.contains("to format, use `println!`"));
 }
 
 #[test]

@@ -13,8 +13,8 @@ use crate::bundle::emit::{Node, Unit};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Kind, Look, Site, Symbol, Token, indented, intern, lex, plain_text,
-    visit_sites,
+    COMPARISONS, Delimiter, INDENT, Kind, Look, Site, Symbol, Token, indented, intern, lex,
+    plain_text, visit_sites,
 };
 use crate::support::Edition;
 
@@ -51,6 +51,15 @@ impl Pretty {
 
     /// A module is not indented, just as its own file is not. That spares a fifth of the bytes.
     pub fn nodes(&self, nodes: &[Node]) -> String {
+        self.nodes_indented(nodes, INDENT)
+    }
+
+    /// A library is indented by tabs, which spares a tenth more.
+    pub fn library(&self, node: &Node) -> String {
+        self.nodes_indented(std::slice::from_ref(node), "\t")
+    }
+
+    fn nodes_indented(&self, nodes: &[Node], indent: &str) -> String {
         let mut text = String::new();
         let mut was_import = None;
         for node in nodes {
@@ -68,10 +77,18 @@ impl Pretty {
                     let name = node.head.last().map_or("", Token::text);
                     text.push_str(&format!(
                         "{opening}\n{}}} // mod {name}\n",
-                        self.nodes(body)
+                        self.nodes_indented(body, indent)
                     ));
                 }
-                _ => text.push_str(&self.item(&node.tokens(), "")),
+                _ => {
+                    let tokens = node.tokens();
+                    let item = self.item(&tokens, "");
+                    // The lines of a string are not the formatter's.
+                    match tokens.any_nested(&|token| token.text().contains('\n')) {
+                        true => text.push_str(&item),
+                        false => text.extend(item.lines().map(|line| reindented(line, indent))),
+                    }
+                }
             }
         }
         text
@@ -128,6 +145,12 @@ impl Pretty {
         }
         output
     }
+}
+
+fn reindented(line: &str, indent: &str) -> String {
+    let code = line.trim_start_matches(INDENT);
+    let depth = (line.len() - code.len()) / INDENT.len();
+    format!("{}{code}\n", indent.repeat(depth))
 }
 
 struct Masks {

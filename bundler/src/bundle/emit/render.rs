@@ -118,7 +118,7 @@ fn library(pretty: &Pretty, node: &Node, minify: bool) -> Section {
     let tokens = node.tokens();
     let text = match minify {
         true => minified(&without_trailing_commas(&tokens)) + "\n",
-        false => pretty.nodes(std::slice::from_ref(node)),
+        false => pretty.library(node),
     };
     Section::of(text, &tokens)
 }

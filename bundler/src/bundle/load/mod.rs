@@ -19,6 +19,7 @@ mod migrate;
 mod paths;
 mod procedural;
 mod program;
+mod promises;
 mod resolve;
 mod settle;
 mod sources;
@@ -40,6 +41,7 @@ pub use item::{Call, Item, ItemId, ItemKind, MacroDef, MacroScope, Scope, ScopeI
 pub use migrate::Migration;
 pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use program::Program;
+pub use promises::{Ledger, Promises};
 pub use resolve::{Def, Extern, Found, Namespace};
 pub use settle::Mode;
 pub use sources::Sources;

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{Extern, Host, ItemId, Sources, Tree, procedural, resolve};
+use super::{Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Role};
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
@@ -19,6 +19,7 @@ pub struct Program<'a> {
     pub edition: Edition,
     pub sources: Sources<'a>,
     pub tree: Tree,
+    pub promises: Ledger,
     pub(super) crates: FxHashMap<CrateId, LoadedCrate>,
     pub(super) memo: resolve::Memo,
     pub(super) runner: procedural::Runner,
@@ -50,6 +51,7 @@ impl<'a> Program<'a> {
             edition,
             sources: Sources::new(graph, host, edition),
             tree: Tree::default(),
+            promises: Ledger::new(Promises::ALL),
             crates: FxHashMap::default(),
             memo: resolve::Memo::default(),
             runner: procedural::Runner::default(),

@@ -58,6 +58,7 @@ impl Settler<'_, '_> {
                 .iter()
                 .find(|(option, _)| *option == (name, value));
             let known = (assumed.map(|&(_, is_on)| is_on))
+                .or_else(|| self.program.promises.answer(name))
                 .or_else(|| option_value(self.program.graph, self.krate, name, value));
             self.changed |= known.is_some();
             known

@@ -41,6 +41,7 @@ impl Scanner<'_, '_> {
             .program
             .resolve(self.place, path, Namespace::Macro)
             .found;
+        let found = self.program.promises.macro_for(path, found);
         let (outer, spacings) = (self.call, self.tally.spacings);
         let position = match found.items().next().is_none() && standard::takes_code(name.text()) {
             true => Position::Expression,

@@ -3,9 +3,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Bundle, Job, Options, Request, Stages};
-use crate::bundle::load::{ItemId, Namespace, Path};
+use crate::bundle::load::{ItemId, Namespace, Path, Promises};
 use crate::bundle::rustc::Compiler;
-use crate::bundle::shake::{Cuts, Keep, Selection};
+use crate::bundle::shake::{Keep, Selection};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Token};
 use crate::support::nearest;
@@ -15,11 +15,14 @@ impl Job<'_, '_> {
     pub(super) fn select(&mut self, keep: Keep) -> Result<Selection> {
         let options = &self.request.options;
         if options.exports.is_empty() {
-            return Ok(self
-                .stages
-                .shaker()
-                .shake(self.binary, keep, &Cuts::default()));
+            let most = match options.unbuffered {
+                true => Promises::ALL.without(Promises::OWNS_STDOUT),
+                false => Promises::ALL,
+            };
+            return Ok(self.stages.shake_promising(self.binary, keep, most));
         }
+        // The judge's own code may read, print and start threads.
+        self.stages.switch_to(Promises::NONE);
         let items = exported(self.stages, self.binary, &options.exports)?;
         Ok(self
             .stages

@@ -7,6 +7,7 @@ mod export;
 mod fit;
 mod job;
 mod outcome;
+mod promises;
 mod proof;
 mod repair;
 mod scenario;

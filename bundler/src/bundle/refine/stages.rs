@@ -12,6 +12,8 @@ pub struct Stages<'a> {
     pub(super) program: Program<'a>,
     pub(super) linker: Linker,
     pub(super) index: Index,
+    /// The same sources, loaded with other promises.
+    pub(super) others: Vec<Self>,
 }
 
 impl<'a> Stages<'a> {
@@ -20,6 +22,7 @@ impl<'a> Stages<'a> {
             program,
             linker: Linker::default(),
             index: Index::default(),
+            others: Vec::new(),
         }
     }
 

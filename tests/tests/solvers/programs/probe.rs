@@ -3,9 +3,10 @@
 // A bundle drops the `allow` on the import that `read_value!` makes.
 #![allow(unused_imports)]
 
-use engine::marker::{Bytes, Chars, Isize1, Usize1};
-use engine::stdout::{flush, Fixed, Joined};
+use engine::marker::{Bytes, Chars, Isize1, Line, Usize1};
+use engine::stdout::{Fixed, Joined};
 use engine::{input, is_stdin_empty, output, read_value};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 use std::thread;
 
 /// Reads a value of the kind that `letter` stands for, and prints it.
@@ -29,6 +30,7 @@ fn echo(letter: char) {
         'C' => output!(read_value!(Chars)),
         'B' => output!(String::from_utf8(read_value!(Bytes)).unwrap()),
         'a' => output!(read_value!([u8]).len()),
+        'n' => output!(read_value!(Line)),
         'e' => output!(is_stdin_empty()),
         _ => unreachable!(),
     }
@@ -50,28 +52,38 @@ fn shapes() {
     output!(format_args!("{:>3}", 7));
 }
 
-fn mixed() {
-    output!(1);
-    flush();
-    println!("2");
-    output!(3);
-    {
-        use engine::stdout::{print, println};
-        let four = 4;
-        print!("{four}");
-        println!();
-        println!("{:.1}", 5.0);
+/// It is not `Clone`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Peg(u8);
+
+impl std::fmt::Display for Peg {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "#{}", self.0)
     }
-    output!(6);
 }
 
-/// Several threads print at once.
-fn crowd() {
-    thread::scope(|scope| {
-        for first in [0, 30_000, 60_000] {
-            scope.spawn(move || (first..first + 30_000).for_each(|value| output!(value)));
+fn others() {
+    let (pegs, mut sum) = (vec![Peg(2), Peg(1)], 0);
+    output!(Peg(1), pegs, pegs[1..], 'ß'.to_uppercase(), Joined(&pegs, ","));
+    output!(BTreeSet::from([2, 1]), VecDeque::from([3, 4]), HashSet::from([5]));
+    output!(vec![BTreeSet::from([2, 1]), BTreeSet::new()]);
+    output!(pegs.iter().collect::<BTreeSet<_>>(), pegs.iter().rev());
+    output!(1..=3, "ab".chars().rev(), "{", "}");
+    output!((1..4).map(|value| {
+        sum += value;
+        (value, sum)
+    }));
+    output!(pegs.into_iter().skip(1));
+    let mut stack = Vec::new();
+    // Nothing has said yet what the stack holds.
+    while stack.len() < 2 {
+        if let Some(top) = stack.pop() {
+            output!(top);
+            output!(stack.pop().unwrap_or(top));
+            break;
         }
-    });
+        stack.push(9);
+    }
 }
 
 fn main() {
@@ -87,7 +99,11 @@ fn main() {
                 echo('l');
             }
         }
-        "scoped" => thread::scope(|scope| drop(scope.spawn(|| letters.for_each(echo)))),
+        "scoped" => thread::scope(|scope| scope.spawn(|| letters.for_each(echo)).join().unwrap()),
+        "quit" => {
+            letters.for_each(echo);
+            thread::spawn(|| std::process::exit(4)).join().unwrap()
+        }
         "panic" => {
             letters.for_each(echo);
             panic!("on purpose");
@@ -111,8 +127,7 @@ fn main() {
             }
         }
         "shapes" => shapes(),
-        "mixed" => mixed(),
-        "crowd" => crowd(),
+        "others" => others(),
         _ => unreachable!(),
     }
 }

@@ -108,9 +108,14 @@ impl<'p, 'a> Collector<'p, 'a> {
                 self.program.tree.must_expand(site.origin);
             }
             if let Some(attributes) = attributes {
+                let siblings = self.program[site.holder].children.len();
+                let written = &tokens[at..outline.visibility.start];
                 let tokens = &tokens[outline.visibility.start..outline.end];
                 if !self.defer_procedural(site, &attributes, tokens) {
                     self.collect_item(site, attributes, tokens);
+                }
+                if let Some(&item) = self.program[site.holder].children.get(siblings) {
+                    self.program.promises.mark(item, written);
                 }
             }
             at = outline.end;

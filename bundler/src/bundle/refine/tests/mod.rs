@@ -5,6 +5,7 @@ mod comments;
 mod expanding;
 mod loading;
 mod memory;
+mod promises;
 mod rivals;
 mod shaking;
 mod written;
@@ -15,8 +16,8 @@ use super::Stages;
 use super::audit::findings;
 use super::repair::{Expose, Repairs};
 use crate::bundle::emit::{Origins, Style, render};
-use crate::bundle::load::Program;
-use crate::bundle::shake::{Cuts, Keep};
+use crate::bundle::load::{Program, Promises};
+use crate::bundle::shake::Keep;
 use crate::problem::{Comments, JudgeProfile};
 use crate::support::Edition;
 use memory::Memory;
@@ -44,7 +45,7 @@ fn bundle_for(project: &str, style: Style, judge: Option<&JudgeProfile>) -> Resu
     let memory = Memory::new(project);
     let mut stages = Stages::new(Program::new(&memory.graph, &memory, Edition::E2021));
     let (selection, warnings) = loop {
-        let selection = (stages.shaker()).shake(memory.binary, Keep::Reachable, &Cuts::default());
+        let selection = stages.shake_promising(memory.binary, Keep::Reachable, Promises::ALL);
         let warnings = findings(&mut stages, &selection, judge)
             .and_then(|found| Repairs::of(&mut stages, memory.binary, &selection).map(|_| found));
         match warnings.map_err(anyhow::Error::downcast) {
@@ -68,7 +69,10 @@ fn shown(bundled: Result<Bundled>) -> String {
         Ok(Bundled { text, warnings, .. }) => {
             let warnings = warnings.iter().map(|text| format!("warning: {text}\n"));
             let code = text.strip_prefix("// Bundled by cargo-solo.\n").unwrap();
-            warnings.collect::<String>() + code
+            // Snapshots show a library's tabs as spaces.
+            let (solution, libraries) =
+                code.split_at(code.find("#[allow(warnings)]").unwrap_or(code.len()));
+            warnings.collect::<String>() + solution + &libraries.replace('\t', "    ")
         }
         Err(error) => format!("error: {error:#}"),
     }
