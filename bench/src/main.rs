@@ -1,7 +1,6 @@
 //! `bench [ROW]...` runs the named rows, or all. `ROUNDS` sets how many times each program runs.
 
 mod bundling;
-mod fitting;
 mod io;
 mod library;
 mod measure;
@@ -23,11 +22,10 @@ const ROWS: &[Row] = &[
     ("words", || io::WORDS.compare()),
     ("floats", || io::FLOATS.compare()),
     ("write", || io::WRITE.compare()),
+    ("verdict", waiting::against_cargo_run),
     ("edit", waiting::after_an_edit),
     ("unchanged", waiting::with_nothing_changed),
-    ("refit", fitting::after_an_edit),
-    ("fit", fitting::first_time),
-    ("install", waiting::installation),
+    ("refit", waiting::after_an_edit_when_squeezed),
     ("equip", bundling::against_equip),
     ("library", bundling::large_library),
     ("binaries", bundling::many_binaries),

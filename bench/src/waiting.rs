@@ -1,6 +1,6 @@
-//! The rows about the waits that a contestant sees: for a verdict, and for the installation.
+//! The rows about the wait for a verdict.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
@@ -9,12 +9,7 @@ use anyhow::Result;
 use crate::bundling::{cargo_solo, run_in};
 use crate::library::Project;
 use crate::measure::{Clock, Cost, race, run_quietly};
-use crate::{cargo, path, scratch};
-
-/// The commit that the current one is compared with, unless `BASELINE` names another.
-pub fn baseline() -> String {
-    std::env::var("BASELINE").unwrap_or_else(|_| "6784c7b".to_owned())
-}
+use crate::{path, scratch};
 
 /// A file of `solutions/`, the crate that it uses, and a case.
 const SOLUTIONS: [[&str; 4]; 3] = [
@@ -28,6 +23,18 @@ const SOLUTIONS: [[&str; 4]; 3] = [
     ],
 ];
 
+/// One that has to be squeezed to fit Codeforces' limit.
+const SIEVE: [&str; 4] = ["bitvec-sieve", r#"bitvec = "=1.0.1""#, "", "168"];
+
+/// The sum of an array, for `LIBRARY`'s `input!` and a way to `PRINT`.
+const SUM: &str = "use LIBRARY;
+
+fn main() {
+    input! { n: usize, values: [i64; n] }
+    PRINT values.iter().sum::<i64>());
+}
+";
+
 fn project([name, dependency, input, answer]: [&str; 4]) -> Result<Project> {
     let project = Project::new(&format!("{name}-waiting"), dependency)?;
     let source = fs::read_to_string(path(&format!("bench/solutions/{name}.rs")))?;
@@ -37,12 +44,15 @@ fn project([name, dependency, input, answer]: [&str; 4]) -> Result<Project> {
     Ok(project)
 }
 
-/// `cargo solo ARGUMENT`, through Cargo as a user types it.
-fn through_cargo(project: &Project, solo: &Path, argument: &str) -> Result<Cost> {
+/// `cargo solo ARGUMENTS`, through Cargo as a user types it.
+fn through_cargo(project: &Project, solo: &Path, arguments: &[&str]) -> Result<Cost> {
     let others = std::env::var_os("PATH").unwrap_or_default();
     let folders = [solo.with_file_name("")].into_iter();
     let mut command = Command::new("cargo");
-    command.args(["solo", argument]).current_dir(&project.root);
+    command
+        .arg("solo")
+        .args(arguments)
+        .current_dir(&project.root);
     command.env(
         "PATH",
         std::env::join_paths(folders.chain(std::env::split_paths(&others)))?,
@@ -51,32 +61,74 @@ fn through_cargo(project: &Project, solo: &Path, argument: &str) -> Result<Cost>
 }
 
 pub fn after_an_edit() -> Result<()> {
+    SOLUTIONS
+        .into_iter()
+        .try_for_each(|solution| against_rustc(solution, &[]))
+}
+
+pub fn after_an_edit_when_squeezed() -> Result<()> {
+    against_rustc(SIEVE, &["--judge=codeforces"])
+}
+
+fn against_rustc(solution: [&str; 4], flags: &[&str]) -> Result<()> {
+    let (solo, project) = (cargo_solo()?, project(solution)?);
+    let solo = |command| through_cargo(&project, &solo, &[&[command], flags].concat());
+    solo("bundle")?;
+    let rustc = [
+        "--edition=2021",
+        "-O",
+        "submissions/app/main.rs",
+        "-obundle",
+    ];
+    let test = || {
+        project.edit("src/main.rs")?;
+        solo("test")
+    };
+    race(
+        &format!("A verdict after an edit: {}", solution[0]),
+        Clock::Wall,
+        &[
+            ("rustc -O on the bundle", &|| {
+                run_in(&project, "rustc", &rustc)
+            }),
+            ("cargo solo test", &test),
+        ],
+    )?;
+    Ok(())
+}
+
+/// A workspace from `init`, against what its user would run otherwise.
+pub fn against_cargo_run() -> Result<()> {
+    const OURS: &str = "contests/abc0/src/bin/a.rs";
+    const SAMPLE: &str = "contests/abc0/cases/a/1.in";
     let solo = cargo_solo()?;
-    for solution in SOLUTIONS {
-        let project = project(solution)?;
-        through_cargo(&project, &solo, "bundle")?;
-        let rustc = [
-            "--edition=2021",
-            "-O",
-            "submissions/app/main.rs",
-            "-o",
-            "bundle",
-        ];
-        let test = || {
-            project.edit("src/main.rs")?;
-            through_cargo(&project, &solo, "test")
-        };
-        race(
-            &format!("A verdict after an edit: {}", solution[0]),
-            Clock::Wall,
-            &[
-                ("rustc -O on the bundle", &|| {
-                    run_in(&project, "rustc", &rustc)
-                }),
-                ("cargo solo test", &test),
-            ],
-        )?;
-    }
+    let ours = Project {
+        root: scratch("verdict")?,
+    };
+    through_cargo(&ours, &solo, &["init"])?;
+    through_cargo(&ours, &solo, &["new", "abc0/a"])?;
+    let sum = |library, print| SUM.replace("LIBRARY", library).replace("PRINT ", print);
+    ours.write(OURS, &sum("engine::{input, output}", "output!("))?;
+    ours.write(SAMPLE, "3\n1 2 3\n")?;
+    ours.write("contests/abc0/cases/a/1.out", "6\n")?;
+    let theirs = Project::new("verdict-proconio", r#"proconio = "=0.6.0""#)?;
+    theirs.write("src/main.rs", &sum("proconio::input", "println!(\"{}\", "))?;
+    let run = || {
+        theirs.edit("src/main.rs")?;
+        let mut cargo = Command::new("cargo");
+        cargo.args(["run", "--release"]).current_dir(&theirs.root);
+        cargo.stdin(File::open(ours.root.join(SAMPLE))?);
+        run_quietly(cargo.env_remove("CARGO_TARGET_DIR"))
+    };
+    let test = || {
+        ours.edit(OURS)?;
+        through_cargo(&ours, &solo, &["test", "a"])
+    };
+    race(
+        "The sum of an array after an edit",
+        Clock::Wall,
+        &[("cargo run --release", &run), ("cargo solo test a", &test)],
+    )?;
     Ok(())
 }
 
@@ -84,40 +136,17 @@ pub fn with_nothing_changed() -> Result<()> {
     let solo = cargo_solo()?;
     for solution in SOLUTIONS {
         let project = project(solution)?;
-        through_cargo(&project, &solo, "test")?;
+        through_cargo(&project, &solo, &["test"])?;
         race(
             &format!("A verdict with nothing changed: {}", solution[0]),
             Clock::Wall,
             &[
                 ("cargo check", &|| run_in(&project, "cargo", &["check"])),
                 ("cargo solo test", &|| {
-                    through_cargo(&project, &solo, "test")
+                    through_cargo(&project, &solo, &["test"])
                 }),
             ],
         )?;
-    }
-    Ok(())
-}
-
-/// One run each, since each takes minutes.
-pub fn installation() -> Result<()> {
-    let baseline = baseline();
-    let repository = format!("file://{}", path("").display());
-    let install = |source: &[&str]| {
-        let root = scratch("install")?;
-        let mut install = cargo(
-            "install --quiet --locked",
-            ".",
-            "target/bench/work/install/build",
-        );
-        run_quietly(install.args(source).arg("--root").arg(root))
-    };
-    let old = install(&["--git", &repository, "--rev", &baseline, "cargo-solo"])?.cpu;
-    let new = install(&["--path", "bundler"])?.cpu;
-    println!("\ncargo install (CPU time, one run)");
-    for (name, time) in [(baseline.as_str(), old), ("this tree", new)] {
-        let (seconds, ratio) = (time.as_secs_f64(), time.div_duration_f64(old));
-        println!("  {name:<28}{seconds:>10.1} s {ratio:>8.2} x");
     }
     Ok(())
 }

@@ -189,15 +189,13 @@ impl<'a> Scanner<'_, 'a> {
     fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {
         if form == Some(Form::Fn)
             && let Some((body, signature)) = tokens.split_last()
+            && let Some(inner) = body.inside(Delimiter::Brace)
         {
             let mut output = self.walk(signature, &|| Contents::Other, false);
             for parameter in variables_in(outline::parameters(signature).unwrap_or_default()) {
                 self.locals.variables.apply(Change::Lasting, parameter);
             }
-            output.push(match body.contents() {
-                Some(inner) => body.with_contents(self.group(inner, &|| Contents::Statements)),
-                None => body.clone(),
-            });
+            output.push(body.with_contents(self.group(inner, &|| Contents::Statements)));
             return output;
         }
         let output = self.walk(tokens, &|| Contents::Items, false);

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::repair::Repairs;
-use super::squeeze::{Memory, Squeezer};
+use super::squeeze::{Assumption, Memory, Recheck, Squeezer};
 use super::{Job, Request};
 use crate::bundle::emit::{Rendered, Style, Unit, render, without_inline_hints};
 use crate::bundle::shake::{Cuts, Keep, Selection};
@@ -16,6 +16,25 @@ const SLOW_BYTES: usize = 30_000;
 const UNPROVED: &str =
     "falling back to the shaken bundle, since no squeezed one could be shown to do the same";
 
+/// Whether a draft may be squeezed, and from which shaking.
+pub enum Squeezing {
+    Off,
+    On(Keep),
+    /// The cuts have just been searched for.
+    Searched(Keep, Option<Cuts>),
+}
+
+impl Squeezing {
+    /// A search serves one draft, since the next may have other repairs.
+    pub fn take(&mut self) -> Self {
+        let next = match *self {
+            Self::Off => Self::Off,
+            Self::On(keep) | Self::Searched(keep, _) => Self::On(keep),
+        };
+        std::mem::replace(self, next)
+    }
+}
+
 /// A bundle that has been fitted, and not yet verified.
 pub struct Draft {
     pub selection: Selection,
@@ -23,10 +42,14 @@ pub struct Draft {
     pub rendered: Rendered,
     pub fitting: Vec<&'static str>,
     pub is_squeezed: bool,
+    /// Whether reviewing it has made its executable.
+    pub is_newly_built: bool,
+    /// What has yet to be checked about its cuts.
+    pub assumption: Option<Assumption>,
     pub notes: Vec<String>,
 }
 
-impl Job<'_, '_> {
+impl<'a> Job<'_, 'a> {
     pub(super) fn limit(&self) -> Option<u64> {
         let options = &self.request.options;
         options
@@ -49,14 +72,14 @@ impl Job<'_, '_> {
         selection: Selection,
         unit: Unit,
         repairs: &Repairs,
-        squeezable: Option<Keep>,
+        squeezing: Squeezing,
     ) -> Result<Draft> {
         let options = &self.request.options;
         let limit = self.limit();
         let is_over =
             |draft: &Draft| limit.is_some_and(|limit| draft.rendered.text.len() as u64 > limit);
         let mut style = self.style();
-        let mut draft = self.smallest_code(selection, unit, repairs, style, squeezable)?;
+        let mut draft = self.smallest_code(selection, unit, repairs, style, squeezing)?;
         if is_over(&draft) && style.comments == Comments::All {
             style.comments = Comments::Solution;
             self.restyle(
@@ -94,19 +117,35 @@ impl Job<'_, '_> {
         unit: Unit,
         repairs: &Repairs,
         style: Style,
-        squeezable: Option<Keep>,
+        squeezing: Squeezing,
     ) -> Result<Draft> {
         let (asked, limit) = (self.request.options.squeeze, self.limit());
-        let mut weight = 0;
-        unit.visit(|node| weight += node.head.weight());
+        let weight = weight_of(&unit);
         let exceeds = |bytes: usize| limit.is_some_and(|limit| bytes as u64 > limit);
         // Formatting is slow, and wasted on what is far over the limit.
         let plain = (!exceeds(weight / 2)).then(|| self.render(&unit, repairs, style));
         let plain_bytes = plain.as_ref().map(|plain| plain.text.len());
         let is_needed = plain_bytes.is_none_or(exceeds) && !unit.libraries.is_empty();
         let mut notes = Vec::new();
-        if let Some(keep) = squeezable.filter(|_| asked.unwrap_or(is_needed)) {
-            match self.squeeze(keep, repairs, weight >= SLOW_BYTES)? {
+        let mut assumption = None;
+        let found = match squeezing {
+            Squeezing::On(keep) if asked.unwrap_or(is_needed) => {
+                let mut cuts;
+                (cuts, assumption) = self.squeezer(keep, repairs, weight).squeeze()?;
+                // Only a draft that is verified can wait for the check.
+                if let Some(assumption) = assumption.take_if(|_| !self.request.options.verify)
+                    && let Recheck::Replaced(others) =
+                        (self.squeezer(keep, repairs, weight)).recheck(assumption, false)?
+                {
+                    cuts = others;
+                }
+                Some((keep, cuts))
+            }
+            Squeezing::Searched(keep, cuts) => Some((keep, cuts)),
+            Squeezing::On(_) | Squeezing::Off => None,
+        };
+        if let Some((keep, cuts)) = found {
+            match cuts {
                 Some(cuts) => {
                     let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
                     let unit = self.stages.emit(self.binary, &selection)?;
@@ -119,6 +158,8 @@ impl Job<'_, '_> {
                             rendered,
                             fitting: Vec::from_iter(asked.is_none().then_some("squeezed")),
                             is_squeezed: true,
+                            is_newly_built: false,
+                            assumption,
                             notes,
                         });
                     }
@@ -132,11 +173,19 @@ impl Job<'_, '_> {
             unit,
             fitting: Vec::new(),
             is_squeezed: false,
+            is_newly_built: false,
+            assumption,
             notes,
         })
     }
 
-    fn squeeze(&mut self, keep: Keep, repairs: &Repairs, is_slow: bool) -> Result<Option<Cuts>> {
+    /// For a bundle that takes `weight` bytes before squeezing.
+    pub(super) fn squeezer<'s>(
+        &'s mut self,
+        keep: Keep,
+        repairs: &'s Repairs,
+        weight: usize,
+    ) -> Squeezer<'s, 'a> {
         let Request {
             binary,
             options,
@@ -158,13 +207,12 @@ impl Job<'_, '_> {
                 cache: &self.workspace.results.cache,
                 slot,
             },
-            report: &|step| {
-                if is_slow {
+            report: Box::new(move |step| {
+                if weight >= SLOW_BYTES {
                     (progress.0)(binary, step)
                 }
-            },
+            }),
         }
-        .squeeze()
     }
 
     /// Prints the draft in another style, and takes that if it is shorter.
@@ -175,4 +223,11 @@ impl Job<'_, '_> {
             draft.fitting.push(step);
         }
     }
+}
+
+/// About how many bytes `unit` takes when minified.
+pub fn weight_of(unit: &Unit) -> usize {
+    let mut weight = 0;
+    unit.visit(|node| weight += node.head.weight());
+    weight
 }

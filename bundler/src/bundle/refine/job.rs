@@ -4,15 +4,16 @@ use std::{panic, thread};
 
 use anyhow::{Result, ensure};
 
-use super::fit::Draft;
+use super::fit::{Draft, Squeezing, weight_of};
 use super::proof::Doubt;
 use super::repair::{Expose, Rejected, Repairs};
+use super::squeeze::Recheck;
 use super::{Bundle, Request, Stages, account, audit};
-use crate::bundle::emit::{Origins, Style};
+use crate::bundle::emit::{Origins, Style, Unit};
 use crate::bundle::graph::passed_over;
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::Compiler;
-use crate::bundle::shake::{Keep, Spared};
+use crate::bundle::shake::{Cuts, Keep, Spared};
 use crate::bundle::syntax::CrateId;
 use crate::workspace::Workspace;
 
@@ -33,14 +34,14 @@ pub struct Job<'j, 'a> {
 
 /// What compiling a draft has shown.
 enum Review {
-    Passed {
-        warnings: Vec<String>,
-        is_newly_built: bool,
-    },
+    /// With these warnings.
+    Passed(Vec<String>),
     /// It failed, in a way that the next draft can avoid.
     Repaired,
     /// It compiles, and may mean something else.
     Doubted(Doubt),
+    /// The cuts that it was made with are out of date, and these have been found instead.
+    Squeezed(Option<Cuts>),
 }
 
 impl Job<'_, '_> {
@@ -133,43 +134,46 @@ impl Job<'_, '_> {
         };
         let mut repairs = Repairs::of(self.stages, self.binary, &selection)?;
         let unit = self.stages.emit(self.binary, &selection)?;
-        let built_early = match repairs.need_trial() {
-            true => self.trial(&selection, &unit, &mut repairs)?,
-            false => None,
+        let mut is_newly_built =
+            repairs.need_trial() && self.trial(&selection, &unit, &mut repairs)?;
+        let mut squeezing = match keep <= Keep::Inferable {
+            true => Squeezing::On(keep),
+            false => Squeezing::Off,
         };
-        let mut squeezable = (keep <= Keep::Inferable).then_some(keep);
         let mut squeezed_refusal = None;
         loop {
-            let draft = self.fit(selection.clone(), unit.clone(), &repairs, squeezable)?;
-            match self.review(&draft, keep, &mut repairs, flags) {
+            let mut draft =
+                self.fit(selection.clone(), unit.clone(), &repairs, squeezing.take())?;
+            let review = self.review(&mut draft, keep, &unit, &mut repairs, flags);
+            is_newly_built |= draft.is_newly_built;
+            match review {
                 Ok(Review::Repaired) => {}
+                Ok(Review::Squeezed(cuts)) => squeezing = Squeezing::Searched(keep, cuts),
                 Ok(Review::Doubted(doubt)) => return Ok(Err(doubt)),
-                Ok(Review::Passed {
-                    warnings,
-                    is_newly_built,
-                }) => {
+                Ok(Review::Passed(warnings)) => {
                     let program = &self.stages.program;
                     audit::finished(program, self.compiler, &draft.unit, &repairs, judge)?;
                     let bundle = Bundle {
-                        is_newly_built: is_newly_built
-                            || built_early.as_ref() == Some(&draft.rendered.text),
+                        is_newly_built,
                         ..self.finish(draft, [about_code, warnings].concat())
                     };
                     return Ok(Ok(squeezed_refusal.iter().fold(bundle, fallen_back)));
                 }
                 Err(error) if draft.is_squeezed && error.is::<Rejected>() => {
-                    (squeezable, squeezed_refusal) = (None, Some(error));
+                    (squeezing, squeezed_refusal) = (Squeezing::Off, Some(error));
                 }
                 Err(error) => return Err(error),
             }
         }
     }
 
-    /// A draft that neither passes nor teaches a repair is a [`Rejected`].
+    /// Compiles the draft and proves it, all at once. One that neither passes nor teaches anything
+    /// is a [`Rejected`].
     fn review(
         &mut self,
-        draft: &Draft,
+        draft: &mut Draft,
         keep: Keep,
+        unsqueezed: &Unit,
         repairs: &mut Repairs,
         flags: &[&str],
     ) -> Result<Review> {
@@ -182,13 +186,18 @@ impl Job<'_, '_> {
             (compiling.join(), doubt)
         });
         let (is_newly_built, errors) = compiled.unwrap_or_else(|it| panic::resume_unwind(it))?;
+        draft.is_newly_built = is_newly_built;
+        if let Some(assumption) = draft.assumption.take() {
+            let is_proved = errors.is_none() && matches!(doubt, Some(Ok(None)));
+            let mut squeezer = self.squeezer(keep, repairs, weight_of(unsqueezed));
+            if let Recheck::Replaced(cuts) = squeezer.recheck(assumption, is_proved)? {
+                return Ok(Review::Squeezed(cuts));
+            }
+        }
         let Some(errors) = errors else {
             return Ok(match doubt.transpose()?.flatten() {
                 Some(doubt) => Review::Doubted(doubt),
-                None => Review::Passed {
-                    warnings: self.check_target(draft)?,
-                    is_newly_built,
-                },
+                None => Review::Passed(self.check_target(draft)?),
             });
         };
         let program = &self.stages.program;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Job;
+use super::fit::Squeezing;
 use super::repair::Repairs;
 use crate::bundle::emit::Unit;
 use crate::bundle::shake::Selection;
@@ -11,13 +12,13 @@ use crate::bundle::shake::Selection;
 const TOO_EARLY: &str = "too-early";
 
 impl Job<'_, '_> {
-    /// Learns the repairs that `unit` needs. Returns the text that was compiled meanwhile, if any.
+    /// Learns the repairs that `unit` needs. Returns whether an executable was made meanwhile.
     pub(super) fn trial(
         &mut self,
         selection: &Selection,
         unit: &Unit,
         repairs: &mut Repairs,
-    ) -> Result<Option<String>> {
+    ) -> Result<bool> {
         let (request, compiler) = (self.request, self.compiler);
         let (cache, slot) = (
             &self.workspace.results.cache,
@@ -28,7 +29,7 @@ impl Job<'_, '_> {
             && cache.get(TOO_EARLY, &slot, "").is_none();
         let rendered = match is_promising {
             true => {
-                let draft = self.fit(selection.clone(), unit.clone(), repairs, None)?;
+                let draft = self.fit(selection.clone(), unit.clone(), repairs, Squeezing::Off)?;
                 // What needs fitting is squeezed first, and so ends as another text.
                 draft.fitting.is_empty().then_some(draft.rendered)
             }
@@ -46,6 +47,6 @@ impl Job<'_, '_> {
             cache.put(TOO_EARLY, &slot, "", &[]);
         }
         has_learned?;
-        Ok(rendered.filter(|_| is_built).map(|it| it.text))
+        Ok(is_built)
     }
 }

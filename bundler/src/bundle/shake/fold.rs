@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::reach::Reach;
 use super::{Keep, Selection, Shaker};
-use crate::bundle::load::{ItemId, ItemKind};
+use crate::bundle::load::{ItemId, ItemKind, Program};
 use crate::bundle::needs::{Need, Part, imports};
 use crate::bundle::syntax::macros::rule_tokens;
 use crate::bundle::syntax::{CrateId, Look, has_fragments};
@@ -79,20 +79,51 @@ pub fn fold<'c>(
             ];
             for attempt in attempts.into_iter().flatten() {
                 let mut trial = reach.clone();
-                attempt
-                    .iter()
-                    .for_each(|&call| trial.mark_call(shaker, call));
-                trial.finish(shaker);
-                if is_required
-                    || weight(shaker, &trial.selection)
-                        <= weight(shaker, &reach.selection) + CALL_BONUS
-                {
-                    reach = trial;
-                    break;
+                (attempt.iter()).for_each(|&call| trial.mark_call(shaker, call));
+                if is_required {
+                    trial.finish(shaker);
+                } else if !finishes_cheaply(shaker, &mut trial, &reach.selection, attempt) {
+                    continue;
                 }
+                reach = trial;
+                break;
             }
         }
     }
+}
+
+/// Follows what `trial` needs for printing `calls`, unless that makes it longer than `before`.
+fn finishes_cheaply(
+    shaker: &mut Shaker<'_, '_>,
+    trial: &mut Reach<'_>,
+    before: &Selection,
+    calls: &[ItemId],
+) -> bool {
+    let mut budget = CALL_BONUS;
+    for &call in calls {
+        let mut inside = shaker.program.tree.descendants(call);
+        inside.retain(|&item| before.has(item));
+        budget += (inside.into_iter().map(|item| weight(shaker, before, item))).sum::<usize>();
+    }
+    let mut cost = 0;
+    let is_within_budget = trial.finish_while(shaker, |shaker, selection, item| {
+        if !matches!(shaker.program[item].kind, ItemKind::Macro(_)) {
+            cost += weight(shaker, selection, item);
+        }
+        cost <= budget
+    });
+    // A macro grows with each rule that is needed.
+    let mut macros = |selection: &Selection| {
+        let mut items: Vec<_> = selection.items.keys().copied().collect();
+        items.retain(|&item| matches!(shaker.program[item].kind, ItemKind::Macro(_)));
+        let is_replaced = |item| is_printed_by_call(shaker.program, &trial.selection, item);
+        items.retain(|&item| !is_replaced(item));
+        (items
+            .into_iter()
+            .map(|item| weight(shaker, selection, item)))
+        .sum::<usize>()
+    };
+    is_within_budget && cost + macros(&trial.selection) <= budget + macros(before)
 }
 
 /// The outermost calls not yet decided that something kept comes from.
@@ -153,29 +184,25 @@ fn foldable(shaker: &mut Shaker<'_, '_>, reach: &Reach<'_>, call: ItemId) -> Opt
         .then_some(definition)
 }
 
-/// About how many bytes a selection takes when minified.
-fn weight(shaker: &mut Shaker<'_, '_>, selection: &Selection) -> usize {
-    let mut total = 0;
-    for &item in selection.items.keys() {
-        let program = &shaker.program;
-        if std::iter::successors(program[item].origin, |&call| program[call].origin)
-            .any(|call| selection.calls.contains(&call))
-        {
-            continue;
+fn is_printed_by_call(program: &Program<'_>, selection: &Selection, item: ItemId) -> bool {
+    std::iter::successors(program[item].origin, |&call| program[call].origin)
+        .any(|call| selection.calls.contains(&call))
+}
+
+/// About how many bytes an item of `selection` takes when minified.
+fn weight(shaker: &mut Shaker<'_, '_>, selection: &Selection, item: ItemId) -> usize {
+    match shaker.program[item].kind {
+        _ if is_printed_by_call(shaker.program, selection, item) => 0,
+        ItemKind::Import(_) | ItemKind::Export(_) => IMPORT_BYTES,
+        ItemKind::Macro(_) => {
+            let body = shaker.program.macro_body(item).0;
+            let used = rule_tokens(&body)
+                .enumerate()
+                .filter(|&(index, _)| selection.has_rule(item, index));
+            "macro_rules!{}".len()
+                + shaker.program[item].name.len()
+                + used.map(|(_, rule)| rule.weight()).sum::<usize>()
         }
-        total += match program[item].kind {
-            ItemKind::Import(_) | ItemKind::Export(_) => IMPORT_BYTES,
-            ItemKind::Macro(_) => {
-                let body = shaker.program.macro_body(item).0;
-                let used = rule_tokens(&body)
-                    .enumerate()
-                    .filter(|&(index, _)| selection.has_rule(item, index));
-                "macro_rules!{}".len()
-                    + shaker.program[item].name.len()
-                    + used.map(|(_, rule)| rule.weight()).sum::<usize>()
-            }
-            _ => shaker.link(item, selection.part(item)).weight,
-        };
+        _ => shaker.link(item, selection.part(item)).weight,
     }
-    total
 }

@@ -164,16 +164,28 @@ impl<'c> Reach<'c> {
     }
 
     pub fn finish(&mut self, shaker: &mut Shaker<'_, '_>) {
+        self.finish_while(shaker, |_, _, _| true);
+    }
+
+    /// Gives up, and returns `false`, as soon as `goes_on` says so of an item that has been added.
+    pub fn finish_while(
+        &mut self,
+        shaker: &mut Shaker<'_, '_>,
+        mut goes_on: impl FnMut(&mut Shaker<'_, '_>, &Selection, ItemId) -> bool,
+    ) -> bool {
         loop {
             // Reading in the order of discovery makes each chain of causes a shortest one.
             while !self.unread.is_empty() {
                 for item in std::mem::take(&mut self.unread) {
                     self.read(shaker, item);
+                    if !goes_on(shaker, &self.selection, item) {
+                        return false;
+                    }
                 }
             }
             self.sweep(shaker);
             if self.unread.is_empty() {
-                return;
+                return true;
             }
         }
     }
@@ -272,10 +284,12 @@ impl<'c> Reach<'c> {
         for item in std::mem::take(&mut self.waiting_impls) {
             let header = shaker.header(item);
             let krate = shaker.program[item].place.krate;
-            let is_used = self.has_std_types(&header)
-                || !shaker.program.is_library(krate)
-                || shaker.unnamed(krate).only_choices.contains(&item);
-            match self.impl_cause(&header).filter(|_| is_used) {
+            let mut is_used = || {
+                self.has_std_types(&header)
+                    || !shaker.program.is_library(krate)
+                    || shaker.unnamed(krate).only_choices.contains(&item)
+            };
+            match self.impl_cause(&header).filter(|_| is_used()) {
                 None => self.waiting_impls.push(item),
                 Some(_) if header.is_inherent => {
                     self.waiting_members.extend(shaker.members(item).iter())

@@ -5,6 +5,7 @@ mod cuts;
 mod memory;
 mod pointers;
 mod probe;
+mod recall;
 mod restore;
 mod shape;
 mod unprobed;
@@ -16,7 +17,8 @@ use bounds::Bounds;
 use cuts::Daring;
 pub use memory::Memory;
 use memory::Plan;
-use probe::{Mention, Probe, probe};
+use probe::{Mention, Probe, Running};
+pub use recall::{Assumption, Recheck};
 use rustc_hash::FxHashSet;
 
 use super::repair::Repairs;
@@ -37,14 +39,6 @@ struct Baseline {
     mentions: Vec<Mention>,
 }
 
-/// What the last plan is worth now.
-enum Recalled {
-    Holds(Cuts),
-    /// It has the bodies that are needed now, and so gave a baseline.
-    Covers(Vec<Baseline>),
-    Nothing,
-}
-
 pub struct Squeezer<'s, 'a> {
     pub stages: &'s mut Stages<'a>,
     pub binary: CrateId,
@@ -52,12 +46,13 @@ pub struct Squeezer<'s, 'a> {
     pub compiler: &'s Compiler,
     pub repairs: &'s Repairs,
     pub memory: Memory<'s>,
-    pub report: &'s dyn Fn(Step),
+    pub report: Box<dyn Fn(Step) + 's>,
 }
 
 impl Squeezer<'_, '_> {
-    /// What can be cut; `None` if no cut could be shown to change nothing.
-    pub fn squeeze(&mut self) -> Result<Option<Cuts>> {
+    /// What can be cut; `None` if no cut could be shown to change nothing. Cuts that are
+    /// remembered come with the assumption that they rest on.
+    pub fn squeeze(&mut self) -> Result<(Option<Cuts>, Option<Assumption>)> {
         let whole = self.select(&Cuts::default());
         let program = &self.stages.program;
         if whole
@@ -65,19 +60,16 @@ impl Squeezer<'_, '_> {
             .keys()
             .all(|&item| program[item].place.krate == self.binary)
         {
-            return Ok(Some(Cuts::default()));
+            return Ok((Some(Cuts::default()), None));
         }
         let here = Scenario::here(self.stages, &whole, self.compiler)?;
-        let mut bounds = Bounds::among(self.stages, &whole);
-        let baseline = match self.try_last_plan(&whole, &here, &bounds)? {
-            Recalled::Holds(cuts) => return Ok(Some(cuts)),
-            Recalled::Covers(baseline) => baseline,
-            Recalled::Nothing => self.first_baseline(&whole, &here)?,
-        };
-        if baseline.is_empty() {
-            return Ok(None);
+        if let Some(last) = self.memory.recall(&self.stages.program, &whole) {
+            let (cuts, assumption) = self.assume(whole, here, last)?;
+            return Ok((Some(cuts), Some(assumption)));
         }
-        self.search(&whole, &baseline, &mut bounds)
+        let mut bounds = Bounds::among(self.stages, &whole);
+        let baseline = self.first_baseline(&whole, &here)?;
+        Ok((self.search(&whole, &baseline, &mut bounds)?, None))
     }
 
     /// The bundle with the libraries' macro calls expanded, so that each function stands alone.
@@ -86,19 +78,13 @@ impl Squeezer<'_, '_> {
         shaker.shake_expanded(self.binary, self.keep, cuts)
     }
 
-    /// Compiles each selection in each scenario, all at once.
-    fn probe<const N: usize>(
-        &mut self,
-        scenarios: &[Scenario],
-        selections: [&Selection; N],
-    ) -> Result<[Vec<Probe>; N]> {
-        let mut units = Vec::new();
-        for selection in selections {
-            let unit = self.stages.emit(self.binary, selection)?;
-            units.push(self.repairs.applied(&unit));
-        }
-        let mut probes = probe(&self.stages.program, scenarios, units)?.into_iter();
-        Ok(selections.map(|_| probes.by_ref().take(scenarios.len()).collect()))
+    fn start_probes(&mut self, scenarios: &[Scenario], selection: &Selection) -> Result<Running> {
+        let unit = (self.repairs).applied(&self.stages.emit(self.binary, selection)?);
+        Ok(Running::start(&self.stages.program, scenarios, unit))
+    }
+
+    fn probe(&mut self, scenarios: &[Scenario], selection: &Selection) -> Result<Vec<Probe>> {
+        self.start_probes(scenarios, selection)?.finish()
     }
 
     /// The bundle in which the libraries have no bodies but those of `mentioned`.
@@ -114,14 +100,14 @@ impl Squeezer<'_, '_> {
         (self.report)(Step::Survey);
         let mut tried = here.and_variations(self.stages, whole);
         tried.truncate(2);
-        let [mut probes] = self.probe(&tried, [whole])?;
+        let mut probes = self.probe(&tried, whole)?;
         let mentioned = self.functions(probes.iter().flat_map(|probe| &probe.mentions).flatten());
         let hollow = self.hollow(whole, &mentioned);
         let wanted = here.and_variations(self.stages, &hollow);
         let mut others = wanted.clone();
         others.retain(|scenario| !tried.iter().any(|known| known.is(scenario)));
         if !others.is_empty() && probes[0].mentions.is_some() {
-            probes.extend(self.probe(&others, [whole])?.into_iter().flatten());
+            probes.extend(self.probe(&others, whole)?);
             tried.extend(others);
         }
         let mut baseline = baseline(&tried, &probes);
@@ -177,46 +163,6 @@ impl Squeezer<'_, '_> {
         }
     }
 
-    /// A bundle that has only lost bodies is quick to compile. If it mentions none of those, it is
-    /// as good a baseline as the whole one.
-    fn try_last_plan(
-        &mut self,
-        whole: &Selection,
-        here: &Scenario,
-        bounds: &Bounds,
-    ) -> Result<Recalled> {
-        let Some(last) = self.memory.recall(&self.stages.program, whole) else {
-            return Ok(Recalled::Nothing);
-        };
-        let hollow = self.hollow(whole, &last.mentioned);
-        let scenarios = &here.and_variations(self.stages, &hollow);
-        let (bodies, mut cuts) = self.cuts_of(whole, &last);
-        cuts.removed.retain(|item| !last.restored.contains(item));
-        let hollow = self.select(&bodies);
-        let before = cuts.removed.len();
-        let cut = self.select(&cuts);
-        cuts::keep_default_numbers(bounds, &cut, &mut cuts);
-        let [before_cuts, after_cuts] = self.probe(scenarios, [&hollow, &cut])?;
-        let baseline = baseline(scenarios, &before_cuts);
-        let mut mentions = baseline.iter().flat_map(|known| &known.mentions);
-        if baseline.is_empty() || mentions.any(|mention| hollow.stubs.contains(&mention.item)) {
-            return Ok(Recalled::Nothing);
-        }
-        let plan = self.plan(whole, &baseline, bounds);
-        let is_unchanged = |(before, after): (&Probe, &Probe)| {
-            before.mentions.is_none() || before.mentions == after.mentions
-        };
-        let holds = (&plan.mentioned, &plan.needed) == (&last.mentioned, &last.needed)
-            && plan.daring <= last.daring
-            && cuts.removed.len() == before
-            && before_cuts.iter().zip(&after_cuts).all(is_unchanged);
-        Ok(if holds {
-            Recalled::Holds(cuts)
-        } else {
-            Recalled::Covers(baseline)
-        })
-    }
-
     /// The most daring cuts that can be proved.
     fn search(
         &mut self,
@@ -224,6 +170,9 @@ impl Squeezer<'_, '_> {
         baseline: &[Baseline],
         bounds: &mut Bounds,
     ) -> Result<Option<Cuts>> {
+        if baseline.is_empty() {
+            return Ok(None);
+        }
         let mut plan = self.plan(whole, baseline, bounds);
         for mention in baseline.iter().flat_map(|known| &known.mentions) {
             bounds.follow_mention(&mut self.stages.program, mention);
@@ -259,7 +208,7 @@ impl Squeezer<'_, '_> {
         for round in 1..=ROUND_LIMIT {
             (self.report)(Step::Trial(round));
             let selection = self.with_bounds_met(cuts, bounds);
-            let [mut probes] = self.probe(&scenarios, [&selection])?;
+            let mut probes = self.probe(&scenarios, &selection)?;
             let differs = |(probe, known): (&Probe, &Baseline)| {
                 probe
                     .mentions

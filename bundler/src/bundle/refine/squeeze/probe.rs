@@ -6,7 +6,8 @@
 //! fails in any function that is mentioned. So each function gets such a constant, its mark, and
 //! the errors are the list.
 
-use std::thread;
+use std::panic;
+use std::thread::{self, JoinHandle};
 
 use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
@@ -39,42 +40,46 @@ pub struct Probe {
     pub mentions: Option<Vec<Mention>>,
 }
 
-/// Compiles each of `units` in each of `scenarios`, all at once.
-pub fn probe(
-    program: &Program<'_>,
-    scenarios: &[Scenario],
-    units: Vec<Unit>,
-) -> Result<Vec<Probe>> {
-    thread::scope(|threads| {
-        let mut running = Vec::new();
-        for mut unit in units {
-            let libraries = unit.libraries.iter_mut().map(|(_, node)| node);
-            for node in unit.solution.iter_mut().chain(libraries) {
-                mark_node(node, &[]);
-            }
-            unit.solution.push(Node::leaf(None, marker()));
-            for scenario in scenarios {
-                let mut unit = unit.clone();
-                scenario.pretend_in(program, &mut unit);
-                let located = Located::new(&unit);
-                let text = located.text.clone();
-                running.push((located, threads.spawn(move || scenario.compile(&text))));
-            }
+/// The compiles of one unit, one for each scenario. None outlasts this.
+pub struct Running(Vec<(Located, JoinHandle<Result<Verdict>>)>);
+
+impl Running {
+    pub fn start(program: &Program<'_>, scenarios: &[Scenario], mut unit: Unit) -> Self {
+        let libraries = unit.libraries.iter_mut().map(|(_, node)| node);
+        for node in unit.solution.iter_mut().chain(libraries) {
+            mark_node(node, &[]);
         }
-        running
-            .into_iter()
-            .map(|(located, thread)| {
-                let verdict = thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-                Ok(Probe {
-                    mentions: mentions(&verdict),
-                    located,
-                    verdict,
-                })
+        unit.solution.push(Node::leaf(None, marker()));
+        let start = |scenario: Scenario| {
+            let mut unit = unit.clone();
+            scenario.pretend_in(program, &mut unit);
+            let located = Located::new(&unit);
+            let text = located.text.clone();
+            (located, thread::spawn(move || scenario.compile(&text)))
+        };
+        Self(scenarios.iter().cloned().map(start).collect())
+    }
+
+    pub fn finish(mut self) -> Result<Vec<Probe>> {
+        let ended: Vec<_> = (self.0.drain(..))
+            .map(|(located, thread)| (located, thread.join()))
+            .collect();
+        let probe = |(located, ended): (_, thread::Result<Result<_>>)| {
+            let verdict = ended.unwrap_or_else(|cause| panic::resume_unwind(cause))?;
+            Ok(Probe {
+                mentions: mentions(&verdict),
+                located,
+                verdict,
             })
-            .collect()
-    })
+        };
+        ended.into_iter().map(probe).collect()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.drain(..).for_each(|(_, thread)| _ = thread.join());
+    }
 }
 
 /// What the marks call. The static is a mark in a dead branch, without an item: where its error is

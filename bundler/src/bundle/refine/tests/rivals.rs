@@ -48,7 +48,24 @@ pub mod other {
 }
 
 #[test]
-fn so_is_an_impl_that_waits_for_a_type_and_a_rule_that_no_call_takes() {
+fn a_rival_brings_what_the_last_word_of_its_signature_names() {
+    assert_snapshot!(rivals(r#"
+fn main() { let size = algo::Bag; }
+//- /algo/lib.rs
+pub struct Bag;
+pub struct Size;
+impl Bag {
+    pub fn size() -> Size { loop { std::hint::spin_loop() } }
+}
+"#), @r"
+    pub struct Size;
+    impl Bag{
+    pub fn size()->Size{unreachable!()}
+    ");
+}
+
+#[test]
+fn an_impl_that_waits_for_a_type_is_a_rival_and_so_is_a_rule_that_no_call_takes() {
     assert_snapshot!(rivals(r#"
 use algo::Kind;
 fn main() { algo::pick!(one).kind(); }
