@@ -19,6 +19,8 @@ mod moving;
 mod names;
 mod new;
 mod packages;
+#[cfg(unix)]
+mod promise;
 mod settings;
 mod terminal;
 mod watch;
