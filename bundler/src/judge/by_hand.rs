@@ -1,7 +1,7 @@
 //! One run of a solution for the user, who supplies the input and reads the output.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
@@ -16,6 +16,7 @@ use super::rules::UNLIMITED_TIME;
 use super::run::{self, platform};
 use super::verdict::{Report, Verdict};
 use super::worker::Worker;
+use crate::bundle::Origins;
 use crate::support::files;
 
 /// How often an output that goes through a file is passed on.
@@ -69,13 +70,24 @@ pub fn run(harness: &Harness, input: Option<&Path>, hold_output: bool) -> Result
         task.output_file = Some(held.path().into());
     }
 
+    let (mut stderr, mut messages) = (Stdio::inherit(), None);
+    if !harness.origins.is_empty() {
+        let (reader, writer) = io::pipe()?;
+        if held.is_none() && io::stdout().is_terminal() && io::stderr().is_terminal() {
+            // On one screen, the two streams must keep their order.
+            stdout = writer.try_clone()?.into();
+        }
+        (stderr, messages) = (writer.into(), Some(reader));
+    }
+
     let limits = task.limits;
     let shown = held.as_ref().filter(|_| !hold_output);
     let shown = shown.map(|held| File::open(held.path())).transpose()?;
     let outcome = thread::scope(|scope| {
         let (_running, ended) = channel();
         shown.map(|file| scope.spawn(move || pass_on(file.take(limits.output), &ended)));
-        run::attached(task, stdin, stdout, worker.file("account").path())
+        messages.map(|pipe| scope.spawn(move || relay(pipe, &harness.origins)));
+        run::attached(task, [stdin, stdout, stderr], worker.file("account").path())
     })?;
     if held.is_some() || named.is_some() {
         run::ensure_room_beside(worker.file("output").path())?;
@@ -100,6 +112,19 @@ fn pass_on(mut file: impl Read, ended: &Receiver<()>) -> io::Result<()> {
             return Ok(());
         }
     }
+}
+
+/// Copies messages to standard error as they come, with the user's own places for the bundle's.
+fn relay(pipe: impl Read, origins: &Origins) -> io::Result<()> {
+    let mut pipe = BufReader::with_capacity(1 << 16, pipe);
+    while let chunk @ [_, ..] = pipe.fill_buf()? {
+        // Rust writes the first line of a panic at once, so no place is cut in two.
+        let translated = str::from_utf8(chunk).map(|text| origins.translate(text));
+        io::stderr().write_all(translated.as_ref().map_or(chunk, String::as_bytes))?;
+        let length = chunk.len();
+        pipe.consume(length);
+    }
+    Ok(())
 }
 
 /// All that `source` has to give, as a judge would have it.

@@ -28,4 +28,4 @@ pub use run::platform::SEES_READS;
 pub use run::{Reads, Usage, serve_if_asked};
 pub use suite::test;
 pub use text::read_clean;
-pub use verdict::{Crash, Report, Verdict};
+pub use verdict::{Report, Verdict};

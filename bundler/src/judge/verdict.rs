@@ -41,33 +41,14 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// What the way in which a program died suggests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Crash {
-    Panic,
-    /// A stack overflow ends so, but other faults do too.
-    PerhapsOfStack,
-}
-
-impl Crash {
-    fn of(exit: Exit) -> Option<Self> {
-        const PANIC: Exit = Exit::Code(101);
-        match exit {
-            PANIC => Some(Self::Panic),
-            _ => platform::STACK_CRASHES
-                .contains(&exit)
-                .then_some(Self::PerhapsOfStack),
-        }
-    }
-}
-
 /// All that is known of one run of the solution.
 #[derive(Debug, Default)]
 pub struct Report {
     /// `None` if it ran cleanly and there is nothing to hold its output against.
     pub verdict: Option<Verdict>,
     pub usage: Usage,
-    pub crash: Option<Crash>,
+    /// It died as a stack overflow ends, though other faults end so too.
+    pub may_lack_stack: bool,
     /// One line on the verdict, which a `mismatch` completes. It may be empty.
     pub reason: String,
     pub mismatch: Option<Mismatch>,
@@ -97,7 +78,8 @@ impl Report {
         Ok(Self {
             verdict,
             usage: solution.usage,
-            crash: Crash::of(solution.exit).filter(|_| verdict == Some(Verdict::RuntimeError)),
+            may_lack_stack: verdict == Some(Verdict::RuntimeError)
+                && platform::STACK_CRASHES.contains(&solution.exit),
             reason: reason.unwrap_or_default(),
             stderr: stderr.unless_empty(),
             ..Self::default()

@@ -16,7 +16,7 @@ use crate::judge::{self, Executable, Harness, Report, Usage, Verdict};
 use crate::problem::Problem;
 
 /// A run that uses this much of the processor is timed in the judge's own build.
-const NOTICEABLE: Duration = Duration::from_millis(10);
+pub const NOTICEABLE: Duration = Duration::from_millis(10);
 /// The inputs of a rehearsal are few and small, as samples are.
 const MOST_CASES: usize = 32;
 const MOST_BYTES: u64 = 256 << 10;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::bundles::is_oversized;
 use super::guard::Guard;
 use super::{Event, Session, Status};
-use crate::judge::{Crash, Report, Rules, by_hand};
+use crate::judge::{Report, Rules, by_hand};
 use crate::support::{Stack, files};
 
 /// The files that stand in for the standard streams.
@@ -63,21 +63,15 @@ pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
 }
 
 fn explain_crash(session: &mut Session<'_>, report: &Report, rules: &Rules) {
-    match report.crash {
-        Some(Crash::Panic) if !session.options.debug => {
-            session.note("a place in `main.rs` is the bundle's; `--debug` shows your own");
-        }
-        // Its standard error was the user's, so only they know whether it spoke of its stack.
-        Some(Crash::PerhapsOfStack) => {
-            let unknown =
-                (rules.stack_note.as_ref()).map_or_else(String::new, |note| format!(": {note}"));
-            let stack = match rules.stack_shortfall().unwrap_or(rules.stack) {
-                u64::MAX => Stack::Unlimited,
-                bytes => Stack::Bytes(bytes),
-            };
-            session.note(format!("its stack was {stack} (see `--stack`){unknown}"));
-        }
-        _ => {}
+    // Its standard error was the user's, so only they know whether it spoke of its stack.
+    if report.may_lack_stack {
+        let unknown =
+            (rules.stack_note.as_ref()).map_or_else(String::new, |note| format!(": {note}"));
+        let stack = match rules.stack_shortfall().unwrap_or(rules.stack) {
+            u64::MAX => Stack::Unlimited,
+            bytes => Stack::Bytes(bytes),
+        };
+        session.note(format!("its stack was {stack} (see `--stack`){unknown}"));
     }
 }
 

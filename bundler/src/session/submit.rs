@@ -7,11 +7,13 @@ use anyhow::{Context, Result, anyhow};
 
 use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
-use super::suite::{self, Keep};
+use super::passed::{Inputs, Tools};
+use super::suite::{self, Fate, Keep};
 use super::{Event, Session, Status, checks, deliver, scoring};
 use crate::bundle::Bundle;
 use crate::contest::handover::{Handover, Step};
 use crate::judge::checked;
+use crate::judge::fixtures::Case;
 use crate::judge::scores::Objection;
 use crate::problem::{Catalog, Problem};
 use crate::support::{Edition, files};
@@ -99,15 +101,8 @@ fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result
         if !session.fits(problem, &bundle) {
             return Ok(Err(Status::No));
         }
-        let fate = suite::judge(
-            session,
-            problem,
-            Some(&bundle),
-            &cases,
-            &Keep::default(),
-            Purpose::Running,
-        )?;
-        if matches!(fate, suite::Fate::Unchecked(_)) {
+        let fate = judge_unless_passed(session, problem, &bundle, &cases)?;
+        if matches!(fate, Fate::Unchecked(_)) {
             session.tell(Event::Error(&anyhow!(suite::nothing_checked(problem))));
         }
         let mut status = fate.status();
@@ -126,6 +121,37 @@ fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result
         )));
         Ok(Err(status))
     })
+}
+
+fn judge_unless_passed(
+    session: &mut Session<'_>,
+    problem: &Problem,
+    bundle: &Bundle,
+    cases: &[Case],
+) -> Result<Fate> {
+    let mut inputs = Inputs::of(session, problem, bundle, cases, &Tools::default());
+    let passed = inputs
+        .as_mut()
+        .and_then(|inputs| inputs.passed_before(&mut session.watched));
+    // A brief pass may be a rehearsal's, and costs nothing to repeat.
+    if let Some(tally) = passed.filter(|tally| tally.most.cpu >= super::rehearsal::NOTICEABLE) {
+        session.tell(Event::Tested(problem, &tally));
+        return Ok(Fate::Unchanged(tally));
+    }
+    let fate = suite::judge(
+        session,
+        problem,
+        Some(bundle),
+        cases,
+        &Keep::default(),
+        Purpose::Running,
+    )?;
+    if let (Fate::Judged(tally), Some(inputs)) = (&fate, inputs)
+        && fate.is_pass()
+    {
+        inputs.remember(tally, None);
+    }
+    Ok(fate)
 }
 
 fn submit_kept(

@@ -11,13 +11,19 @@ fn contest() -> Project {
     std::fs::remove_file(project.path("Cargo.toml")).unwrap();
     project.solo("init --offline").exits(0);
     project.solo("new c/a").exits(0);
-    project.append("Cargo.toml", "\nsubmit = 'cp {file} sent.rs'\n");
+    project.append(
+        "Cargo.toml",
+        "\nsubmit = 'cp {file} sent.rs'\nsearch = 'off'\n",
+    );
     project
 }
 
 /// `code` starts on line 2.
 fn solve(project: &Project, code: &str, [input, answer]: [&str; 2]) {
-    project.write(SOURCE, format!("use engine::{{input, marker::*, output}};\n{code}\n"));
+    project.write(
+        SOURCE,
+        format!("use engine::{{input, marker::*, output}};\n{code}\n"),
+    );
     project.write(&format!("{CASES}/1.in"), input);
     project.write(&format!("{CASES}/1.out"), answer);
 }
@@ -39,7 +45,11 @@ fn submit_stops_for_what_the_judge_would_not_accept() {
             ["3", "3"],
             format!("the `dbg!` at {SOURCE}:2:"),
         ),
-        (early_return, ["2\n2\n3 4\n1\n9\n", "3\n0\n"], "never reads line 5 of case 1".into()),
+        (
+            early_return,
+            ["2\n2\n3 4\n1\n9\n", "3\n0\n"],
+            "never reads line 5 of case 1".into(),
+        ),
         (
             "fn main() { input! { p: with Permutation(2) } output!(p.len()); }",
             ["1 1", "2"],
@@ -47,7 +57,11 @@ fn submit_stops_for_what_the_judge_would_not_accept() {
         ),
     ] {
         solve(&project, code, case);
-        project.solo("submit a").exits(1).prints("1 AC").says(&objection);
+        project
+            .solo("submit a")
+            .exits(1)
+            .prints("1 AC")
+            .says(&objection);
         assert!(!project.exists("sent.rs") && !project.exists("submissions/c/a.rs"));
     }
     project.solo("submit a --force").exits(0).omits("Testing");
@@ -64,14 +78,23 @@ fn submit_lets_through_what_only_looks_wrong() {
         .says("unread from line 5 on")
         .says("Checked overflow on 1 case, dbg!");
 
-    solve(&project, "fn main() { input! { n: u8 } output!(n * 16); }", ["17", "16"]);
+    solve(
+        &project,
+        "fn main() { input! { n: u8 } output!(n * 16); }",
+        ["17", "16"],
+    );
     project.append(&format!("{CASES}/problem.toml"), "checked = false\n");
-    project.solo("submit a").exits(0).says("not overflow (`checked = false`)");
+    project
+        .solo("submit a")
+        .exits(0)
+        .says("not overflow (`checked = false`)");
 }
 
 #[test]
 fn a_std_item_that_the_judge_lacks_is_named() {
-    let project = crate::hello("submit = 'true'\njudge = 'old'\njudges.old = { rustc = '1.83.9', editions = ['2021'] }");
+    let project = crate::hello(
+        "submit = 'true'\njudge = 'old'\njudges.old = { rustc = '1.83.9', editions = ['2021'] }",
+    );
     project.write("tests/fixtures/app/1.in", "");
     project.write("tests/fixtures/app/1.out", "4");
     let call = "fn main() {\n    println!(\"{}\", 17_u64.isqrt());\n}\n";
@@ -79,7 +102,8 @@ fn a_std_item_that_the_judge_lacks_is_named() {
     (project.solo("submit").exits(1)).says("src/main.rs:2:27: `isqrt` came with 1.84.0");
 
     // That compiler would take this one.
-    let own = "trait Root { fn isqrt(self) -> u64; }\nimpl Root for u64 { fn isqrt(self) -> u64 { 4 } }";
+    let own =
+        "trait Root { fn isqrt(self) -> u64; }\nimpl Root for u64 { fn isqrt(self) -> u64 { 4 } }";
     project.append("src/main.rs", own);
     project.solo("submit").exits(0).says("std of rustc 1.83.9");
 }
@@ -90,17 +114,26 @@ fn a_failure_shows_its_test_and_its_line() {
     let code = "fn main() { input! { t: usize } for _ in 0..t {\n\
         input! { n: usize, a: [i32; n] } output!(a[0] * a[1]); } }";
     let easy = "2\n1 1\n".repeat(20);
-    let case = [format!("21\n{easy}2\n99999 88888\n"), "1\n".repeat(20) + "8888711112\n"];
+    let case = [
+        format!("21\n{easy}2\n99999 88888\n"),
+        "1\n".repeat(20) + "8888711112\n",
+    ];
     solve(&project, code, [&case[0], &case[1]]);
     (project.solo("test a").exits(1))
         .prints("test 21      | 2\n               | 99999 88888\n")
         .prints(&format!("it overflows at {SOURCE}:3:"));
 
-    project.write(&format!("{CASES}/1.in"), format!("22\n{easy}1\n7\n2\n1 1\n"));
+    project.write(
+        &format!("{CASES}/1.in"),
+        format!("22\n{easy}1\n7\n2\n1 1\n"),
+    );
     (project.solo("test a").exits(1))
         .prints(&format!("panicked at {SOURCE}:3:"))
         .prints("test 21      | 1\n               | 7\n");
-    (project.solo(&format!("run a --input {CASES}/1.in")).exits(1)).says(&format!("{SOURCE}:3:"));
+    (project
+        .solo(&format!("run a --input {CASES}/1.in"))
+        .exits(1))
+    .says(&format!("{SOURCE}:3:"));
 }
 
 #[test]
@@ -108,9 +141,15 @@ fn each_new_tool_compiles_and_is_found() {
     let project = contest();
     let code = "fn main() { input! { n: usize in 1..=99, a: [u32 in 1..=99; n] } output!(a[0]); }";
     solve(&project, code, ["1\n7\n", "8"]);
-    (project.solo("new a_reference a_generator a_checker").exits(0)).says("a_checker.rs, the checker of c/a");
+    (project
+        .solo("new a_reference a_generator a_checker")
+        .exits(0))
+    .says("a_checker.rs, the checker of c/a");
     assert!(!project.exists("contests/c/cases/a_checker"));
-    project.solo("new a_checker").exits(2).says("has its checker already");
+    project
+        .solo("new a_checker")
+        .exits(2)
+        .says("has its checker already");
     (project.solo("test").exits(1))
         .says("the checker a_checker")
         .prints("it differs from the answer");
@@ -132,8 +171,20 @@ fn another_solution_is_judged_in_the_place_of_ours() {
     project.write("tests/fixtures/app/1.out", "hi\n");
     project.write("theirs.rs", "fn main() { println!(\"ho\") }");
     project.write("echo.sh", "cat");
-    project.solo("test --solution theirs.rs").exits(1).prints("found `ho`");
-    project.solo("test --solution 'sh echo.sh'").exits(0).prints("1 AC");
-    project.solo("run --solution theirs.rs").exits(0).prints("ho");
-    project.solo("submit --solution theirs.rs").exits(2).says("unexpected argument");
+    project
+        .solo("test --solution theirs.rs")
+        .exits(1)
+        .prints("found `ho`");
+    project
+        .solo("test --solution 'sh echo.sh'")
+        .exits(0)
+        .prints("1 AC");
+    project
+        .solo("run --solution theirs.rs")
+        .exits(0)
+        .prints("ho");
+    project
+        .solo("submit --solution theirs.rs")
+        .exits(2)
+        .says("unexpected argument");
 }

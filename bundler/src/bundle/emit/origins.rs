@@ -85,6 +85,10 @@ impl Origins {
         origins
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.stretches.is_empty()
+    }
+
     fn add(&mut self, start: Point, file: usize, origin: Point) {
         let continues = |known: &&mut Stretch| {
             (known.start.0, known.file, known.origin.0) == (start.0, file, origin.0)

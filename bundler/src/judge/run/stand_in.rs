@@ -30,11 +30,15 @@ struct Order {
 }
 
 /// Runs `task` in the foreground, and waits for it.
-pub fn attached(task: Task, stdin: Stdio, stdout: Stdio, account: &Path) -> Result<Finished> {
+pub fn attached(
+    task: Task,
+    [stdin, stdout, stderr]: [Stdio; 3],
+    account: &Path,
+) -> Result<Finished> {
     let mut command = Command::new(env::current_exe()?);
     instruct(&mut command, task, account)?;
     platform::end_with_this_process(&mut command);
-    let ran = command.stdin(stdin).stdout(stdout).status();
+    let ran = command.stdin(stdin).stdout(stdout).stderr(stderr).status();
     ran.context("cannot start the solution")?;
     outcome(account).context("the solution was never started, or was killed from outside")
 }
