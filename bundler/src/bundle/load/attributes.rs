@@ -1,8 +1,9 @@
 //! Attributes, with `cfg` and `cfg_attr` settled as far as they can be.
 
 use super::Cfg;
+use crate::bundle::syntax::outline::attributes_end;
 use crate::bundle::syntax::{
-    Delimiter, Look, Symbol, Token, attribute, call, flatten, with_commas,
+    Delimiter, Look, Site, Symbol, Token, attribute, call, flatten, with_commas,
 };
 
 /// What stands between an attribute's brackets.
@@ -102,6 +103,12 @@ pub fn under(condition: &Cfg, meta: &[Token]) -> Meta {
 pub fn condition_of(metas: &[Meta]) -> Cfg {
     let predicates = metas.iter().filter(|meta| meta_name(meta) == "cfg");
     Cfg::all(predicates.filter_map(|meta| Cfg::parse(meta.inside(1, Delimiter::Paren)?)))
+}
+
+/// The open condition that its own attributes put on a node.
+pub fn condition_on(site: Site<'_>) -> Cfg {
+    let tokens = site.tokens();
+    condition_of(&metas(&tokens[..attributes_end(tokens, 0)]).collect::<Vec<_>>())
 }
 
 /// The contents of the outer and inner attributes among `tokens`.

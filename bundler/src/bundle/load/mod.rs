@@ -26,8 +26,8 @@ mod sources;
 mod tree;
 
 pub use attributes::{
-    Meta, condition_of, conditional, inner_attributes_end, is_builtin, meta_name, metas,
-    settle_attributes, under, with_attributes,
+    Meta, condition_of, condition_on, conditional, inner_attributes_end, is_builtin, meta_name,
+    metas, settle_attributes, under, with_attributes,
 };
 pub use builtin::{Builtin, Builtins, Caller};
 pub use cfg::Cfg;

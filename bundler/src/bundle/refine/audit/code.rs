@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_of, metas};
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_on};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::outline::attributes_end;
 use crate::bundle::syntax::{Span, Token, visit_sites};
 
 pub struct Code<'s, 'a> {
@@ -86,8 +85,7 @@ fn conditions(code: &[Token]) -> FxHashMap<u32, Cfg> {
     }
     let mut nodes = Attributed::default();
     visit_sites(code, |site| {
-        let tokens = site.tokens();
-        let own = condition_of(&metas(&tokens[..attributes_end(tokens, 0)]).collect::<Vec<_>>());
+        let (tokens, own) = (site.tokens(), condition_on(site));
         if own != Cfg::TRUE {
             nodes.insert(tokens.as_ptr(), (tokens.len(), own));
         }

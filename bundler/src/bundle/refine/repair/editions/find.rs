@@ -5,7 +5,7 @@ use super::closures::{bar_of, capturing_in_part};
 use super::guards::Guards;
 use super::scopes::{Scope, disputed, is_binding, key_of};
 use super::{Change, Crossing, Edit};
-use crate::bundle::load::{ItemId, Program};
+use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::tree::{Node, Shape};
 use crate::bundle::syntax::{Delimiter, Look, Site, Span, Token, visit_sites};
@@ -32,7 +32,7 @@ pub struct Suspect {
     pub may_be_consumed: bool,
     /// It counts only if rustc's lint points at the newer closure that starts here.
     pub if_linted: Option<Span>,
-    /// The probe sees only what is compiled here, and this names a guard under an open cfg.
+    /// It names a guard under an open cfg, and so counts as one if the probe does not get to it.
     pub is_presumed: bool,
     pub edits: Vec<Edit>,
     /// The tokens that the probe and the edits need in plain code.
@@ -57,7 +57,7 @@ impl<'f> Finder<'f, '_> {
         Crossing::of(self.program)
     }
 
-    pub fn read(&mut self, tokens: &[Token]) {
+    pub fn read(&mut self, tokens: &[Token], owner: &[Token]) {
         self.find_iterators(tokens);
         let crossing = self.crossing();
         let is_newer_let = |token: &Token| {
@@ -67,7 +67,7 @@ impl<'f> Finder<'f, '_> {
             (token.inside(Delimiter::Brace).is_some() && crossing.crosses(token.span, E2024))
                 || (token.is_any(&["|", "||"]) && crossing.crosses(token.span, E2021))
         };
-        let has_guards = self.guards.exist();
+        let has_guards = self.guards.may_reach(tokens, owner);
         if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
             return;
         }
@@ -185,9 +185,9 @@ impl<'f> Finder<'f, '_> {
                 .and_then(Site::name)
                 .is_some_and(|name| self.guards.may_consume(name)),
             if_linted: None,
-            is_presumed: self.has_open_cfg
-                && self.guards.is_named_in(site.tokens())
-                && is_under_cfg(site),
+            is_presumed: self.guards.is_named_in(site.tokens())
+                && (self.program[self.item].condition != Cfg::TRUE
+                    || site.ancestors().any(|own| condition_on(own) != Cfg::TRUE)),
             edits,
             involved,
         });
@@ -241,15 +241,6 @@ impl<'f> Finder<'f, '_> {
             }
         }
     }
-}
-
-fn is_under_cfg(site: Site<'_>) -> bool {
-    let is_cfg = |own: Site<'_>| {
-        own.tokens()
-            .attribute(0)
-            .is_some_and(|meta| meta.ident(0) == Some("cfg"))
-    };
-    site.ancestors().any(is_cfg)
 }
 
 /// What a statement leaves for the end of its block to drop.

@@ -74,6 +74,8 @@ pub struct Guards {
     standard: FxHashSet<Symbol>,
     /// Those, the types that are or hold a guard, and the functions and constants of such a type.
     words: FxHashSet<Symbol>,
+    /// The other names by which code can come by a guard: variants, and functions that take one.
+    leads: FxHashSet<Symbol>,
     /// The functions that the bundle declares.
     functions: FxHashSet<Symbol>,
     /// The functions and constants whose type depends on `Self` or on a generic argument.
@@ -88,7 +90,7 @@ struct Declarations<'t> {
     dropping: Vec<Symbol>,
     types: Vec<(Symbol, &'t [Token])>,
     values: Vec<(Symbol, &'t [Token])>,
-    functions: FxHashSet<Symbol>,
+    signatures: Vec<(Symbol, &'t [Token])>,
     names: FxHashSet<Symbol>,
 }
 
@@ -118,7 +120,7 @@ impl<'t> Declarations<'t> {
                 if is_type(alias) && original.ident(0).is_some_and(is_type) {
                     self.types.push((alias, original));
                 }
-            } else if (token.is_any(&["struct", "enum", "type", "fn", "const"]))
+            } else if (token.is_any(&["struct", "enum", "type", "fn", "const", "static"]))
                 && let Some(item) = outline::item(tokens, at)
             {
                 self.add_item(item.form, item.name, &tokens[at..item.end]);
@@ -129,10 +131,10 @@ impl<'t> Declarations<'t> {
     fn add_item(&mut self, form: Form, name: Symbol, whole: &'t [Token]) {
         match form {
             Form::Fn => {
-                self.functions.insert(name);
+                self.signatures.push((name, &whole[..whole.len() - 1]));
                 self.values.push((name, result(whole)));
             }
-            Form::Const => {
+            Form::Const | Form::Static => {
                 let end = whole
                     .iter()
                     .position(|token| token.is("="))
@@ -175,7 +177,8 @@ impl Guards {
             words: standard.iter().chain(&all.dropping).copied().collect(),
             standard,
             counts_owners: has_any(COUNTING),
-            functions: all.functions,
+            leads: FxHashSet::default(),
+            functions: all.signatures.iter().map(|&(name, _)| name).collect(),
             generic: FxHashSet::default(),
         };
         if !guards.exist() {
@@ -185,12 +188,27 @@ impl Guards {
         while known < guards.words.len() {
             known = guards.words.len();
             for &(name, tokens) in all.types.iter().chain(&all.values) {
-                let is_opaque = || tokens.any_nested(&|token| token.is_any(OPAQUE));
-                if !guards.words.contains(name) && (guards.is_named_in(tokens) || is_opaque()) {
+                if !guards.words.contains(name) && (guards.is_named_in(tokens) || is_opaque(tokens))
+                {
                     guards.words.insert(name);
                 }
             }
         }
+        let signs = STANDARD.iter().flat_map(|(signs, _)| signs.iter().copied());
+        let takers = all
+            .signatures
+            .iter()
+            .filter(|(_, tokens)| guards.is_named_in(tokens) || is_opaque(tokens));
+        let enums = all
+            .types
+            .iter()
+            .filter(|(name, tokens)| tokens.is(0, "enum") && guards.words.contains(name));
+        let bodies = enums.filter_map(|(_, tokens)| tokens.last()?.contents());
+        let variants = bodies.flat_map(|body| body.iter().filter_map(Token::ident));
+        guards.leads = signs
+            .chain(takers.map(|&(name, _)| name))
+            .chain(variants)
+            .collect();
         let structs = all
             .types
             .iter()
@@ -208,7 +226,19 @@ impl Guards {
         guards
     }
 
-    pub fn exist(&self) -> bool {
+    /// Whether an item, in the impl or trait with the head `owner`, can come by a guard at all.
+    pub fn may_reach(&self, item: &[Token], owner: &[Token]) -> bool {
+        let leads = |token: &Token| token.ident().is_some_and(|word| self.leads.contains(word));
+        let names =
+            |code: &[Token]| self.is_named_in(code) || code.any_nested(&leads) || is_generic(code);
+        self.exist()
+            && (names(item)
+                || is_opaque(item)
+                || names(owner)
+                || owner.any_nested(&|token| token.is("dyn")))
+    }
+
+    fn exist(&self) -> bool {
         !self.words.is_empty()
     }
 
@@ -274,6 +304,25 @@ impl Guards {
             _ => true,
         }
     }
+}
+
+fn is_opaque(tokens: &[Token]) -> bool {
+    tokens.any_nested(&|token| OPAQUE.contains(&token.text()) && token.ident() != Some("closure"))
+}
+
+/// Whether `tokens` declare a type parameter, or a trait, whose `Self` is one.
+fn is_generic(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| {
+        let open = at + 1 + usize::from(token.is("fn"));
+        let has_types = || {
+            let list = &tokens[open..tokens.after_angles(open)];
+            let constants = list.iter().filter(|token| token.is("const")).count();
+            outline::generic_names(list).len() > constants
+        };
+        token.is("trait")
+            || (token.is_any(&["fn", "impl"]) && tokens.is(open, "<") && has_types())
+            || token.contents().is_some_and(|inner| is_generic(inner))
+    })
 }
 
 fn paths(text: &str) -> impl Iterator<Item = &str> {

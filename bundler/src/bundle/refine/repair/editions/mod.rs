@@ -190,7 +190,12 @@ impl Editions {
     pub fn refusals(&self) -> Vec<(Span, String)> {
         let refusal = |edit: &Edit| {
             let crossing = self.crossing()?;
-            let (own, bundle) = (crossing.sources.edition(edit.key)?, crossing.bundle);
+            let bundle = crossing.bundle;
+            let own = match crossing.sources.edition(edit.key)? {
+                // A newer temporary may stand in an older macro's block.
+                E2024 if bundle == E2024 => E2021,
+                own => own,
+            };
             let effect = LINTS
                 .iter()
                 .find(|lint| lint.name == edit.change.lint())?

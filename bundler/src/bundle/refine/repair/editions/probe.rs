@@ -10,7 +10,7 @@ use quote::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::bar_of;
-use super::find::Subject;
+use super::find::{Subject, Suspect};
 use super::rewrite::variable_in;
 use super::scopes::key_of;
 use crate::bundle::emit::{Located, Node, Unit};
@@ -27,7 +27,8 @@ const FOLLOWS_DEAD_BRANCHES: u32 = 79;
 
 const CAPTURES_LINT: &str = "rust_2021_incompatible_closure_captures";
 
-/// The subjects by number. Number 0 always fails, which shows that rustc has got that far.
+/// The subjects by number. An odd number fails for any type, which shows that rustc has got there.
+/// Number 1 stands for the bundle.
 #[derive(Default)]
 pub struct Probe {
     numbers: FxHashMap<Subject, usize>,
@@ -56,10 +57,17 @@ impl Types {
 }
 
 impl Probe {
-    pub fn new(subjects: impl Iterator<Item = Subject>) -> Self {
+    pub fn new(suspects: &[Suspect]) -> Self {
         let mut probe = Self::default();
-        for subject in subjects {
-            let next = probe.numbers.len() + 1;
+        let rivals = suspects
+            .iter()
+            .flat_map(|own| own.rivals.iter().map(|&rival| (rival, false)));
+        for (subject, is_presumed) in suspects
+            .iter()
+            .map(|own| (own.subject, own.is_presumed))
+            .chain(rivals)
+        {
+            let next = 2 * (probe.numbers.len() + 1) + usize::from(is_presumed);
             probe.numbers.entry(subject).or_insert(next);
             let (Subject::Temporary(key) | Subject::Variables(key) | Subject::Captured(key, _)) =
                 subject;
@@ -80,7 +88,7 @@ impl Probe {
             generated(quote! {
                 struct __Probe<const N: usize, T>(T);
                 impl<const N: usize, T> __Probe<N, T> {
-                    const FAILS: () = [()][::std::mem::needs_drop::<T>() as usize];
+                    const FAILS: () = [()][::std::mem::needs_drop::<T>() as usize + N % 2];
                 }
                 const fn __value<const N: usize, T>(value: T) -> T {
                     let () = __Probe::<N, T>::FAILS;
@@ -90,7 +98,7 @@ impl Probe {
                     __Probe::<N, T>::FAILS
                 }
                 #[used]
-                static __REACHED: fn(&::std::string::String) = __place::<0, ::std::string::String>;
+                static __REACHED: fn(&()) = __place::<1, ()>;
             }),
         ));
         unit
@@ -175,7 +183,7 @@ impl Probe {
                 ),
             }
         }
-        if !by_number.contains_key(&0) {
+        if !by_number.contains_key(&1) {
             return Ok(Answer::Failed(failed));
         }
         let lints = verdict

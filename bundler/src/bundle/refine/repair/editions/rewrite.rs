@@ -16,6 +16,7 @@ use super::closures::bar_of;
 use super::scopes::{disputed, key_of};
 use super::{Change, Crossing, Edit};
 use crate::bundle::emit::without_let_chains;
+use crate::bundle::load::{Cfg, condition_on, with_attributes};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
     Delimiter, Gap, Look, Site, SiteId, Span, Token, block, generated, rewrite_sites, stored_in,
@@ -27,9 +28,17 @@ pub struct Rewriter<'r> {
     /// The copies of temporaries that turned out to be moved.
     moved: &'r [Span],
     crossing: Crossing<'r>,
-    /// The variables for temporaries, each with the block that has yet to declare it.
-    slots: Vec<(SiteId, Token)>,
+    /// Those that their blocks have yet to declare.
+    slots: Vec<Slot>,
     count: usize,
+}
+
+/// A variable for a temporary.
+struct Slot {
+    name: Token,
+    block: SiteId,
+    /// The open cfgs between the block and the temporary.
+    condition: Cfg,
 }
 
 fn spaced(mut tokens: Vec<Token>) -> Vec<Token> {
@@ -126,7 +135,12 @@ impl<'r> Rewriter<'r> {
         (!self.moved.contains(&key.span)).then(|| {
             self.count += 1;
             let slot = Token::ident_named(&format!("__temporary{}", self.count));
-            self.slots.push((host.site.id(), slot.clone()));
+            let between = site.ancestors().take_while(|&outer| outer != host.site);
+            self.slots.push(Slot {
+                name: slot.clone(),
+                block: host.site.id(),
+                condition: Cfg::all(between.map(condition_on)),
+            });
             (slot, key.span)
         })
     }
@@ -134,8 +148,8 @@ impl<'r> Rewriter<'r> {
     /// The block with a temporary for each of its slots, which lives as long as the expression around it.
     fn with_slots(&mut self, site: Site<'_>) -> Option<Vec<Token>> {
         let id = site.id();
-        let own = self.slots.extract_if(.., |(host, _)| *host == id);
-        let mut names: Vec<_> = own.map(|(_, slot)| vec![slot]).collect();
+        let own: Vec<_> = self.slots.extract_if(.., |slot| slot.block == id).collect();
+        let mut names: Vec<_> = own.iter().map(|slot| vec![slot.name.clone()]).collect();
         let empty = generated(quote!(&mut None));
         let tuple = |parts: Vec<Vec<Token>>| {
             vec![
@@ -147,7 +161,25 @@ impl<'r> Rewriter<'r> {
             0 | 1 => (empty, names.pop()?),
             count => (tuple(vec![empty; count]), tuple(names)),
         };
-        let whole = one_arm(values, names, site.bare_output());
+        // Where its temporary is configured out, a slot still needs a type.
+        let typed = own
+            .iter()
+            .filter(|slot| slot.condition != Cfg::TRUE)
+            .flat_map(|slot| {
+                let statement = [
+                    generated(quote!(let _: &mut Option<()> =)),
+                    vec![slot.name.clone(), Token::punct(";")],
+                ];
+                with_attributes(
+                    slot.condition.negated().meta().as_slice(),
+                    &statement.concat(),
+                )
+            });
+        let body = match typed.collect::<Vec<_>>() {
+            typed if typed.is_empty() => site.bare_output(),
+            typed => vec![block([typed, site.bare_output()].concat())],
+        };
+        let whole = one_arm(values, names, body);
         let needs_braces = site.shape() == Shape::Body
             || site
                 .parent()

@@ -76,7 +76,7 @@ impl Suspects {
                 chains: Vec::new(),
                 iterators: Vec::new(),
             };
-            finder.read(tokens);
+            finder.read(tokens, owner(*item));
             editions.receivers.suspect(finder.iterators, program);
             if finder.suspects.is_empty() && finder.chains.is_empty() {
                 continue;
@@ -140,11 +140,7 @@ impl Suspects {
     ) -> Result<Guilty> {
         let mut guilty = Vec::new();
         while self.are_open() {
-            let subjects = self
-                .open
-                .iter()
-                .flat_map(|own| own.rivals.iter().chain([&own.subject]));
-            let probe = Probe::new(subjects.copied());
+            let probe = Probe::new(&self.open);
             let marked = repaired(&probe.marked(self.expanded.as_ref().unwrap_or(unit)));
             match probe.ask(compiler, &marked)? {
                 Answer::Types(types) => {
@@ -175,7 +171,7 @@ impl Suspects {
             })
         };
         let mut rivals = suspect.rivals.iter();
-        suspect.is_presumed
+        (suspect.is_presumed && types.of(suspect.subject).is_empty())
             || (is_guard(suspect.subject, suspect.may_be_consumed)
                 && (suspect.rivals.is_empty() || rivals.any(|&rival| is_guard(rival, false)))
                 && suspect
