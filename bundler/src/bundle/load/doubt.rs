@@ -7,7 +7,7 @@ use crate::bundle::syntax::{Span, Symbol};
 pub enum Doubt {
     /// `file!`, `line!` or `column!`, left as a call.
     Place,
-    /// `Location::caller`.
+    /// `Location::caller`, or a panic's `location`.
     Location,
     TypeName,
     /// `stringify!` of code that a fix for the bundle's edition has changed, and the outermost call

@@ -42,7 +42,7 @@ impl Job<'_, '_> {
         let mut bundle = self.variant(options.clone(), &self.compiler.for_library())?;
         bundle.compiler = self.compiler.clone();
         if asked.squeeze == Some(true) {
-            bundle.warnings.push(
+            bundle.notes.push(
                 "a bundle without `main` is not squeezed, since its callers are not known"
                     .to_owned(),
             );

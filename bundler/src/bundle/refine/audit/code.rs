@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_on};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::{Span, Token, visit_sites};
+use crate::bundle::syntax::{Look, Span, Token, visit_sites};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
@@ -32,6 +32,12 @@ impl<'s, 'a> Code<'s, 'a> {
 
     pub fn items(&self) -> impl Iterator<Item = ItemId> + use<'s> {
         self.selection.items.keys().copied()
+    }
+
+    pub fn names(&self, words: &[&str]) -> bool {
+        let is_one = |token: &Token| words.contains(&token.text());
+        self.items()
+            .any(|item| self.program()[item].tokens.any_nested(&is_one))
     }
 
     /// Empty for an item that holds no code, such as an import.

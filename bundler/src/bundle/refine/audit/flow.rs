@@ -9,7 +9,7 @@ use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Kind, Look, Site, Span, Symbol, Token, format_captures, format_text, visit_sites,
+    Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text, visit_sites,
 };
 
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
@@ -61,10 +61,7 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         match fate {
             Fate::Unseen => false,
             Fate::Shown => true,
-            Fate::Panic => self.code.items().any(|item| {
-                let reads = |token: &Token| READING_PANICS.contains(&token.text());
-                self.code.program()[item].tokens.any_nested(&reads)
-            }),
+            Fate::Panic => self.code.names(READING_PANICS),
             Fate::Variable(name) => self.shows_variable(item, name),
             Fate::Argument(name, number) => {
                 let program = self.code.program();
@@ -144,8 +141,16 @@ fn fate(value: Site<'_>) -> Fate {
             Some(block) if block.shape() == Shape::Block => fate(block),
             _ => Fate::Shown,
         },
-        Shape::Local => match parent.part(0).map(Site::tokens) {
-            Some([only]) => only.ident().map_or(Fate::Unseen, Fate::Variable),
+        Shape::Local | Shape::Let => match parent
+            .part(0)
+            .map(|own| bound_names(own.tokens()))
+            .as_deref()
+        {
+            Some([only])
+                if parent.shape() == Shape::Local || parent.tokens().ident(1) == Some("Some") =>
+            {
+                Fate::Variable(only.text())
+            }
             _ => Fate::Shown,
         },
         Shape::MethodCall if value.is_part() && PASSING_METHODS.contains(&name) => fate(parent),

@@ -23,7 +23,8 @@ use crate::bundle::needs::Need;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Kind, Span, Token};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{Kind, Span, Token, visit_sites};
 use crate::problem::JudgeProfile;
 use code::Code;
 use flow::Flow;
@@ -86,6 +87,7 @@ pub fn findings(
         warnings: Vec::new(),
     };
     audit.native_code(selection);
+    audit.panic_locations(selection);
     for &item in selection.items.keys() {
         if let ItemKind::Broken(message) = &audit.code.program()[item].kind {
             audit.failure(item, Span::default(), message.clone());
@@ -177,6 +179,25 @@ impl Audit<'_, '_> {
             },
             message,
         ));
+    }
+
+    /// A panic hook gets a `Location` too.
+    fn panic_locations(&mut self, selection: &Selection) {
+        if !selection.needs.contains_key(&Need::Method("location"))
+            || !self.code.names(&["set_hook"])
+        {
+            return;
+        }
+        for item in self.code.items() {
+            let mut calls = Vec::new();
+            visit_sites(&self.code.of(item), |site| {
+                let is_call = site.shape() == Shape::MethodCall && site.name() == Some("location");
+                calls.extend(is_call.then(|| site.last().span));
+            });
+            calls
+                .into_iter()
+                .for_each(|span| self.doubt(item, span, Doubt::Location));
+        }
     }
 
     fn native_code(&mut self, selection: &Selection) {

@@ -70,6 +70,7 @@ fn a_location_that_may_be_printed_is_refused() {
         r#"eprintln!("{}", show(VALUE));"#,
         r#"assert!(VALUE.line() > 1, "early");"#,
         r#"set_hook(Box::new(|_| ())); panic!("{}", VALUE);"#,
+        r#"set_hook(Box::new(|info| if let Some(at) = info.location() { show(at) }));"#,
     ] {
         let code = code.replace("VALUE", "Location::caller()");
         let show = r#"fn show(at: &Location) { println!("{at}") }"#;

@@ -4,6 +4,12 @@ use super::scopes::is_binding;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Site, Token, bound_names};
 
+/// Whether it is a closure, or an `async` block, which captures as one does.
+pub fn captures(site: Site<'_>) -> bool {
+    site.shape() == Shape::Closure
+        || (site.shape() == Shape::Deferred && site.own_tokens().any(|token| token.is("async")))
+}
+
 /// The token that an edit knows a closure by, and whose edition counts.
 pub fn bar_of(closure: Site<'_>) -> &Token {
     let mut own = closure.own_tokens();
@@ -15,7 +21,7 @@ pub fn bar_of(closure: Site<'_>) -> &Token {
 pub fn capturing_in_part(site: Site<'_>) -> Vec<Site<'_>> {
     let is_variable = site.shape() == Shape::Path
         && (is_binding(site.tokens()) || (site.tokens().len() == 1 && site.last().is("self")));
-    let is_closure = |outer: &Site<'_>| outer.shape() == Shape::Closure;
+    let is_closure = |outer: &Site<'_>| captures(*outer);
     if !is_variable || !is_partly_used(site.ungrouped()) {
         return Vec::new();
     }

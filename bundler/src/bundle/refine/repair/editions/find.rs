@@ -65,7 +65,7 @@ impl<'f> Finder<'f, '_> {
         };
         let may_drop = |token: &Token| {
             (token.inside(Delimiter::Brace).is_some() && crossing.crosses(token.span, E2024))
-                || (token.is_any(&["|", "||"]) && crossing.crosses(token.span, E2021))
+                || (token.is_any(&["|", "||", "async"]) && crossing.crosses(token.span, E2021))
         };
         let has_guards = self.guards.may_reach(tokens, owner);
         if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
@@ -102,7 +102,9 @@ impl<'f> Finder<'f, '_> {
     /// Whether rustc has linted these tokens with all the types that count, and has let them pass.
     fn is_cleared(&self, tokens: &[Token], lint: &str) -> bool {
         let is_doubtful = |token: &Token| {
+            // It passes over the temporaries of std's macros too.
             token.span.is_from_macro()
+                || token.is("!")
                 || self.crossing().is_newer(token.span)
                 || self.is_linted(token.span, lint)
         };
@@ -154,12 +156,7 @@ impl<'f> Finder<'f, '_> {
         }
 
         let edits = if self.crossing().bundle < E2024 {
-            let change = if innermost.is_block() {
-                Change::EarlyTail
-            } else {
-                Change::IfLet
-            };
-            vec![self.edit(innermost.token, change)]
+            vec![self.edit(innermost.token, innermost.ending_early())]
         } else {
             let (blocks, tests): (Vec<Scope<'_>>, _) =
                 scopes.iter().partition(|own| own.is_block());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form, header_of};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token};
+use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token, flatten};
 
 /// The guards of std, but those that the borrow checker lets nothing observe: the words without
 /// which a program cannot see them, and then their names and the methods that make them.
@@ -37,19 +37,10 @@ const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
 #[rustfmt::skip]
 const PLAIN: &[&str] = &[
     "abs", "add", "as_bytes", "as_mut", "as_mut_ptr", "as_mut_slice", "as_ptr", "as_ref", "as_slice",
-    "as_str", "bytes", "cast", "chars", "contains", "count_ones", "first", "from_raw_parts",
+    "as_str", "cast", "chars", "contains", "count_ones", "first", "from_raw_parts",
     "from_raw_parts_mut", "from_utf8_unchecked", "get_mut", "get_unchecked", "get_unchecked_mut",
     "is_empty", "is_none", "is_some", "iter", "iter_mut", "leading_zeros", "len", "offset", "size_of",
     "stderr", "stdin", "stdout", "sub", "to_string", "trailing_zeros", "trim",
-];
-
-/// The starts of the names of std's functions that can hand over what their arguments hold.
-#[rustfmt::skip]
-const HANDING_OVER: &[&str] = &[
-    "and", "clone", "collect", "default", "drain", "expect", "filter", "find", "flat", "fold", "from",
-    "insert", "into", "last", "map", "max", "min", "new", "next", "nth", "ok", "or", "pop", "read",
-    "recv", "reduce", "remove", "replace", "split_off", "swap_remove", "take", "then", "to_owned",
-    "to_vec", "try_", "unwrap",
 ];
 
 /// The methods that take an option, a result or an iterator of std.
@@ -76,8 +67,6 @@ pub struct Guards {
     words: FxHashSet<Symbol>,
     /// The other names by which code can come by a guard: variants, and functions that take one.
     leads: FxHashSet<Symbol>,
-    /// The functions that the bundle declares.
-    functions: FxHashSet<Symbol>,
     /// The functions and constants whose type depends on `Self` or on a generic argument.
     generic: FxHashSet<Symbol>,
     /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
@@ -95,8 +84,10 @@ struct Declarations<'t> {
 }
 
 fn self_type(header: &[Token]) -> Option<Symbol> {
-    let path = header_of(header).self_type.iter();
-    let path = path.take_while(|token| token.is_segment() || token.is("::"));
+    let written = flatten(header_of(header).self_type, true);
+    let path = written
+        .iter()
+        .take_while(|token| token.is_segment() || token.is("::"));
     path.filter_map(Token::ident).last()
 }
 
@@ -165,10 +156,31 @@ impl Guards {
         let mut all = Declarations::default();
         for (item, owner) in items {
             all.add(item);
-            // An adapter may hold what an iterator yields, and name only the iterator.
-            if outline::item(item, 0).is_some_and(|own| own.form == Form::TypeAlias) {
-                all.types.extend(self_type(owner).map(|name| (name, item)));
+            match outline::item(item, 0).map(|own| (own.form, own.name)) {
+                // An adapter may hold what an iterator yields, and name only the iterator.
+                Some((Form::TypeAlias, _)) => {
+                    all.types.extend(self_type(owner).map(|name| (name, item)))
+                }
+                // The trait may have another name.
+                Some((Form::Fn, "drop")) if header_of(owner).trait_path.is_some() => {
+                    all.dropping.extend(self_type(owner))
+                }
+                _ => {}
             }
+        }
+        // So may the type.
+        let mut next = 0;
+        while let Some(&name) = all.dropping.get(next) {
+            let aliases = all.types.iter().filter(|(own, tokens)| {
+                *own == name
+                    && (tokens.len() == 1 || tokens.ident(1) == Some(name) && tokens.is(0, "type"))
+            });
+            for original in aliases.flat_map(|(_, tokens)| tokens.iter().filter_map(Token::ident)) {
+                if !all.dropping.contains(&original) {
+                    all.dropping.push(original);
+                }
+            }
+            next += 1;
         }
         let has_any = |words: &[&str]| words.iter().any(|word| all.names.contains(word));
         let standard = STANDARD.iter().filter(|(signs, _)| has_any(signs));
@@ -178,7 +190,6 @@ impl Guards {
             standard,
             counts_owners: has_any(COUNTING),
             leads: FxHashSet::default(),
-            functions: all.signatures.iter().map(|&(name, _)| name).collect(),
             generic: FxHashSet::default(),
         };
         if !guards.exist() {
@@ -275,25 +286,21 @@ impl Guards {
     /// Whether the value of an expression may be a guard, for all that its names tell.
     pub fn may_come_from(&self, value: Site<'_>) -> bool {
         let may_give = |name: &str| self.words.contains(name) || self.generic.contains(name);
-        let may_return = |name: Option<Symbol>| {
-            name.is_none_or(|name| {
-                let is_standard = !self.functions.contains(name)
-                    || HANDING_OVER.iter().any(|start| name.starts_with(start));
-                may_give(name) || (is_standard && !PLAIN.contains(&name))
-            })
-        };
+        let may_return =
+            |name: Option<Symbol>| name.is_none_or(|name| may_give(name) || !PLAIN.contains(&name));
         match value.shape() {
             // Whatever else is constant may have to outlive the function, which a probe would undo.
             _ if value.is_constant() => value.tokens().any_nested(&|token| {
                 may_give(token.text()) || (token.is("Self") && value.shape() != Shape::Path)
             }),
             Shape::MethodCall => may_return(value.name()),
-            Shape::Call => may_return(
-                value
+            // A lone name may be a closure's.
+            Shape::Call => {
+                let path = value
                     .part(0)
-                    .filter(|path| path.shape() == Shape::Path)
-                    .and_then(Site::name),
-            ),
+                    .filter(|own| own.shape() == Shape::Path && own.tokens().len() > 1);
+                may_return(path.and_then(Site::name))
+            }
             Shape::Macro => value.name().is_none_or(|name| {
                 matches!(name, "vec" | "dbg" | "try" | "pin") || !standard::takes_code(name)
             }),

@@ -23,7 +23,6 @@ use super::refusal::in_bundle;
 use crate::bundle::emit::Unit;
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::{LINTS, code};
-use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Look, SourceMap, Span, visit_sites};
 use crate::support::Edition::{self, E2021, E2024};
 
@@ -153,7 +152,7 @@ impl Editions {
         let place = in_bundle(error.spans.iter().find(|span| span.is_primary)?)?;
         let first = located.span_at(place.byte_start as usize);
         let last = located.span_at((place.byte_end as usize).checked_sub(1)?);
-        let (place_of_key, change) = match code(error) {
+        let (key, change) = match code(error) {
             "E0507" if first == last && !moves_a_part(error) => {
                 let is_stored = self.edits.iter().any(|edit| edit.key == last.as_written());
                 let is_new = is_stored && !self.moved.contains(&last);
@@ -162,15 +161,15 @@ impl Editions {
             }
             "E0133" if is_new_bundle && crossing.crosses(last, E2024) => (last, Change::Unsafe),
             "E0716" if is_new_bundle => (last, Change::LateTemporary),
-            "E0597" if !is_new_bundle => (located.span_at(late_tail(error)?), Change::EarlyTail),
+            _ if !is_new_bundle => (located.span_at(lasting_borrower(error)?), Change::EarlyTail),
             _ => return None,
         };
-        if trial.expose(place_of_key) {
+        if trial.expose(key) {
             return Some(true);
         }
-        let key = match change {
-            Change::EarlyTail => block_ending_in(trial.unit, place_of_key)?,
-            _ => place_of_key,
+        let (key, change) = match change {
+            Change::EarlyTail => newer_scope(trial.unit, key, crossing)?,
+            _ => (key, change),
         };
         Some(self.add(Edit {
             key: key.as_written(),
@@ -219,33 +218,30 @@ fn moves_a_part(error: &Diagnostic) -> bool {
     labels.any(|label| label.starts_with("data moved here"))
 }
 
-/// Where the expression starts for which rustc suggests a variable for a block's value.
-fn late_tail(error: &Diagnostic) -> Option<usize> {
-    let mut suggestions = error.children.iter().flat_map(|help| &help.spans);
-    let is_variable = |text: &String| text.starts_with("let x =");
-    let start =
-        suggestions.find(|span| span.suggested_replacement.as_ref().is_some_and(is_variable))?;
-    Some(start.byte_start as usize)
+/// The last byte of a temporary that, by rustc's account, holds a borrow for too long.
+fn lasting_borrower(error: &Diagnostic) -> Option<usize> {
+    let is_it = |label: &str| label.starts_with("a temporary with access to the");
+    let place = error
+        .spans
+        .iter()
+        .find(|span| span.label.as_deref().is_some_and(is_it))?;
+    (in_bundle(place)?.byte_end as usize).checked_sub(1)
 }
 
-/// The innermost block whose value holds the token at `span`.
-fn block_ending_in(unit: &Unit, span: Span) -> Option<Span> {
+/// The newer scope that ends the temporary whose last token is at `span`, and the change for that.
+fn newer_scope(unit: &Unit, span: Span, crossing: Crossing<'_>) -> Option<(Span, Change)> {
     let mut found = None;
     unit.visit(|node| {
-        if found.is_some() || !node.head.any_nested(&|token| token.span == span) {
-            return;
+        if node.head.any_nested(&|token| token.span == span) {
+            visit_sites(&node.head, |site| {
+                if found.is_none() && site.ungrouped().last().span == span {
+                    let scopes = scopes::disputed(site, crossing);
+                    found = scopes
+                        .first()
+                        .map(|own| (own.token.span, own.ending_early()));
+                }
+            });
         }
-        visit_sites(&node.head, |site| {
-            if found.is_none() && site.has(span) {
-                let values = site.ancestors().filter(|value| value.is_tail());
-                let mut blocks = values.filter_map(|value| value.parent()?.parent());
-                let block = blocks.find(|block| {
-                    matches!(block.shape(), Shape::Block | Shape::Body)
-                        && block.last().span.position != 0
-                });
-                found = block.map(|block| block.last().span);
-            }
-        });
     });
     found
 }

@@ -9,7 +9,7 @@ use proc_macro2::Literal;
 use quote::quote;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::closures::bar_of;
+use super::closures::{bar_of, captures};
 use super::find::{Subject, Suspect};
 use super::rewrite::variable_in;
 use super::scopes::key_of;
@@ -125,7 +125,7 @@ impl Probe {
             let mut output = site.output();
             output.extend(variables.flat_map(|name| place(number, name)));
             return Some(output);
-        } else if site.shape() == Shape::Closure {
+        } else if captures(site) {
             let (bar, body) = (bar_of(site).span.as_written(), site.parts().last()?);
             let captured = self
                 .numbers

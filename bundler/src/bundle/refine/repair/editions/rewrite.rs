@@ -101,7 +101,7 @@ impl<'r> Rewriter<'r> {
             Shape::Statement => self.ended_early(site),
             Shape::Block | Shape::Body => self.with_slots(site),
             Shape::If if self.crossing.bundle >= Edition::E2024 => self.as_match(site),
-            Shape::Closure => self.capturing_whole(site),
+            Shape::Closure | Shape::Deferred => self.capturing_whole(site),
             _ => None,
         };
         let output = match self.slot_for(site) {

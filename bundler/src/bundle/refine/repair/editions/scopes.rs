@@ -1,6 +1,6 @@
 //! Where a temporary ends, in the editions on either side of 2024.
 
-use super::Crossing;
+use super::{Change, Crossing};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{BORROWING_MACROS, Look, Site, Token};
 use crate::support::Edition::E2024;
@@ -18,6 +18,15 @@ pub struct Scope<'s> {
 impl<'s> Scope<'s> {
     pub fn is_block(self) -> bool {
         self.tail.is_some()
+    }
+
+    /// The change that makes a newer scope end its temporaries in an older bundle.
+    pub fn ending_early(self) -> Change {
+        if self.is_block() {
+            Change::EarlyTail
+        } else {
+            Change::IfLet
+        }
     }
 
     /// Whether any code runs between its end and where earlier editions end the temporary.
