@@ -217,9 +217,14 @@ impl FromStr for Variables {
     fn from_str(line: &str) -> Result<Self> {
         let words =
             shlex::split(line).with_context(|| format!("`{line}` has an unclosed quote"))?;
-        // A file may have been downloaded, so it cannot ask for what the user's shell holds.
+        // A file may have been downloaded, so it cannot ask for what the user's shell holds, nor
+        // have the system's loader put code into the solution.
         let variable = |word: &String| {
             ensure!(word.contains('='), "expected NAME=VALUE, found {word:?}");
+            ensure!(
+                !word.starts_with("LD_") && !word.starts_with("DYLD_"),
+                "only `--env` can set {word:?}, since that could load a program"
+            );
             word.parse()
         };
         words.iter().map(variable).collect::<Result<_>>().map(Self)
@@ -296,7 +301,9 @@ mod tests {
         assert_eq!(variable.value, env!("CARGO_PKG_NAME"));
         let Variables(listed) = "A=1=2 'B=x y' C=".parse().unwrap();
         assert!(listed.iter().map(|own| &own.value).eq(["1=2", "x y", ""]));
-        assert!("CARGO_PKG_NAME".parse::<Variables>().is_err());
+        for line in ["CARGO_PKG_NAME", "A=1 LD_PRELOAD=./x.so"] {
+            assert!(line.parse::<Variables>().is_err(), "{line}");
+        }
         for text in ["", "=1", "A B=1", "NOT_SET_ANYWHERE"] {
             assert!(text.parse::<Variable>().is_err(), "{text}");
         }
