@@ -17,6 +17,8 @@ pub enum Purpose {
     Running,
     /// Likewise, but a [rehearsal](super::rehearsal) comes first.
     Rehearsing,
+    /// To be run while a person watches, so no library may hold its output back.
+    Showing,
 }
 
 /// The request that a problem's settings amount to.
@@ -41,7 +43,7 @@ pub(super) fn request(problem: &Problem, purpose: Purpose, progress: Progress) -
                 .clone()
                 .map(|list| list.0)
                 .unwrap_or_default(),
-            unbuffered: false,
+            unbuffered: purpose == Purpose::Showing,
             full_licenses: settings.licenses == Some(Licenses::Full),
         },
         progress,

@@ -8,6 +8,15 @@ use crate::judge::fixtures::Case;
 use crate::judge::{self, Harness, Report, Rules, Verdict};
 use crate::problem::Problem;
 
+/// The bundle under the problem's own limits.
+pub fn timed_harness(session: &mut Session<'_>, problem: &Problem) -> Result<Harness> {
+    let bundle = session.bundle(problem, Purpose::Running)?;
+    let harness = session.harness(problem, Some(&bundle))?;
+    let mut harness = harness.context("only the bundle can be timed, and it is too large")?;
+    harness.rules = Rules::new(&problem.settings, problem.judge.as_ref());
+    Ok(harness)
+}
+
 /// The bundle of a problem, which is made only if a case calls for it.
 #[derive(Default)]
 pub struct SecondOpinion(Option<Harness>);
@@ -26,11 +35,7 @@ impl SecondOpinion {
         }
         let harness = match &mut self.0 {
             Some(harness) => harness,
-            none => {
-                let bundle = session.bundle(problem, Purpose::Running)?;
-                let harness = session.harness(problem, Some(&bundle))?;
-                none.insert(harness.context("only the bundle can be timed, and it is too large")?)
-            }
+            none => none.insert(timed_harness(session, problem)?),
         };
         let exception = (problem.exceptions.iter()).find(|own| own.inputs.contains(&case.input));
         let settings = exception.map_or(&problem.settings, |own| &own.settings);

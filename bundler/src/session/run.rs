@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::bundles::is_oversized;
+use super::bundles::{Purpose, is_oversized};
 use super::guard::Guard;
 use super::{Event, Session, Status};
 use crate::judge::{Report, Rules, by_hand};
@@ -26,7 +26,12 @@ pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
         Guard::new(session.catalog, std::slice::from_ref(problem))
             .ensure_fit_for_output("--output", output)?;
     }
-    let bundle = session.bundle_to_judge(problem)?;
+    // Writing line by line takes longer, so a run that is timed has the very submission.
+    let is_shown = streams.output.is_none() && flags.time_limit.is_none() && !is_stdout_a_file();
+    let bundle = match is_shown && !session.options.debug && session.options.solution.is_none() {
+        true => Some(session.bundle(problem, Purpose::Showing)?),
+        false => session.bundle_to_judge(problem)?,
+    };
     if let Some(bundle) = bundle.as_ref().filter(|bundle| is_oversized(bundle)) {
         session.tell(Event::TooLargeToSubmit(problem, bundle));
     }
@@ -60,6 +65,11 @@ pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
     } else {
         Status::Yes
     })
+}
+
+fn is_stdout_a_file() -> bool {
+    let file = same_file::Handle::stdout().and_then(|stdout| stdout.as_file().metadata());
+    !io::stdout().is_terminal() && file.is_ok_and(|file| file.is_file())
 }
 
 fn explain_crash(session: &mut Session<'_>, report: &Report, rules: &Rules) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Event, Session, Status, prepare, suite};
+use super::{Event, Session, Status, debug, prepare, suite};
 use crate::judge::checked::{self, Checked};
 use crate::judge::stress::{Answers, Finding, Inputs, Obstacle, Plan, Search, Step, Trial};
 use crate::judge::{Executable, Harness, Report, Verdict};
@@ -81,6 +81,9 @@ pub fn stress(session: &mut Session<'_>) -> Result<Status> {
         return Ok(Status::No);
     };
     let mut search = tools.into_search(session, problem, harness, built.as_ref(), plan)?;
+    if session.options.debug {
+        search.timed = Some(debug::timed_harness(session, problem)?);
+    }
     match (&search.inputs, &search.answers) {
         (Inputs::Declared(checked), _) => {
             ensure_cases_fit(session, problem, &search.harness, checked)?
@@ -163,6 +166,7 @@ impl Tools {
             is_foreign: session.options.solution.is_some(),
             source: problem.binary.source.clone(),
             harness,
+            timed: None,
             inputs,
             answers,
             plan,

@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use tests::{Project, workspace_root};
 
 const COPY: &str = "bundler/src/contest/starter/engine.txt";
@@ -95,4 +98,25 @@ fn nothing_is_overwritten() {
         .solo("init 'my cp'")
         .exits(2)
         .says("lib.rs exists already");
+}
+
+#[test]
+fn run_shows_what_the_engine_prints_as_it_comes() {
+    let project = Project::new("");
+    std::fs::remove_file(project.path("Cargo.toml")).unwrap();
+    project.solo("init").exits(0);
+    project.solo("new c/a").exits(0);
+    let source = r#"fn main() {
+        engine::output!(7);
+        let waits = (0..3000).take_while(|_| !std::path::Path::new("seen").exists());
+        waits.for_each(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+        std::fs::remove_file("seen").unwrap();
+    }"#;
+    project.write("contests/c/src/bin/a.rs", source);
+    let mut command = project.command("run -q");
+    let mut run = command.stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(run.stdout.take().unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "7");
+    project.write("seen", "");
+    assert!(run.wait().unwrap().success());
 }

@@ -119,4 +119,6 @@ fn only_the_bundle_can_be_too_slow() {
     }";
     let project = fresh_project(source, &[("1", "", ""), ("2", "spin", "")]);
     judge(&project, "--debug --time-limit 100ms", "1=AC 2=TLE").prints("the bundle was judged");
+    let search = "stress --debug --time-limit 100ms --count 1 --generator echo --reference true";
+    project.solo(search).exits(0).prints("no counterexample");
 }

@@ -24,6 +24,8 @@ pub use plan::{Plan, Trial};
 /// A whole search.
 pub struct Search {
     pub harness: Harness,
+    /// That of the bundle, if the other holds a build that is too slow to be timed.
+    pub timed: Option<Harness>,
     pub inputs: Inputs,
     pub answers: Answers,
     pub plan: Plan,
@@ -155,10 +157,12 @@ impl Search {
             answer: answer.as_ref(),
             extras: None,
         };
-        let mut report = referee::judge(&self.harness, worker, &material)?;
+        let mut harness = &self.harness;
+        let mut report = referee::judge(harness, worker, &material)?;
         // On a busy machine one slow run proves nothing.
         if report.verdict == Some(Verdict::TimeLimit) {
-            report = referee::judge(&self.harness, worker, &material)?;
+            harness = self.timed.as_ref().unwrap_or(harness);
+            report = referee::judge(harness, worker, &material)?;
         }
         // A checker may need an answer. Given the output as one, it can still reject what is invalid.
         let is_rejected = matches!(report.verdict, Some(Verdict::WrongAnswer | Verdict::Fail));
@@ -168,7 +172,7 @@ impl Search {
                 answer: output.as_ref(),
                 ..material
             };
-            report = referee::judge(&self.harness, worker, &material)?;
+            report = referee::judge(harness, worker, &material)?;
         }
         Ok(Box::new(Counterexample {
             report,
