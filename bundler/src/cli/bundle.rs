@@ -8,7 +8,7 @@ use super::flags::BundleFlags;
 use super::render::Reporter;
 use crate::problem::{Problem, Settings};
 use crate::session::deliver::{self, Delivery};
-use crate::session::{Options, Session, Status, watch};
+use crate::session::{Options, Scope, Session, Status, watch};
 use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
@@ -57,7 +57,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     );
     let options = Options {
         names: args.names.clone(),
-        last: args.last,
+        scope: if args.last { Scope::Last } else { Scope::Here },
         flags: Settings {
             no_verify: args.no_verify.then_some(true),
             ..args.flags.settings()

@@ -10,12 +10,12 @@ use super::ui;
 use crate::judge::fixtures::{self, Added};
 use crate::judge::read_clean;
 use crate::session::{Options, Session, Status};
-use crate::support::files;
+use crate::support::files::shown;
 use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
-  cargo solo case a                                 type or paste the input
+  cargo solo case a                                 type or paste the input, then the answer
   python3 gen.py | cargo solo case a                take it from a program
   cargo solo case a --input big.txt --answer big.ans";
 
@@ -28,7 +28,7 @@ pub struct Args {
     /// Take the input from FILE [default: standard input]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
-    /// Take the answer from FILE [default: none, until `test --accept`]
+    /// Take the answer from FILE [default: typed, or none until `test --accept`]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
 }
@@ -45,40 +45,44 @@ fn save(args: &Args, session: &mut Session<'_>) -> Result<Status> {
     let answer = args.answer.as_deref().map(read_file).transpose()?;
     let input = args.input.as_deref().map_or_else(read_typed, read_file)?;
 
-    let (label, folder) = (&problem.label, &problem.fixtures);
-    match fixtures::add(folder, &input, answer.as_deref())? {
-        Added::Known(path) => {
-            ui::note(format_args!(
-                "that case is there already, as {}",
-                files::shown(&path)
-            ));
+    let folder = &problem.fixtures;
+    // The input is safe before the wait for its answer.
+    let is_new = store(folder, &input, answer.as_deref())?;
+    if answer.is_none() && args.input.is_none() && io::stdin().is_terminal() {
+        ui::prompt("the answer, if you have one");
+        let typed = read_clean(io::stdin()).context("cannot read standard input")?;
+        if !typed.trim_ascii().is_empty() {
+            return store(folder, &input, Some(&typed)).map(|_| Status::Yes);
         }
-        Added::Answered(path) => {
-            ui::status(
-                "Saved",
-                format_args!("the answer to {}", files::shown(&path)),
-            );
-        }
-        Added::New(path) => {
-            ui::status("Saved", files::shown(&path));
-            if answer.is_none() {
-                ui::note(format_args!(
-                    "it has no answer; `cargo solo test {label} --accept` takes the solution's"
-                ));
-            }
-        }
+    }
+    if is_new && answer.is_none() {
+        ui::note(format_args!(
+            "it has no answer; `cargo solo test {} --accept` takes the solution's",
+            problem.label
+        ));
     }
     Ok(Status::Yes)
 }
 
+/// Returns whether the case is new.
+fn store(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<bool> {
+    let added = fixtures::add(folder, input, answer)?;
+    match &added {
+        Added::Known(path) => ui::note(format!("that case is there already, as {}", shown(path))),
+        Added::Answered(path) => ui::status("Saved", format!("the answer to {}", shown(path))),
+        Added::New(path) => ui::status("Saved", shown(path)),
+    }
+    Ok(matches!(added, Added::New(_)))
+}
+
 fn read_file(path: &Path) -> Result<Vec<u8>> {
     let read = File::open(path).map_err(Into::into).and_then(read_clean);
-    read.with_context(|| format!("cannot read {}", files::shown(path)))
+    read.with_context(|| format!("cannot read {}", shown(path)))
 }
 
 fn read_typed() -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
-        ui::prompt_for_input();
+        ui::prompt("the input");
     }
     let input = read_clean(io::stdin()).context("cannot read standard input")?;
     ensure!(

@@ -65,6 +65,10 @@ impl CargoFlags {
             offline: self.offline,
             locked: self.locked,
             color: anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never,
+            waiting: Some(|locked| {
+                let holder = "another Cargo, such as your editor's,";
+                ui::status("Waiting", format!("until {holder} unlocks the {locked}"));
+            }),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::render::screen::columns;
 use super::ui::{self, BOLD};
 use crate::problem::{Catalog, JudgeProfile, Judges};
 use crate::session::Status;
@@ -59,7 +60,7 @@ fn list(judges: &[JudgeProfile]) -> Result<()> {
     let rows: Vec<_> = std::iter::once(headings).chain(rows).collect();
     let width = |column: usize| {
         rows.iter()
-            .map(|row| row[column].chars().count())
+            .map(|row| columns(&row[column]))
             .max()
             .unwrap_or(0)
     };
@@ -67,7 +68,7 @@ fn list(judges: &[JudgeProfile]) -> Result<()> {
         let cells = row
             .iter()
             .enumerate()
-            .map(|(column, text)| format!("{text:0$}  ", width(column)));
+            .map(|(column, text)| text.clone() + &" ".repeat(width(column) - columns(text) + 2));
         let style = if index == 0 {
             BOLD
         } else {

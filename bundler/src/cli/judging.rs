@@ -5,15 +5,16 @@ use std::path::PathBuf;
 
 use super::flags::BundleFlags;
 use super::render::Reporter;
-use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool, Variable, Variables};
-use crate::session::Options;
+use crate::problem::{Compare, Goal, Protocol, Settings, Tolerance, Tool, Variables};
 use crate::session::suite::Keep;
+use crate::session::sweep::Choices;
+use crate::session::{Options, Scope};
 use crate::support::{ByteSize, MemorySize, Stack, TimeLimit};
 
 #[derive(Debug, clap::Args)]
 #[command(about = None)]
 pub struct JudgeFlags {
-    /// The folder of the problem's cases [default: tests/fixtures/NAME]
+    /// The folder of the problem's cases [default: its own]
     #[arg(long, value_name = "DIR")]
     fixtures: Option<PathBuf>,
     /// Run this many cases at once [default: 1]
@@ -25,12 +26,12 @@ pub struct JudgeFlags {
     /// Print results as JSON, one object a line
     #[arg(long)]
     pub json: bool,
-    /// Run again whenever a source or a fixture changes
+    /// Run again whenever a source or a case changes
     #[arg(long)]
     pub watch: bool,
-    /// Set a variable for the solution: NAME=VALUE, or NAME for your shell's; may be repeated
+    /// Set a variable for the solution: NAME=VALUE, or NAME for your shell's; may be repeated. `test` runs once for each value of NAME=A,B
     #[arg(long, value_name = "VARIABLE")]
-    pub env: Vec<Variable>,
+    pub env: Vec<Choices>,
 
     /// CPU time for one case [default: 2s]
     #[arg(long, value_name = "TIME", help_heading = "Limits")]
@@ -90,7 +91,7 @@ pub struct SuiteFlags {
     /// Save the output as the answer of each case that has none
     #[arg(long)]
     pub accept: bool,
-    /// Write each case's output to DIR, under its input's file name
+    /// Write each case's output to DIR, under its input's file name, and its standard error beside it
     #[arg(long, value_name = "DIR")]
     pub save_output: Option<PathBuf>,
     /// Name this run among those that are kept
@@ -122,7 +123,7 @@ impl JudgeFlags {
     pub fn options(&self, names: &[String]) -> Options {
         Options {
             names: names.to_vec(),
-            last: false,
+            scope: Scope::Here,
             flags: self.settings(),
             fixtures: self.fixtures.clone(),
             debug: self.debug,
@@ -142,7 +143,9 @@ impl JudgeFlags {
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
             stack: self.stack,
-            env: Variables::of_flags(&self.env),
+            env: Variables::of_flags(&Vec::from_iter(
+                self.env.iter().map(|own| own.variable.clone()),
+            )),
             compare: self.compare,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),

@@ -1,5 +1,6 @@
 //! `cargo solo run`: the submission on the terminal, on a pipe or on files.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -24,6 +25,9 @@ Examples:
 pub struct Args {
     /// The binary to run [default: the one edited last]
     name: Option<String>,
+    /// Arguments for the solution
+    #[arg(last = true, value_name = "ARGUMENT")]
+    arguments: Vec<OsString>,
     /// Read the input from FILE
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -76,5 +80,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
         input: args.input.clone(),
         output: args.output.clone(),
     };
-    super::once(cargo, &options, |session| run::run(session, &streams))
+    super::once(cargo, &options, |session| {
+        run::run(session, &streams, &args.arguments)
+    })
 }

@@ -97,6 +97,7 @@ fn print_json(history: &History, goal: Goal) -> Result<()> {
         ui::result(json!({
             "run": number,
             "label": run.label,
+            "env": run.env,
             "time": run.time,
             "cases": run.cases.len(),
             "scored": totals.scored,
@@ -138,7 +139,13 @@ fn print_table(history: &History, goal: Goal) -> Result<()> {
         let time = run.time.get(5..16).unwrap_or_default().replace('T', " ");
         rows.push([
             run_number.to_string(),
-            head(&escaped(label.as_bytes()), LONGEST_LABEL),
+            format!(
+                "{} {}",
+                head(&escaped(label.as_bytes()), LONGEST_LABEL),
+                run.variables()
+            )
+            .trim()
+            .to_owned(),
             escaped(time.as_bytes()),
             match run.cases.len() {
                 all if all == totals.scored => all.to_string(),

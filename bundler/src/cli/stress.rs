@@ -14,7 +14,7 @@ Examples:
   cargo solo stress a --reference brute     wrong answers too; a_reference needs no flag
   cargo solo stress a --generator 'python3 gen.py' --checker check --duration 30s";
 
-/// Judge generated inputs until one fails, and save that one as a fixture
+/// Judge generated inputs until one fails, and save that one as a case
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

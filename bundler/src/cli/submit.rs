@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::judging::JudgeFlags;
-use crate::session::{Options, Status, submit};
+use crate::session::{Options, Scope, Status, submit};
 use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
@@ -45,7 +45,7 @@ pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
         "`--debug`, `--env`, `--watch` and `--json` are for `test`, not for `submit`"
     );
     let options = Options {
-        last: true,
+        scope: Scope::Last,
         ..flags.options(args.name.as_slice())
     };
     let plan = submit::Plan {

@@ -1,4 +1,4 @@
-//! `cargo solo test`: judges each submission on its fixtures.
+//! `cargo solo test`: judges each submission on its cases.
 
 use std::path::PathBuf;
 
@@ -6,29 +6,36 @@ use anyhow::Result;
 
 use super::judging::{JudgeFlags, SolutionFlag, SuiteFlags};
 use super::render::summary;
+use crate::judge::Seeds;
+use crate::problem::Tool;
 use crate::session::guard::Guard;
-use crate::session::{Options, Session, Status, test, watch};
+use crate::session::sweep::Sweep;
+use crate::session::{Options, Scope, Session, Status, test, watch};
 use crate::workspace::CargoOptions;
 
 const EXAMPLES: &str = "\
 Examples:
-  cargo solo test                            judge every problem on tests/fixtures/NAME/
+  cargo solo test                            judge every problem, or the present contest
   cargo solo test a --watch                  judge `a` again at each save
   cargo solo test a --case 3 --debug         find the line where case 3 goes wrong
   cargo solo test a --tolerance 1e-6         allow for rounding
   cargo solo test a --scorer vis --label greedy
+  cargo solo test a --seeds 0..100 --env T=10,20
   cargo solo test a --checker 'python3 check.py'";
 
-/// Bundle, compile as the judge does, and run the fixtures
+/// Bundle, compile as the judge does, and run the cases
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Binaries to judge [default: every problem]
+    /// Binaries to judge [default: every problem, or those of the present contest]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
     /// Take the problem whose source was edited last; with --watch, follow the edits
     #[arg(long, conflicts_with = "names")]
     last: bool,
+    /// Take every problem of the workspace
+    #[arg(long, conflicts_with_all = ["names", "last"], help_heading = "Many problems")]
+    all: bool,
     /// Run only the cases whose name matches; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
     cases: Vec<glob::Pattern>,
@@ -42,6 +49,13 @@ pub struct Args {
     /// Write a Markdown table of the results to FILE
     #[arg(long, value_name = "FILE", help_heading = "Many problems")]
     summary: Option<PathBuf>,
+    /// Run the generator's inputs for these seeds, such as 0..1000, in place of the cases
+    #[arg(long, value_name = "RANGE", help_heading = "Scores")]
+    #[arg(conflicts_with_all = ["changed", "fixtures", "accept"])]
+    seeds: Option<Seeds>,
+    /// Prints an input when called as `CMD SEED SIZE` [default: NAME_generator]
+    #[arg(long, value_name = "CMD", requires = "seeds", help_heading = "Scores")]
+    generator: Option<Tool>,
     #[command(flatten)]
     other: SolutionFlag,
     #[command(flatten)]
@@ -53,12 +67,21 @@ pub struct Args {
 pub fn run(args: &Args, cargo: &CargoOptions) -> Result<Status> {
     let (flags, summary) = (&args.flags, args.summary.as_deref());
     summary.map_or(Ok(()), summary::ensure_replaceable)?;
-    let options = Options {
-        last: args.last || args.other.solution.is_some(),
+    let mut options = Options {
+        scope: match () {
+            _ if args.all => Scope::All,
+            _ if args.last || args.other.solution.is_some() || args.seeds.is_some() => Scope::Last,
+            // These are for checking a whole library, where less would pass for all.
+            _ if args.changed || args.require_cases || summary.is_some() => Scope::Here,
+            _ => Scope::Contest,
+        },
         solution: args.other.solution.clone(),
         ..flags.options(&args.names)
     };
+    options.flags.generator.clone_from(&args.generator);
     let plan = test::Plan {
+        seeds: args.seeds.clone(),
+        sweep: Sweep::of(&flags.env)?,
         cases: args.cases.clone(),
         changed: args.changed,
         require_cases: args.require_cases,

@@ -1,7 +1,7 @@
 //! The terminal: results on standard output; progress, warnings and errors on standard error.
 
 use std::fmt::{self, Display};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
@@ -71,7 +71,7 @@ pub fn warning(message: impl Display) {
 }
 
 /// Tells someone at a terminal that all of standard input is about to be read.
-pub fn prompt_for_input() {
+pub fn prompt(what: &str) {
     let end = if cfg!(windows) {
         "Ctrl-Z and Enter"
     } else {
@@ -79,8 +79,16 @@ pub fn prompt_for_input() {
     };
     status(
         "Reading",
-        format_args!("the input; {end} on an empty line ends it"),
+        format_args!("{what}; {end} on an empty line ends it"),
     );
+}
+
+/// Makes room for the next report, unless some of it goes elsewhere than to a terminal.
+pub fn clear_screen() {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if io::stdout().is_terminal() && io::stderr().is_terminal() && !is_dumb {
+        let _ = anstream::AutoStream::always_ansi(io::stderr()).write_all(b"\x1b[H\x1b[2J");
+    }
 }
 
 /// A compiler's own words.

@@ -22,7 +22,7 @@ const BACKTRACE: &str = "RUST_BACKTRACE";
 pub struct Harness {
     pub rules: Rules,
     solution: PathBuf,
-    arguments: Vec<OsString>,
+    pub arguments: Vec<OsString>,
     /// Whether it is not our own build but, say, an interpreter, which needs its environment.
     is_foreign: bool,
     profile: Profile,

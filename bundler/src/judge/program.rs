@@ -58,7 +58,7 @@ impl Executable {
         problem: &Binary,
         profile: Profile,
     ) -> Result<(Self, Vec<String>)> {
-        cargo.arg("--quiet").args(match workspace.cargo.color {
+        cargo.args(match workspace.cargo.color {
             true => [
                 "--color=always",
                 "--message-format=json-diagnostic-rendered-ansi",
@@ -80,7 +80,7 @@ impl Executable {
         let required = binary.required_features.iter();
         cargo.args(required.map(|feature| format!("--features={feature}")));
 
-        let built = cargo.output().context("cannot run cargo")?;
+        let built = workspace.cargo.output(cargo)?;
         let (mut errors, mut warnings) = (String::new(), Vec::new());
         for said in messages::<CompilerMessage>(&built.stdout, "compiler-message") {
             match said.message.level {

@@ -324,6 +324,7 @@ impl Pass<'_> {
             None => Verdict::Accepted,
         });
         report.mismatch = finding.mismatch;
+        report.forgiving_settings = finding.hint.map(|hint| hint.settings()).unwrap_or_default();
         report
             .notes
             .extend(finding.hint.map(|hint| hint.to_string()));

@@ -42,6 +42,8 @@ pub struct Rules {
     pub stack_note: Option<String>,
     /// The solution's whole environment.
     pub variables: Vec<Variable>,
+    /// The part of it that is not the judge's.
+    pub own_variables: Vec<Variable>,
     pub(super) input_file: Option<FileName>,
     pub(super) output_file: Option<FileName>,
     /// How often the solution runs on a case; in the Kattis protocol, how often at most.
@@ -85,6 +87,7 @@ impl Rules {
                 .flatten()
                 .flat_map(|env| env.0.clone())
                 .collect(),
+            own_variables: settings.env.clone().unwrap_or_default().0,
             dialogues: package.dialogues.clone(),
             points: package.points.filter(|_| settings.scorer.is_none()),
             time: settings.time_limit.map_or(DEFAULT_TIME, |limit| limit.0),

@@ -66,6 +66,8 @@ pub struct Report {
     pub feedback: Option<CapturedFile>,
     /// Likely causes that lie outside the solution.
     pub notes: Vec<String>,
+    /// The lines of a `problem.toml` under which the output would have been right.
+    pub forgiving_settings: Vec<String>,
     /// What the tools have read in all passes, if the rules ask for that.
     pub reads: Reads,
 }
@@ -105,7 +107,7 @@ impl Report {
 }
 
 /// Fails if the solution was within its limits, and the machine ended it all the same.
-fn ensure_not_the_machines_fault(solution: &Finished, limits: &Limits) -> Result<()> {
+pub(super) fn ensure_not_the_machines_fault(solution: &Finished, limits: &Limits) -> Result<()> {
     if solution.stop.is_some() || solution.exit == Exit::Code(0) {
         return Ok(());
     }

@@ -18,6 +18,8 @@ pub struct Problem {
     pub binary: Binary,
     /// The folder of its cases and its `problem.toml`. It may not exist.
     pub fixtures: PathBuf,
+    /// The `problem.toml` that counts for it, which may not exist either.
+    pub settings_file: PathBuf,
     /// Flags over `problem.toml` over the manifests over the package. `stack` and `ignore-case` fall back
     /// on the judge's.
     pub settings: Settings,
@@ -156,6 +158,7 @@ impl Problem {
             binary: binary.clone(),
             judge: judge.map(JudgeProfile::with_possible_editions),
             fixtures,
+            settings_file: file,
             settings,
             package,
             exceptions,

@@ -4,7 +4,6 @@ use anyhow::{Error, Result, anyhow};
 
 use super::{Catalog, Role, Settings, edited};
 use crate::support::files;
-use crate::workspace::names::prefer;
 use crate::workspace::{Binary, Package};
 
 /// The problem that is being worked on or, if all are still the template, the newest.
@@ -25,9 +24,6 @@ pub fn every_problem(catalog: &Catalog) -> Result<Vec<&Binary>> {
     let tools = tools_of(catalog, catalog.workspace.packages.iter());
     let mut problems = catalog.workspace.chosen_programs()?;
     problems.retain(|binary| is_problem(catalog, binary, &tools));
-    prefer(&mut problems, |binary| {
-        catalog.workspace.is_in_member_here(binary)
-    });
     match problems.is_empty() {
         true => Err(no_problem(catalog)),
         false => Ok(problems),

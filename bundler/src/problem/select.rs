@@ -22,11 +22,14 @@ pub struct Selected<'a> {
     pub assumed_problem: Option<&'a Binary>,
 }
 
-/// The binaries that `names` mean; without names, every problem.
+/// The binaries that `names` mean; without names, every problem, or those of the current member.
 pub fn select<'a>(catalog: &'a Catalog, names: &[String]) -> Result<Selected<'a>> {
     let mut selected = Selected::default();
     if names.is_empty() {
         selected.binaries = roles::every_problem(catalog)?;
+        prefer(&mut selected.binaries, |binary| {
+            catalog.workspace.is_in_member_here(binary)
+        });
     }
     for name in names {
         let is_bare = !name.contains('/') && !Path::new(name).is_file();
@@ -44,6 +47,18 @@ pub fn select<'a>(catalog: &'a Catalog, names: &[String]) -> Result<Selected<'a>
         }
     }
     Ok(selected)
+}
+
+/// The problems of the contest in work, where there are other contests and the current folder does
+/// not choose.
+pub fn one_contest(catalog: &Catalog) -> Option<(&Package, Vec<&Binary>)> {
+    let is_here = |binary| catalog.workspace.is_in_member_here(binary);
+    if catalog.workspace.binaries().any(is_here) || contests::contests(catalog).len() < 2 {
+        return None;
+    }
+    let contest = contests::contest_in_work(catalog)?;
+    let problems = roles::problems_among(catalog, contest.programs().collect());
+    (!problems.is_empty()).then_some((contest, problems))
 }
 
 /// What `name` means: a binary or an example, the path of a source, a glob, the start of one

@@ -8,6 +8,7 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::support::words::escaped;
 use crate::workspace::names;
 
 /// A CMD: the name of one of the project's binaries or examples, or else a command line.
@@ -208,6 +209,13 @@ pub struct Variables(pub Vec<Variable>);
 impl Variables {
     pub fn of_flags(variables: &[Variable]) -> Option<Self> {
         (!variables.is_empty()).then(|| Self(variables.to_vec()))
+    }
+}
+
+impl Display for Variables {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words: Vec<_> = self.0.iter().map(Variable::to_string).collect();
+        out.write_str(&escaped(words.join(" ").as_bytes()))
     }
 }
 

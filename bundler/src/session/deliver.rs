@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
 use super::guard::Guard;
-use super::{Event, Session, Status};
+use super::{Event, Scope, Session, Status};
 use crate::bundle::Bundle;
 use crate::contest::handover::clipboard;
 use crate::contest::submission::{self, State};
@@ -51,7 +51,7 @@ fn deliver(
     if !session.fits(problem, bundle) {
         return Ok(Status::No);
     }
-    let is_singled_out = session.options.last || !session.options.names.is_empty();
+    let is_singled_out = session.options.scope == Scope::Last || !session.options.names.is_empty();
     if is_singled_out && !matches!(delivery, Delivery::Check(..)) {
         unknown_host(problem).inspect(|text| session.note(text));
     }

@@ -15,10 +15,10 @@ use crate::bundle::{Bundle, Progress};
 use crate::contest::handover;
 use crate::judge::checked::Explanation;
 use crate::judge::fixtures::Case;
-use crate::judge::scores::KeptRun;
+use crate::judge::scores::{KeptRun, Totals};
 use crate::judge::stress::{Broken, Plan, Trial};
 use crate::judge::{Report, Rules};
-use crate::problem::{JudgeProfile, Problem};
+use crate::problem::{JudgeProfile, Problem, Variables};
 use crate::workspace::Binary;
 
 /// Whoever shows or records a session.
@@ -95,6 +95,12 @@ pub enum Event<'a> {
         rules: &'a Rules,
         spill: &'a Path,
     },
+    /// So many inputs were written to this folder.
+    Generated(usize, &'a Path),
+    /// The next run of a sweep has these.
+    Sweeping(&'a Variables),
+    /// Its scored runs, the best first, each with its shares of the best among them.
+    Swept(&'a [(&'a KeptRun, Totals)]),
     CasesDone {
         done: usize,
         of: usize,

@@ -14,10 +14,12 @@ mod prepare;
 mod rehearsal;
 pub mod run;
 pub mod scoring;
+mod seeds;
 mod select;
 pub mod stress;
 pub mod submit;
 pub mod suite;
+pub mod sweep;
 pub mod test;
 mod tool_files;
 
@@ -56,12 +58,25 @@ impl Status {
     }
 }
 
+/// The problems that a command takes when none is named.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scope {
+    /// The one that was edited last.
+    Last,
+    /// As `Here`, but of several contests only the one in work.
+    Contest,
+    /// Those of the member in whose folder the command runs, or else all.
+    #[default]
+    Here,
+    All,
+}
+
 /// Which problems a command line means, and how it wants them built.
 #[derive(Debug, Default)]
 pub struct Options {
     pub names: Vec<String>,
-    /// Without names, take the problem that was edited last and not all.
-    pub last: bool,
+    /// What no names mean.
+    pub scope: Scope,
     /// The top layer of settings.
     pub flags: Settings,
     /// Stands in for the folder of cases of the one problem.
@@ -77,7 +92,7 @@ impl Options {
     pub fn one(name: Option<&str>) -> Self {
         Self {
             names: name.into_iter().map(String::from).collect(),
-            last: true,
+            scope: Scope::Last,
             ..Self::default()
         }
     }

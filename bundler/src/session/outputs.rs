@@ -48,10 +48,18 @@ impl<'a> Outputs<'a> {
     }
 
     pub fn save(&mut self, case: &Case, report: &Report) -> Result<()> {
+        let place = self.places.get(&*case.input);
+        if let Some(log) = place.map(|place| log_of(place)) {
+            let said = report.stderr.as_ref().map(|stderr| fs::read(stderr.path()));
+            // An earlier run's must not pass for this one's.
+            if said.is_some() || log.exists() {
+                files::write_atomically(&log, &said.transpose()?.unwrap_or_default())?;
+            }
+        }
         let Some(output) = &report.output else {
             return Ok(());
         };
-        if let Some(place) = self.places.get(&*case.input) {
+        if let Some(place) = place {
             files::write_atomically(place, &fs::read(output.path())?)?;
             self.saved += 1;
         }
@@ -99,6 +107,11 @@ fn places<'a>(
     let all = fixtures::of(problem)?.cases;
     let guard = Guard::new(catalog, std::slice::from_ref(problem));
     let homes: Vec<_> = problem.case_folders().map(resolved).collect();
+    // Generated cases are not among the problem's own.
+    let is_own = all
+        .iter()
+        .any(|own| cases.first().is_some_and(|case| case.input == own.input));
+    let all = if is_own { &all[..] } else { cases };
     let names: HashSet<_> = all.iter().map(|case| case.input.file_name()).collect();
     let place = |case: &'a Case| {
         // Inputs of one name keep their folders.
@@ -113,9 +126,15 @@ fn places<'a>(
             files::shown(&place)
         );
         guard.ensure_fit_for_output("--save-output", &place)?;
+        guard.ensure_fit_for_output("--save-output", &log_of(&place))?;
         Ok((&*case.input, place))
     };
     cases.iter().map(place).collect()
+}
+
+/// Where standard error goes, beside the output at `place`.
+fn log_of(place: &Path) -> PathBuf {
+    place.with_added_extension("err")
 }
 
 /// `path` with links followed, as far as it exists.

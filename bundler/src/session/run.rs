@@ -1,5 +1,6 @@
 //! `run`: the submission on the terminal, on a pipe or on files.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ pub struct Streams {
     pub output: Option<PathBuf>,
 }
 
-pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
+pub fn run(session: &mut Session<'_>, streams: &Streams, arguments: &[OsString]) -> Result<Status> {
     ensure_sound_files(streams)?;
     let (problem, flags) = (&session.problem("run")?, &session.options.flags);
     if let Some(output) = &streams.output {
@@ -36,7 +37,8 @@ pub fn run(session: &mut Session<'_>, streams: &Streams) -> Result<Status> {
         session.tell(Event::TooLargeToSubmit(problem, bundle));
     }
     let rules = session.rules(problem).only_as_asked(flags);
-    let harness = session.bare_harness(problem, bundle.as_ref(), rules)?;
+    let mut harness = session.bare_harness(problem, bundle.as_ref(), rules)?;
+    harness.arguments.extend_from_slice(arguments);
 
     session.tell(Event::Running(problem));
     if streams.input.is_none() && problem.settings.input_file.is_some() && io::stdin().is_terminal()

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Event, Session, Status};
+use super::{Event, Scope, Session, Status};
 use crate::problem::{Problem, edited, roles, select};
 use crate::workspace::Binary;
 
@@ -67,10 +67,20 @@ impl<'a> Session<'a> {
                 sources.for_each(|source| self.watched.add(source));
             }
         }
-        if names.is_empty() && self.options.last {
-            let binary = roles::last_edited(catalog)?;
-            self.tell(Event::AssumedProblem(&catalog.label(binary)));
-            return Ok(vec![binary]);
+        match self.options.scope {
+            _ if !names.is_empty() => {}
+            Scope::Last => {
+                let binary = roles::last_edited(catalog)?;
+                self.tell(Event::AssumedProblem(&catalog.label(binary)));
+                return Ok(vec![binary]);
+            }
+            Scope::Contest if let Some((contest, problems)) = select::one_contest(catalog) => {
+                self.tell(Event::AssumedContest(&contest.name));
+                self.note_once("all", "`--all` takes every contest");
+                return Ok(problems);
+            }
+            Scope::Contest | Scope::Here => {}
+            Scope::All => return roles::every_problem(catalog),
         }
         let selected = select::select(catalog, names)?;
         if let Some(contest) = selected.assumed_contest {

@@ -60,6 +60,10 @@ pub fn submit(session: &mut Session<'_>, plan: &Plan) -> Result<Submitted> {
 
     session.ensure_observed()?;
     deliver::write_submission(session, &path, bundle)?;
+    warn_of_variables(
+        session,
+        problem.settings.env.clone().unwrap_or_default().to_string(),
+    );
     let to = Destination::Judge;
     session.tell(Event::Bundled {
         problem,
@@ -181,9 +185,18 @@ fn submit_kept(
     let source = files::read_text(&kept.bundle)?;
     let source = source.with_context(|| format!("{} is missing", files::shown(&kept.bundle)))?;
     session.tell(Event::SubmittingRun(problem, kept));
+    warn_of_variables(session, kept.run.variables());
     let handover = plan_handover(session.catalog, problem, &kept.bundle)?;
     hand_over(session, problem, handover, &source, None)?;
     Ok(Submitted::File(kept.bundle.clone()))
+}
+
+fn warn_of_variables(session: &mut Session<'_>, variables: String) {
+    if !variables.is_empty() {
+        session.warn(format!(
+            "it has run with {variables}, and the file does not carry that to the judge"
+        ));
+    }
 }
 
 fn plan_handover(catalog: &Catalog, problem: &Problem, file: &Path) -> Result<Handover> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::ptr;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use glob::Pattern;
@@ -20,7 +21,7 @@ use crate::problem::Problem;
 use crate::support::files;
 
 /// What to keep of a problem's run.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Keep {
     /// Each output becomes the answer of a case that has none.
     pub accept: bool,
@@ -74,11 +75,32 @@ pub struct Tally {
     /// Whether something went wrong around a case, such as saving its output.
     has_errors: bool,
     pub most: Usage,
+    /// Only of a scored problem, or where it matters.
+    pub slowest: Option<Slowest>,
     #[serde(skip)]
     pub(super) reads: Reads,
 }
 
+/// The case that came nearest to its time limit.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Slowest {
+    pub name: String,
+    pub limit: Duration,
+    pub share: f64,
+}
+
 impl Tally {
+    fn time(&mut self, case: &Case, report: &Report, rules: &Rules) {
+        /// A judge's machine may well be a few times slower.
+        const NOTABLE: f64 = 0.25;
+        let (name, limit) = (case.name.clone(), rules.time);
+        let share = report.usage.cpu.div_duration_f64(limit);
+        let least = if rules.goal.is_some() { 0.0 } else { NOTABLE };
+        if share >= self.slowest.as_ref().map_or(least, |slowest| slowest.share) {
+            self.slowest = Some(Slowest { name, limit, share });
+        }
+    }
+
     fn add(&mut self, report: &Report) {
         match (self.counts).binary_search_by_key(&report.verdict, |&(verdict, _)| verdict) {
             Ok(at) => self.counts[at].1 += 1,
@@ -140,7 +162,7 @@ pub(super) fn cases(
     Ok(choose(session, problem, patterns, found.cases))
 }
 
-fn choose(
+pub(super) fn choose(
     session: &mut Session<'_>,
     problem: &Problem,
     patterns: &[Pattern],
@@ -238,6 +260,7 @@ pub(super) fn judge(
             }
             let report = &report;
             tally.add(report);
+            tally.time(case, report, &harness_for(case).rules);
             let standing = scoring.as_mut().map(|scoring| scoring.add(case, report));
             let standing = standing.transpose()?.flatten();
             session.tell(Event::CaseJudged {

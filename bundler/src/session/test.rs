@@ -1,17 +1,17 @@
 //! `test`: judging problems on their cases.
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use glob::Pattern;
 
 use super::bundles::Purpose;
 use super::passed::{self, Inputs, Tools};
 use super::suite::{self, Fate, Keep};
-use super::{Event, Session, Status, bundles, prepare, rehearsal};
-use crate::bundle::{self, BANNER, Bundle};
-use crate::contest::submission::{self, State};
+use super::sweep::Sweep;
+use super::{Event, Session, Status, bundles, prepare, rehearsal, seeds};
+use crate::bundle::{self, Bundle};
+use crate::judge::Seeds;
 use crate::judge::fixtures::Case;
 use crate::problem::Problem;
-use crate::support::files::shown;
 
 /// Which problems and cases to run.
 #[derive(Debug, Default)]
@@ -22,6 +22,9 @@ pub struct Plan {
     pub changed: bool,
     /// A problem that is not ready fails, and is not skipped.
     pub require_cases: bool,
+    /// Cases from the generator, in place of the problem's own.
+    pub seeds: Option<Seeds>,
+    pub sweep: Sweep,
     pub keep: Keep,
 }
 
@@ -55,7 +58,12 @@ impl Results {
 
 pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
     session.logs_reads = plan.changed;
+    ensure!(
+        !(plan.sweep.has_many() && (plan.changed || plan.keep.accept)),
+        "`--changed` and `--accept` are for one run, so `--env` can list only one value"
+    );
     let only_one_for = plan.keep.save_output.as_ref().map(|_| "--save-output");
+    let only_one_for = only_one_for.or(plan.seeds.as_ref().map(|_| "--seeds"));
     let (selected, reading) = session.problems(only_one_for)?;
     let (mut problems, mut suites) = (Vec::new(), Vec::new());
     let (mut not_ready, mut others) = (Vec::new(), Vec::new());
@@ -65,7 +73,12 @@ pub fn test(session: &mut Session<'_>, plan: &Plan) -> Result<Results> {
             (listed.sources.iter().chain([&listed.file]))
                 .for_each(|path| session.watched.add(path));
         }
-        match suite::cases(session, &problem, &plan.cases) {
+        let cases = match &plan.seeds {
+            Some(own) => seeds::cases(session, &problem, own)
+                .map(|cases| suite::choose(session, &problem, &plan.cases, cases)),
+            None => suite::cases(session, &problem, &plan.cases),
+        };
+        match cases {
             Ok(Ok(cases)) => {
                 suites.push(cases);
                 problems.push(problem);
@@ -155,7 +168,9 @@ fn test_all(
         }
     }
     let purpose = match (&pending[..], &pending_suites[..]) {
-        ([problem], [cases]) if rehearsal::is_promising(session, problem, cases) => {
+        ([problem], [cases])
+            if !plan.sweep.has_many() && rehearsal::is_promising(session, problem, cases) =>
+        {
             Purpose::Rehearsing
         }
         _ => Purpose::Running,
@@ -189,8 +204,13 @@ fn test_one(
     tools: &Tools,
     purpose: Purpose,
 ) -> Result<Fate> {
+    if plan.sweep.has_many() {
+        return plan
+            .sweep
+            .judge(session, problem, bundle, cases, &plan.keep);
+    }
     let mut inputs = bundle
-        .filter(|_| plan.cases.is_empty())
+        .filter(|_| plan.cases.is_empty() && plan.seeds.is_none())
         .and_then(|bundle| Inputs::of(session, problem, bundle, cases, tools));
     let watched = if plan.changed {
         &mut session.watched
@@ -211,7 +231,6 @@ fn test_one(
         }
         _ => passed::forget(session.workspace(), problem),
     }
-    bundle.inspect(|bundle| warn_if_stale(session, problem, bundle));
     Ok(fate)
 }
 
@@ -226,21 +245,6 @@ fn drafts(session: &Session<'_>, problems: &[Problem]) -> Vec<Option<Bundle>> {
     let requests: Vec<_> = problems.iter().map(unverified).collect();
     let drafts = bundle::bundle_all(session.workspace(), &requests).into_iter();
     drafts.map(Result::ok).collect()
-}
-
-/// Warns if the problem has a submission on disk that is not `bundle`.
-fn warn_if_stale(session: &mut Session<'_>, problem: &Problem, bundle: &Bundle) {
-    if let Ok(path) = session.catalog.submission(&problem.binary)
-        && let Ok(State::Stale { old, .. }) = submission::state(&path, bundle)
-        && old.starts_with(BANNER)
-    {
-        session.warn(format!(
-            "{} is stale: it is not the file that was just tested; `cargo solo submit {label}` or \
-             `cargo solo bundle {label}` writes that",
-            shown(&path),
-            label = problem.label
-        ));
-    }
 }
 
 /// Reports why a problem could not be judged.

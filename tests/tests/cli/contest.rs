@@ -108,7 +108,7 @@ fn two_contests_go_from_an_empty_folder_to_the_judge() {
     assert_eq!(project.read("clipboard"), project.read(file));
 
     edit(&project, source, "2 * n", "n + n");
-    (project.solo_in("cp", "test a").exits(0)).says("submissions/abc400/a.rs is stale");
+    (project.solo_in("cp", "test a").exits(0)).omits("warning");
     assert!(project.read(file).contains("2 * n"));
 
     let url = "https://codeforces.com/contest/2050/problem/A?x=$(touch y);z='&w=`v`";
@@ -131,6 +131,8 @@ fn two_contests_go_from_an_empty_folder_to_the_judge() {
     let file = std::fs::canonicalize(project.path("cp/submissions/cf2050/a.rs")).unwrap();
     assert_eq!(project.read("sent"), format!("{url}\n{}\n", file.display()));
     assert!(project.read("received").contains("n << 1"));
+    project.solo_in("cp", "test").exits(0).omits("abc400");
+    (project.solo_in("cp/contests/cf2050", "test --all").exits(1)).says("not abc400/b");
     assert_eq!(project.read("opened"), page);
 }
 

@@ -14,6 +14,8 @@ mod editor;
 mod explain;
 mod init;
 mod judges;
+#[cfg(target_os = "linux")]
+mod keyboard;
 mod listen;
 mod moving;
 mod names;
@@ -24,6 +26,8 @@ mod promise;
 mod settings;
 mod terminal;
 mod watch;
+#[cfg(unix)]
+mod windows;
 
 use tests::Project;
 

@@ -14,6 +14,7 @@ mod processes;
 mod scores;
 mod stage;
 mod stress;
+mod sweeps;
 mod tools;
 
 use serde_json::Value;

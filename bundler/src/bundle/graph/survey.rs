@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Artifact, Metadata, Package, PackageId};
@@ -100,7 +100,7 @@ impl Survey<'_> {
     fn cargo(&self, subcommand: &str) -> Command {
         let (cargo, binary) = (&self.workspace.cargo, self.binaries[0]);
         let mut command = cargo.command(subcommand);
-        command.args(["--quiet", "--manifest-path"]);
+        command.arg("--manifest-path");
         command
             .arg(&binary.manifest_path)
             .args(cargo.feature_flags());
@@ -131,7 +131,7 @@ impl Survey<'_> {
             true => "--message-format=json-diagnostic-rendered-ansi",
             false => "--message-format=json",
         });
-        let output = output_of(command)?;
+        let output = self.workspace.cargo.output(command)?;
         if !output.status.success() && output.stdout.is_empty() {
             self.workspace.cargo.ensure_recent()?;
         }
@@ -154,7 +154,7 @@ impl Survey<'_> {
     fn resolve(&self) -> Result<Resolution> {
         let (command, mut fingerprint) = (self.metadata_command(), Fingerprint::begin());
         let slot = format!("{command:?}");
-        let output = output_of(command)?;
+        let output = self.workspace.cargo.output(command)?;
         fingerprint.product(&self.workspace.root.join("Cargo.lock"));
         if !output.status.success() {
             self.workspace.cargo.ensure_recent()?;
@@ -246,8 +246,4 @@ fn local_closure<'m>(metadata: &'m Metadata, binary: &Binary) -> Vec<&'m Package
     }
     found.retain(|package| package.source.is_none());
     found
-}
-
-fn output_of(mut command: Command) -> Result<Output> {
-    (command.stdin(Stdio::null()).output()).context("cannot run Cargo")
 }

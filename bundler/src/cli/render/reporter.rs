@@ -11,7 +11,7 @@ use super::suite::Suite;
 use super::{audit, bundles, handover, report, scores, stress, suite};
 use crate::bundle;
 
-use crate::cli::ui::{self, Verbosity, counted};
+use crate::cli::ui::{self, BOLD, Verbosity, counted};
 use crate::judge::stress::Trial;
 use crate::session::stress::Counterexample;
 use crate::session::{Destination, Event, Observer, Status};
@@ -28,6 +28,8 @@ pub struct Reporter {
     next_draw: Option<Instant>,
     /// The problem whose cases are being judged.
     suite: Option<Suite>,
+    /// Those of a sweep's present run, for JSON.
+    variables: Option<serde_json::Value>,
     /// Why results can no longer be written.
     failure: Option<Error>,
 }
@@ -140,7 +142,11 @@ impl Reporter {
             } => {
                 let suite = self.suite.as_mut().expect("`Testing` comes first");
                 if self.json {
-                    ui::result(report::json(&suite.label, &case.name, report))?;
+                    let mut object = report::json(&suite.label, &case.name, report);
+                    if let Some(variables) = &self.variables {
+                        object["env"] = variables.clone();
+                    }
+                    ui::result(object)?;
                 } else if let Some(text) = suite.case(case, report, standing, self.debug) {
                     ui::result(text)?;
                 }
@@ -158,6 +164,21 @@ impl Reporter {
                     (Some(text), true) => ui::diagnostic(text),
                     (Some(text), false) => ui::result(text)?,
                 }
+            }
+            Event::Generated(count, folder) => ui::status(
+                "Generated",
+                format!("{} in {}", counted(count, "input"), shown(folder)),
+            ),
+            Event::Sweeping(variables) => {
+                let pairs = variables
+                    .0
+                    .iter()
+                    .map(|own| (own.name.clone(), own.value.clone()));
+                self.variables = Some(pairs.collect());
+                self.conclude(format!("{BOLD}with {variables}{BOLD:#}"))?;
+            }
+            Event::Swept(ranking) => {
+                (scores::ranking(ranking)).try_for_each(|line| self.conclude(line))?
             }
             Event::Accepted(path) => ui::status("Accepted", shown(path)),
             Event::SavedOutputs { count, folder } => {
@@ -213,7 +234,7 @@ impl Reporter {
             Event::Saved(path) => ui::status("Saved", shown(path)),
 
             Event::Running(problem) => ui::status("Running", &problem.label),
-            Event::AwaitingInput => ui::prompt_for_input(),
+            Event::AwaitingInput => ui::prompt("the input"),
             Event::Output(bytes) => ui::verbatim(bytes)?,
             Event::SavedOutput(file, bytes) => {
                 ui::status(
@@ -243,7 +264,10 @@ impl Reporter {
             Event::Watching(count) => {
                 ui::status("Watching", format!("{count} files; Ctrl-C stops"))
             }
-            Event::Changed(path) => ui::status("Changed", shown(path)),
+            Event::Changed(path) => {
+                ui::clear_screen();
+                ui::status("Changed", shown(path))
+            }
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::screen::escaped;
 use crate::cli::ui::{self, BAD, GOOD};
-use crate::judge::scores::{Contrast, KeptRun, Score, ScoredCase};
+use crate::judge::scores::{Contrast, KeptRun, Score, ScoredCase, Totals};
 use crate::problem::Goal;
 use crate::session::scoring::{RunScores, Standing};
 
@@ -33,6 +33,17 @@ pub fn totals(RunScores { run, totals, rival }: &RunScores<'_>) -> String {
     let share = percent(totals.mean_share.unwrap_or_default());
     let whose = rival.map_or("the best so far".into(), KeptRun::to_string);
     format!("{text}; mean share {share} of {whose}")
+}
+
+/// A line for each run of a sweep.
+pub fn ranking(runs: &[(&KeptRun, Totals)]) -> impl Iterator<Item = String> {
+    runs.iter().map(|(kept, totals)| {
+        let share = percent(totals.mean_share.unwrap_or_default());
+        format!(
+            "{share:>7}  {kept}, mean {}",
+            rounded(totals.mean.unwrap_or_default())
+        )
+    })
 }
 
 /// How `cases` stand to those of `rival`, in a few lines.

@@ -3,6 +3,7 @@
 use std::mem::replace;
 
 use super::details::{Details, FullOutputDir};
+use super::screen::{columns, escaped};
 use super::{report, scores};
 use crate::cli::ui::{self, Verbosity};
 use crate::judge::checked::Explanation;
@@ -11,8 +12,9 @@ use crate::judge::{Report, Rules, Verdict};
 use crate::problem::Problem;
 use crate::session::Status;
 use crate::session::scoring::Standing;
-use crate::session::suite::{Fate, Tally};
+use crate::session::suite::{Fate, Slowest, Tally};
 use crate::session::test::{Results, Row};
+use crate::support::files::shown;
 
 /// How many failures of one problem are shown in full, short of `-v`.
 const DETAILED_FAILURES: usize = 3;
@@ -20,6 +22,7 @@ const DETAILED_FAILURES: usize = 3;
 /// What the text of a case depends on besides its report.
 pub struct Suite {
     pub label: String,
+    settings_file: String,
     name_width: usize,
     is_scored: bool,
     full_outputs: FullOutputDir,
@@ -35,9 +38,12 @@ impl Suite {
         rules: &Rules,
         full_outputs: FullOutputDir,
     ) -> Self {
-        let names = cases.iter().map(|case| case.name.chars().count());
+        let names = cases
+            .iter()
+            .map(|case| columns(&escaped(case.name.as_bytes())));
         Self {
             label: problem.label.clone(),
+            settings_file: shown(&problem.settings_file),
             name_width: names.max().unwrap_or(0),
             is_scored: rules.is_open_ended(),
             full_outputs,
@@ -87,6 +93,13 @@ impl Suite {
         let mut details = Details::new(&self.full_outputs, &case.name);
         if is_wanted || ui::verbosity() == Verbosity::Verbose {
             details.explain(report, self.is_scored);
+            if !report.forgiving_settings.is_empty() {
+                let lines = report.forgiving_settings.join("\n           ");
+                let file = &self.settings_file;
+                details.note(&format!(
+                    "to allow it from now on, put this in {file}:\n           {lines}"
+                ));
+            }
         }
         let standing = standing.map(scores::standing);
         Some(report::line(&case.name, self.name_width, report, standing) + &details.text)
@@ -103,7 +116,18 @@ pub fn tally(tally: &Tally) -> String {
     let mut counts: Vec<_> = tally.counts.iter().map(count).collect();
     counts.extend((tally.not_run > 0).then(|| format!("{} not run", tally.not_run)));
     let (time, memory) = report::usage(tally.most);
-    format!("{}; at most {time} and {memory}", counts.join(", "))
+    let slowest = tally
+        .slowest
+        .as_ref()
+        .map(|Slowest { name, limit, share }| {
+            let (name, percent) = (escaped(name.as_bytes()), share * 100.0);
+            format!("; the slowest, {name}, took {percent:.0}% of {limit:?}")
+        });
+    format!(
+        "{}; at most {time} and {memory}{}",
+        counts.join(", "),
+        slowest.unwrap_or_default()
+    )
 }
 
 pub fn conclusion(results: &Results) -> String {

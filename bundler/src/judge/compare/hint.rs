@@ -72,6 +72,24 @@ pub fn equal_but_for_case(left: &[u8], right: &[u8]) -> bool {
     left.eq_ignore_ascii_case(right) || lower(left).is_some_and(|left| Some(left) == lower(right))
 }
 
+impl Hint {
+    /// The lines of a `problem.toml` that would make a wrong output right.
+    pub fn settings(self) -> Vec<String> {
+        let Self::Forgivable(Slips { in_case, error }) = self else {
+            return Vec::new();
+        };
+        let tolerance = error.map(|error| format!("tolerance = {}", tolerance_for(error)));
+        (tolerance
+            .into_iter()
+            .chain(in_case.then(|| "ignore-case = true".into())))
+        .collect()
+    }
+}
+
+fn tolerance_for(error: f64) -> String {
+    format!("1e{}", error.log10().ceil().max(LEAST_EXPONENT))
+}
+
 impl fmt::Display for Hint {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -81,8 +99,7 @@ impl fmt::Display for Hint {
                  `--compare lines`"
             ),
             Self::Forgivable(Slips { in_case, error }) => {
-                let exponent = |error: f64| error.log10().ceil().max(LEAST_EXPONENT);
-                let tolerance = error.map(|error| format!("--tolerance 1e{}", exponent(error)));
+                let tolerance = error.map(|error| format!("--tolerance {}", tolerance_for(error)));
                 let (what, flags) = match (in_case, tolerance) {
                     (true, Some(flag)) => {
                         ("letter case and rounding differ", flag + " --ignore-case")

@@ -82,12 +82,26 @@ pub struct KeptRun {
     pub bundle: PathBuf,
 }
 
-/// Such as `run 3 (greedy)`.
+impl Run {
+    /// Such as `T=10 U=2`, fit for a terminal.
+    pub fn variables(&self) -> String {
+        let words = self
+            .env
+            .iter()
+            .map(|(name, value)| format!("{name}={value}"));
+        escaped(words.collect::<Vec<_>>().join(" ").as_bytes())
+    }
+}
+
+/// Such as `run 3 (greedy)` or `run 4 (anneal, T=10)`.
 impl fmt::Display for KeptRun {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.run.label {
-            Some(label) => write!(out, "run {} ({})", self.number, escaped(label.as_bytes())),
-            None => write!(out, "run {}", self.number),
+        let label = escaped(self.run.label.as_deref().unwrap_or_default().as_bytes());
+        let mut facts = vec![label, self.run.variables()];
+        facts.retain(|fact| !fact.is_empty());
+        match facts.is_empty() {
+            true => write!(out, "run {}", self.number),
+            false => write!(out, "run {} ({})", self.number, facts.join(", ")),
         }
     }
 }

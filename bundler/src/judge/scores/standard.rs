@@ -35,14 +35,18 @@ impl Default for Standard {
 /// Why the scores of a run do not show what the judge would make of its bundle.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Objection {
-    Oversized { bytes: u64, limit: u64 },
+    Oversized {
+        bytes: u64,
+        limit: u64,
+    },
     Failed(usize),
     Partial,
     Slow(Duration),
     Memory(u64),
     Stack,
     OtherScorer,
-    Variables,
+    /// Those of the run, if it had any.
+    Variables(String),
 }
 
 /// Completes a sentence that starts with the run.
@@ -58,7 +62,10 @@ impl fmt::Display for Objection {
             Self::Memory(limit) => write!(out, "went over the memory limit of {}", ByteSize(limit)),
             Self::Stack => write!(out, "had a larger stack than the problem's"),
             Self::OtherScorer => write!(out, "was scored by another scorer than today's"),
-            Self::Variables => write!(out, "had other variables than the judge will set"),
+            Self::Variables(ref own) if own.is_empty() => {
+                write!(out, "lacked the variables of `env`")
+            }
+            Self::Variables(ref own) => write!(out, "had {own}, and the judge will not"),
         }
     }
 }
@@ -66,7 +73,7 @@ impl fmt::Display for Objection {
 impl Standard {
     /// As a run keeps it.
     pub fn env(rules: &Rules) -> BTreeMap<String, String> {
-        let variables = rules.variables.iter().cloned();
+        let variables = rules.own_variables.iter().cloned();
         variables.map(|own| (own.name, own.value)).collect()
     }
 }
@@ -114,7 +121,7 @@ impl History {
             }
             _ if run.stack > Some(rules.stack) => Objection::Stack,
             _ if !self.is_comparable(kept) => Objection::OtherScorer,
-            _ if run.env != Standard::env(rules) => Objection::Variables,
+            _ if run.env != Standard::env(rules) => Objection::Variables(run.variables()),
             _ => return None,
         })
     }
@@ -188,7 +195,7 @@ mod tests {
             (json!({"memory_kib": 300 << 10}), "", Some("memory limit")),
             (json!({"stack": 1 << 30}), "", Some("stack")),
             (json!({"scorer": "old"}), "", Some("another scorer")),
-            (json!({"env": {"T": "1"}}), "", Some("variables")),
+            (json!({"env": {"T": "1"}}), "", Some("had T=1")),
         ] {
             let (history, _folder) = history(changes, bundle);
             let found = history

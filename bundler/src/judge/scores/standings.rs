@@ -83,7 +83,7 @@ impl History {
     /// had other variables.
     pub fn best(&self, goal: Goal) -> Option<&KeptRun> {
         let but_for_variables =
-            |kept: &KeptRun| matches!(self.objection(kept), Some(Objection::Variables));
+            |kept: &KeptRun| matches!(self.objection(kept), Some(Objection::Variables(_)));
         (self.leader(goal, |kept| self.objection(kept).is_none()))
             .or_else(|| self.leader(goal, but_for_variables))
     }

@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use crate::support::files;
 
-const LONGEST_NAME: usize = 80;
+/// In characters, each of which may take four of the 255 bytes of a file's name.
+const LONGEST_NAME: usize = 50;
 
 #[derive(Clone, Debug)]
 pub struct ListedCase {
@@ -50,7 +51,7 @@ impl Listed {
     /// Adds a case, and returns the path of its input. Without a name it goes by its number.
     pub(super) fn add(&mut self, name: Option<&str>, input: Text, answer: Option<Text>) -> PathBuf {
         let number = self.cases.len() + 1;
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+        let is_plain = |letter: char| !letter.is_control() && !r#"/\:*?"<>|"#.contains(letter);
         let letters = name.unwrap_or_default().trim().trim_matches('.').chars();
         let mut name: String = (letters.take(LONGEST_NAME))
             .map(|letter| if is_plain(letter) { letter } else { '_' })

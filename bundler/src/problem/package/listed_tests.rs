@@ -65,7 +65,7 @@ fn texts(package: &ProblemPackage) -> Vec<String> {
 #[test]
 fn a_suite_gives_each_case_its_text_a_name_of_its_own_and_its_rules() {
     let suite = "type: Batch\ntimelimit: ~\nmatch: Exact\ncases:\n\
-        - {in: 007, out: 1.50}\n- {name: x/y, in: ''}\n- {name: X y, in: True, timelimit: 1s}\n\
+        - {in: 007, out: 1.50}\n- {name: x/y, in: ''}\n- {name: X|y, in: True, timelimit: 1s}\n\
         extend:\n- {type: Text, path: a, in: '*.in', out: /*.ans}\n\
         - {type: Text, path: gone, in: /in/*.txt, out: /out/*.txt}";
     let root = folder(&[

@@ -2,12 +2,13 @@
 
 mod config;
 mod members;
+mod output;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 pub use config::{Config, Configured, home};
 pub use members::{Member, Members};
 use serde::Deserialize;
@@ -27,6 +28,8 @@ pub struct CargoOptions {
     pub locked: bool,
     /// Whether compiler diagnostics should carry ANSI colours.
     pub color: bool,
+    /// Is told what Cargo waits for, on any thread, when another Cargo holds a lock.
+    pub waiting: Option<fn(&str)>,
 }
 
 impl CargoOptions {
@@ -37,6 +40,11 @@ impl CargoOptions {
         command.args(self.offline.then_some("--offline"));
         command.args(self.locked.then_some("--locked"));
         command
+    }
+
+    /// Runs a [`Self::command`] to its end. Its progress lines are left out.
+    pub fn output(&self, command: Command) -> Result<Output> {
+        output::of(command, self.waiting).context("cannot run Cargo")
     }
 
     /// Call this when Cargo has failed, since an old one complains of other things than its age.
