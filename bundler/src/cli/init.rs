@@ -13,7 +13,7 @@ Examples:
   cargo solo init cp    in the new folder `cp`
   cargo solo init       here";
 
-/// Make a workspace for contests, with a library for fast input and output
+/// Make a workspace for contests, with a library for fast input and output, or renew that library
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -29,6 +29,22 @@ pub fn run(args: &Args) -> Result<Status> {
         .filter(|folder| *folder != Path::new("."));
     let started = starter::lay_out(folder.unwrap_or(Path::new("")))?;
     let name = folder.map(Path::to_string_lossy);
+    if let Some(renewal) = started.renewal.filter(|it| it.changed + it.left.len() > 0) {
+        ui::status(
+            "Renewed",
+            format_args!("{} of the engine's files", renewal.changed),
+        );
+        for path in renewal.merged {
+            ui::status("Kept", format_args!("your own lines in {path}"));
+        }
+        for path in renewal.left {
+            ui::status(
+                "Kept",
+                format_args!("{path}, which you have edited; it is not renewed"),
+            );
+        }
+        return Ok(Status::Yes);
+    }
     ui::status(
         if started.is_new { "Created" } else { "Kept" },
         format_args!(

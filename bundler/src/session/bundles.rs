@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::checks::compiler::minor;
 use super::{Event, Session};
 use crate::bundle::{self, Bundle, Options, Progress, Request};
+use crate::contest::starter;
 use crate::problem::{Address, Licenses, Problem, one_line};
 
 /// What bundles are made for.
@@ -62,6 +63,10 @@ impl Session<'_> {
         problems: &[Problem],
         purpose: Purpose,
     ) -> Vec<Result<Bundle>> {
+        if starter::is_outdated(&self.workspace().root) {
+            let topic = concat!("engine ", env!("CARGO_PKG_VERSION"));
+            self.note_once(topic, "this workspace has an older engine; `cargo solo init` in its root renews that, and keeps your own code");
+        }
         let progress = self.observer.fitting();
         let request = |problem| request(problem, purpose, progress);
         let requests: Vec<_> = problems.iter().map(request).collect();

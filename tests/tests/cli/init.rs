@@ -94,10 +94,47 @@ fn nothing_is_overwritten() {
         .says("Kept a workspace")
         .omits("cd ");
     project.append("my cp/engine/src/lib.rs", "pub fn mine() {}\n");
-    project
-        .solo("init 'my cp'")
-        .exits(2)
-        .says("lib.rs exists already");
+    project.solo("init 'my cp'").exits(0);
+    assert!(
+        project
+            .read("my cp/engine/src/lib.rs")
+            .ends_with("mine() {}\n")
+    );
+
+    project.write("other/engine/src/lib.rs", "pub fn mine() {}\n");
+    (project.solo("init other").exits(2)).says("lib.rs exists already");
+}
+
+/// The record says that a file was written as `text`, as if by an earlier release.
+fn pretend_older(project: &Project, path: &str, text: &str) {
+    let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    project.append("cp/engine/.written", &format!("{path} 1 {hash:x}\n"));
+    project.write(&format!("cp/{path}"), text);
+}
+
+#[test]
+fn an_older_engine_is_named_once_and_renewed_unless_that_breaks_it() {
+    let project = Project::new("");
+    project.solo("init cp").exits(0);
+    project.solo_in("cp", "new c/a").exits(0);
+    let (path, file) = ("engine/src/files.rs", "cp/engine/src/files.rs");
+    let (new, old) = (project.read(file), "pub fn use_files() {}\n");
+    pretend_older(&project, path, old);
+    let bundle = || project.solo_in("cp", "bundle a --no-verify").exits(0);
+    bundle().says("has an older engine");
+    bundle().omits("has an older engine");
+
+    let clashing = format!("{old}fn redirect() {{}}\n");
+    project.write(file, &clashing);
+    (project.solo("init cp").exits(2))
+        .says("does not compile with what you have in engine/src/files.rs");
+    assert_eq!(project.read(file), clashing);
+
+    project.write(file, format!("{old}// Mine.\n"));
+    (project.solo("init cp").exits(0)).says("your own lines in engine/src/files.rs");
+    assert_eq!(project.read(file), new + "// Mine.\n");
 }
 
 #[test]
