@@ -5,7 +5,7 @@ use engine::many_aplusb::{sum, MAX_TERM};
 use engine::{input, stdout::print_integer};
 
 fn main() {
-    input! { pairs: u64 }
+    input! { pairs: u32 in 0..=1_000_000 }
     for _ in 0..pairs {
         input! { first: u64 in 0..=MAX_TERM, second: u64 in 0..=MAX_TERM }
         print_integer(sum(first, second), "\n");
@@ -135,7 +135,7 @@ macro_rules! __engine_read_value {
 	(let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
 		crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
 	};
-	(@ stdin u64) => { crate::engine::stdin::read_integer(0..=u64::MAX) };
+	(@ stdin {u32 in $range:expr_2021}) => { crate::engine::stdin::read_integer::<u32>(crate::engine::source::Bounds::inclusive($range)) };
 	(@ stdin {u64 in $range:expr_2021}) => { crate::engine::stdin::read_integer::<u64>(crate::engine::source::Bounds::inclusive($range)) };
 }
 } // mod macros
@@ -223,24 +223,12 @@ pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
 
 #[cold]
 fn read_odd_integer<T: Integer>(least: T, most: T) -> T {
-	match &mut None {
-		__temporary1 => {
-			let input = &mut *lock();
-			let place = input.take_token();
-			let token = &input.bytes[place];
-			match (*__temporary1.insert(std::str::from_utf8(token).map(str::parse))) {
-				Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
-				_ => {
-					fail(
-						input
-							.mismatch(
-								&format!("an integer from {least} to {most}"),
-								token,
-							),
-					)
-				}
-			}
-		}
+	let input = &mut *lock();
+	let place = input.take_token();
+	let token = &input.bytes[place];
+	match std::str::from_utf8(token).map(str::parse) {
+		Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
+		_ => fail(input.mismatch(&format!("an integer from {least} to {most}"), token)),
 	}
 }
 

@@ -241,24 +241,12 @@ pub fn read_integer<T: Integer>(range: std::ops::RangeInclusive<T>) -> T {
 
 #[cold]
 fn read_odd_integer<T: Integer>(least: T, most: T) -> T {
-	match &mut None {
-		__temporary1 => {
-			let input = &mut *lock();
-			let place = input.take_token();
-			let token = &input.bytes[place];
-			match (*__temporary1.insert(std::str::from_utf8(token).map(str::parse))) {
-				Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
-				_ => {
-					fail(
-						input
-							.mismatch(
-								&format!("an integer from {least} to {most}"),
-								token,
-							),
-					)
-				}
-			}
-		}
+	let input = &mut *lock();
+	let place = input.take_token();
+	let token = &input.bytes[place];
+	match std::str::from_utf8(token).map(str::parse) {
+		Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
+		_ => fail(input.mismatch(&format!("an integer from {least} to {most}"), token)),
 	}
 }
 

@@ -1,13 +1,13 @@
 // Bundled by cargo-solo.
-//! Tour, a scored problem: the input is the number of points on a grid, then each one's x and y.
-//! Print the numbers of the points, from 1, in the order of a round trip. The score is the trip's
-//! length along the grid's lines, and less is better.
+//! Tour, a scored problem: the input is the number of points on a grid of 1000 by 1000, then each
+//! one's x and y. Print the numbers of the points, from 1, in the order of a round trip. The score
+//! is the trip's length along the grid's lines, and less is better.
 
 use engine::tour::{nearest_neighbour, untangle, Point};
 use engine::{input, output};
 
 fn main() {
-    input! { n: usize in 1..=1000, places: [(u32, u32); n] }
+    input! { n: usize in 1..=1000, places: [(u32 in 0..1000, u32 in 0..1000); n] }
     let points: Vec<_> = places.into_iter().map(|(x, y)| Point { x, y }).collect();
     let mut tour = nearest_neighbour(&points);
     untangle(&points, &mut tour);
@@ -137,13 +137,22 @@ macro_rules! __engine_read_value {
 	(let $from:tt [$($name:tt)*] $next:tt $($rest:tt)*) => {
 		crate::engine::read_value!(let $from [$($name)* $next] $($rest)*);
 	};
-	(@ stdin u32) => { crate::engine::stdin::read_integer(0..=u32::MAX) };
+	(@ stdin {u32 in $range:expr}) => { crate::engine::stdin::read_integer::<u32>(crate::engine::source::Bounds::inclusive($range)) };
 	(@ stdin {usize in $range:expr}) => { crate::engine::stdin::read_integer::<usize>(crate::engine::source::Bounds::inclusive($range)) };
 	(@ $from:tt [$kind:tt; $length:expr]) => {
 		crate::engine::source::collect((0..$length).map(|_| crate::engine::read_value!(@ $from $kind)))
 	};
 	(@ $from:tt ($($kind:tt),* $(,)?)) => {
 		($(crate::engine::read_value!(@ $from $kind),)*)
+	};
+	(@ $from:tt ($($fields:tt)*)) => {
+		crate::engine::read_value!(@ $from fields [] $($fields)*)
+	};
+	(@ $from:tt fields [$($done:tt)*]) => {
+		crate::engine::read_value!(@ $from ($($done),*))
+	};
+	(@ $from:tt fields [$($done:tt)*] $($type:ident)::+ in $range:expr $(, $($rest:tt)*)?) => {
+		crate::engine::read_value!(@ $from fields [$($done)* {$($type)::+ in $range}] $($($rest)*)?)
 	};
 }
 } // mod macros
