@@ -4,12 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 use fastrand::Rng;
 
+use crate::bundling::cargo_solo;
 use crate::measure::{self, Clock, Cost, race};
 use crate::{cargo, path, scratch};
+
+const BUILT: &str = "target/bench/release";
+const SUBMITTED: &str = "target/bench/submitted";
 
 /// An input, which is a count and then that many items, and what the programs do with it.
 pub struct Workload {
@@ -94,32 +99,77 @@ impl Feed {
     }
 }
 
-/// Builds the timed programs. Many A + B is the submission itself, built as its judge builds it.
+/// Builds the peers with Cargo.
 pub fn build_programs() -> Result<()> {
     let arguments = "build --quiet --release --bins";
-    measure::succeed(&mut cargo(arguments, "bench", "target/bench"))?;
-    let mut rustc = Command::new("rustc");
-    rustc.args([
-        "--edition=2024",
-        "-Copt-level=3",
-        "submissions/many_aplusb/main.rs",
-    ]);
-    rustc.args(["-o", "target/bench/release/many_aplusb"]);
-    measure::succeed(rustc.current_dir(path(".")))
+    measure::succeed(&mut cargo(arguments, "bench", "target/bench"))
+}
+
+/// Builds the programs that use the engine as a judge would. Only a bundle has the tuned back ends.
+fn build_submissions() -> Result<()> {
+    let compile = |name: &str, source: &Path| {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2024", "-Copt-level=3"]).arg(source);
+        measure::succeed(rustc.arg("-o").arg(path(SUBMITTED).join(name)))
+    };
+    fs::create_dir_all(path(SUBMITTED))?;
+    compile("many_aplusb", &path("submissions/many_aplusb/main.rs"))?;
+    for name in ["with_engine", "with_println"] {
+        let source = path(SUBMITTED).join(name).with_extension("rs");
+        let mut solo = Command::new(cargo_solo()?);
+        solo.args(["bundle", name, "--stdout", "--no-verify", "--quiet"]);
+        measure::succeed(
+            solo.current_dir(path("bench"))
+                .stdout(File::create(&source)?),
+        )?;
+        compile(name, &source)?;
+    }
+    Ok(())
+}
+
+/// The first call builds the submissions.
+fn ensure_submissions() -> Result<()> {
+    static ARE_BUILT: AtomicBool = AtomicBool::new(false);
+    if !ARE_BUILT.load(Relaxed) {
+        build_submissions()?;
+        ARE_BUILT.store(true, Relaxed);
+    }
+    Ok(())
 }
 
 fn program(name: &str, workload: &str) -> Command {
-    let name = match (name, workload) {
-        ("with_engine", "aplusb") => "many_aplusb",
-        _ => name,
+    let (folder, name) = match (name, workload) {
+        ("with_engine", "aplusb") => (SUBMITTED, "many_aplusb"),
+        ("with_engine" | "with_println", _) => (SUBMITTED, name),
+        ("under_cargo", _) => (BUILT, "with_println"),
+        _ => (BUILT, name),
     };
-    let mut command = Command::new(path("target/bench/release").join(name));
+    let mut command = Command::new(path(folder).join(name));
     command.arg(workload);
     command
 }
 
+/// What one `println!` in a rare branch costs Many A + B, and what the plain back ends do.
+pub fn stray() -> Result<()> {
+    ensure_submissions()?;
+    let input = APLUSB.generate(APLUSB.count)?;
+    APLUSB.check_agreement(&input, ["with_println", "under_cargo"])?;
+    let run = |name| Feed::File.run(program(name, APLUSB.name), &input, Stdio::null());
+    race(
+        &format!("One stray println! in {}", APLUSB.title),
+        Clock::Cpu,
+        &[
+            ("engine", &|| run("with_engine")),
+            ("with it", &|| run("with_println")),
+            ("under Cargo", &|| run("under_cargo")),
+        ],
+    )?;
+    Ok(())
+}
+
 impl Workload {
     pub fn compare(&self) -> Result<()> {
+        ensure_submissions()?;
         let input = self.generate(self.count)?;
         let mut peers = vec![("proconio", "with_proconio"), ("std", "with_std")];
         if self.name == APLUSB.name {
@@ -177,6 +227,7 @@ impl Workload {
 
 /// Shows that memory does not grow with the input.
 pub fn tenfold() -> Result<()> {
+    ensure_submissions()?;
     for workload in [APLUSB, SIGNED, SMALL] {
         let input = workload.generate(10 * workload.count)?;
         workload.check_agreement(&input, ["with_std"])?;

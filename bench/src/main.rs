@@ -16,6 +16,7 @@ type Row = (&'static str, fn() -> Result<()>);
 
 const ROWS: &[Row] = &[
     ("aplusb", || io::APLUSB.compare()),
+    ("stray", io::stray),
     ("signed", || io::SIGNED.compare()),
     ("small", || io::SMALL.compare()),
     ("tenfold", io::tenfold),

@@ -17,8 +17,8 @@ fn feed<'a>(chunks: impl Iterator<Item = &'a [u8]>) {
         fn dup2(from: i32, to: i32) -> i32;
     }
     let (sender, receiver) = UnixDatagram::pair().unwrap();
-    // Both the last token and the test after it may meet the end.
-    for chunk in chunks.chain([&[][..]; 2]) {
+    // The last token, and each test for the end, may meet it.
+    for chunk in chunks.chain([&[][..]; 6]) {
         sender.send(chunk).unwrap();
     }
     // SAFETY: the socket is open, and standard input stays so.

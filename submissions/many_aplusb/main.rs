@@ -226,7 +226,8 @@ fn read_odd_integer<T: Integer>(least: T, most: T) -> T {
 	let input = &mut *lock();
 	let place = input.take_token();
 	let token = &input.bytes[place];
-	match std::str::from_utf8(token).map(str::parse) {
+	let parsed = std::str::from_utf8(token).map(str::parse);
+	match parsed {
 		Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
 		_ => fail(input.mismatch(&format!("an integer from {least} to {most}"), token)),
 	}
@@ -259,10 +260,16 @@ unsafe extern "C" {
 
 #[inline(always)]
 pub fn put_text(text: impl AsRef<[u8]>) {
-	let text = text.as_ref();
-	match unsafe { BYTES.get_mut(USED..USED + text.len()) } {
-		Some(room) => unsafe { USED += put(room, text) }
-		None => keep_cursor(|| send(text)),
+	match &mut None {
+		__temporary1 => {
+			let text = text.as_ref();
+			match unsafe {
+				(*__temporary1.insert(BYTES)).get_mut(USED..USED + text.len())
+			} {
+				Some(room) => unsafe { USED += put(room, text) }
+				None => keep_cursor(|| send(text)),
+			}
+		}
 	}
 }
 

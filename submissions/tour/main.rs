@@ -251,7 +251,8 @@ fn read_odd_integer<T: Integer>(least: T, most: T) -> T {
 	let input = &mut *lock();
 	let place = input.take_token();
 	let token = &input.bytes[place];
-	match std::str::from_utf8(token).map(str::parse) {
+	let parsed = std::str::from_utf8(token).map(str::parse);
+	match parsed {
 		Ok(Ok(n)) if least <= n && n <= most && token.len() < CAPACITY => n,
 		_ => fail(input.mismatch(&format!("an integer from {least} to {most}"), token)),
 	}
