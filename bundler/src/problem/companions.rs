@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::Tool;
+use super::package::compete::Entry;
 use crate::support::files;
 use crate::workspace::find::qualified;
 use crate::workspace::names::same_name;
@@ -45,7 +46,7 @@ impl Role {
         Some((
             package
                 .programs()
-                .find(|other| same_name(&other.name, stem))?,
+                .find(|other| names_of(other, Some(package)).any(|name| same_name(name, stem)))?,
             role,
         ))
     }
@@ -75,9 +76,19 @@ impl Companion {
         package: Option<&Package>,
         fixtures: &Path,
     ) -> Option<Self> {
-        let name = format!("{}_{role}", problem.name);
+        let mut names = names_of(problem, package).map(|name| format!("{name}_{role}"));
+        names.find_map(|name| Self::called(&name, role, problem, package, fixtures))
+    }
+
+    fn called(
+        name: &str,
+        role: Role,
+        problem: &Binary,
+        package: Option<&Package>,
+        fixtures: &Path,
+    ) -> Option<Self> {
         let mut programs = package.into_iter().flat_map(Package::programs);
-        let (program, name) = match programs.find(|other| same_name(&other.name, &name)) {
+        let (program, name) = match programs.find(|other| same_name(&other.name, name)) {
             Some(tool) => (qualified(tool), tool.name.clone()),
             None => {
                 let folders = problem.source.parent().into_iter().chain([fixtures]);
@@ -94,4 +105,13 @@ impl Companion {
         };
         Some(Self { role, tool, name })
     }
+}
+
+/// The name of `program`, and its alias if cargo-compete has one.
+fn names_of<'a>(
+    program: &'a Binary,
+    package: Option<&'a Package>,
+) -> impl Iterator<Item = &'a str> {
+    let entry = package.and_then(|package| Entry::of(package, program));
+    std::iter::once(&*program.name).chain(entry.map(|entry| entry.alias))
 }

@@ -115,6 +115,23 @@ impl Problem {
                 }
             }
         }
+        let mut companions = Vec::new();
+        // A setter's package brings its own tools.
+        if package.iter().all(|package| package.listed.is_some()) {
+            let members = catalog.workspace.package_of(binary);
+            for (role, tool) in [
+                (Role::Checker, &mut settings.checker),
+                (Role::Interactor, &mut settings.interactor),
+                (Role::Scorer, &mut settings.scorer),
+            ] {
+                if tool.is_none()
+                    && let Some(found) = Companion::find(role, binary, members, &usual)
+                {
+                    *tool = Some(found.tool.clone());
+                    companions.push(found);
+                }
+            }
+        }
         let (mut settings, mut exceptions) = match &mut package {
             Some(package) => package.under(&settings, &particular),
             None => (settings, Vec::new()),
@@ -133,23 +150,6 @@ impl Problem {
             if settings.compare != Some(Compare::Exact) {
                 let of_judge = judge.and_then(|judge| judge.ignore_case);
                 settings.ignore_case = settings.ignore_case.or(of_judge);
-            }
-        }
-        let mut companions = Vec::new();
-        // A package brings its own tools.
-        if package.is_none() {
-            let members = catalog.workspace.package_of(binary);
-            for (role, tool) in [
-                (Role::Checker, &mut settings.checker),
-                (Role::Interactor, &mut settings.interactor),
-                (Role::Scorer, &mut settings.scorer),
-            ] {
-                if tool.is_none()
-                    && let Some(found) = Companion::find(role, binary, members, &usual)
-                {
-                    *tool = Some(found.tool.clone());
-                    companions.push(found);
-                }
             }
         }
         Ok(Self {

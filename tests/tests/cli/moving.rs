@@ -91,6 +91,13 @@ fn a_cargo_compete_package_is_judged_in_place() {
         .exits(2);
     assert_eq!(project.read("suites/ex/out/more.txt"), "5\n");
 
+    project.solo("new ex_checker").exits(0).says("checker");
+    project.write("src/bin/ex_checker.rs", "fn main() {}");
+    project
+        .solo("test --case blank --case rejected")
+        .exits(0)
+        .prints("2 AC");
+
     project.write(
         "suites/ex.yml",
         "type: Batch\nmatch: Lines\ncases:\n- out: a",
