@@ -260,16 +260,11 @@ unsafe extern "C" {
 
 #[inline(always)]
 pub fn put_text(text: impl AsRef<[u8]>) {
-	match &mut None {
-		__temporary1 => {
-			let text = text.as_ref();
-			match unsafe {
-				(*__temporary1.insert(BYTES)).get_mut(USED..USED + text.len())
-			} {
-				Some(room) => unsafe { USED += put(room, text) }
-				None => keep_cursor(|| send(text)),
-			}
-		}
+	let text = text.as_ref();
+	let room = unsafe { BYTES.get_mut(USED..USED + text.len()) };
+	match room {
+		Some(room) => unsafe { USED += put(room, text) }
+		None => keep_cursor(|| send(text)),
 	}
 }
 

@@ -326,7 +326,8 @@ extern "C" {
 #[inline(always)]
 pub fn put_text(text: impl AsRef<[u8]>) {
 	let text = text.as_ref();
-	match unsafe { BYTES.get_mut(USED..USED + text.len()) } {
+	let room = unsafe { BYTES.get_mut(USED..USED + text.len()) };
+	match room {
 		Some(room) => unsafe { USED += put(room, text) }
 		None => keep_cursor(|| send(text)),
 	}

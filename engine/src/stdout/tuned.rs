@@ -29,7 +29,8 @@ pub fn put_text(text: impl AsRef<[u8]>) {
     #[cfg(not(solo_threads_take_turns))]
     let _turn = take_turn();
     // SAFETY: it is this thread's turn.
-    match unsafe { BYTES.get_mut(USED..USED + text.len()) } {
+    let room = unsafe { BYTES.get_mut(USED..USED + text.len()) };
+    match room {
         Some(room) => unsafe { USED += put(room, text) },
         None => keep_cursor(|| send(text)),
     }
