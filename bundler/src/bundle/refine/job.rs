@@ -179,11 +179,13 @@ impl Job<'_, '_> {
     ) -> Result<Review> {
         let needs_proof = self.request.options.verify && keep <= Keep::Inferable;
         let check = self.check(&draft.rendered);
-        let (compiled, doubt) = thread::scope(|threads| {
+        let (compiled, repaired, doubt) = thread::scope(|threads| {
             let compiling =
                 threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));
-            let doubt = needs_proof.then(|| self.doubt(&draft.selection, repairs));
-            (compiling.join(), doubt)
+            let repaired = repairs.confirm(&self.stages.program, self.compiler, &draft.unit);
+            let is_final = needs_proof && matches!(repaired, Ok(false));
+            let doubt = is_final.then(|| self.doubt(&draft.selection, repairs));
+            (compiling.join(), repaired, doubt)
         });
         let (is_newly_built, errors) = compiled.unwrap_or_else(|it| panic::resume_unwind(it))?;
         draft.is_newly_built = is_newly_built;
@@ -193,6 +195,9 @@ impl Job<'_, '_> {
             if let Recheck::Replaced(cuts) = squeezer.recheck(assumption, is_proved)? {
                 return Ok(Review::Squeezed(cuts));
             }
+        }
+        if repaired? {
+            return Ok(Review::Repaired);
         }
         let Some(errors) = errors else {
             return Ok(match doubt.transpose()?.flatten() {

@@ -126,7 +126,11 @@ impl Lowering<'_> {
             ]
         };
         let taken = nested(&conditions, vec![block(leave(then))]);
-        let branches = block([taken, leave(otherwise.output())].concat());
+        // An edit knows the value of the `if` by the place of its last braces.
+        let branches = Token {
+            span: site.last().span,
+            ..block([taken, leave(otherwise.output())].concat())
+        };
         let labelled = vec![label, Token::punct(":"), branches];
         // No label may follow `else` or `break`.
         Some(match parent {
@@ -192,7 +196,9 @@ impl Lowering<'_> {
             .skip(1)
             .take_while(|&outer| outer != keeper);
         let is_lost = between.any(|outer| self.becomes_labelled_block(outer));
-        (is_lost && site.is_temporary() && !site.is_constant()).then(|| {
+        // A constant lives for ever, unless it has a `Drop`, as a struct or a variant may.
+        let may_end = !site.is_constant() || matches!(site.shape(), Shape::Call | Shape::Struct);
+        (is_lost && site.is_temporary() && may_end).then(|| {
             let slot = self.fresh(Kind::Ident, "__extended");
             self.owed.push((keeper.id(), slot.clone()));
             slot

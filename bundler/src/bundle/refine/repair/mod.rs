@@ -126,8 +126,25 @@ impl Repairs {
     }
 
     /// Whether the bundle may compile and yet be wrong, unless [`Self::learn`] has seen it.
+    /// [`Self::confirm`] is needed in any case.
     pub fn need_trial(&self) -> bool {
-        self.suspects.are_open() || self.editions.need_trial()
+        self.editions.need_trial()
+    }
+
+    /// Asks for the types that decide whether `unit` runs as the original does, and learns what
+    /// follows. Returns whether there is any repair.
+    pub fn confirm(
+        &mut self,
+        program: &Program<'_>,
+        compiler: &Compiler,
+        unit: &Unit,
+    ) -> Result<bool> {
+        let has_learned = self.probe(compiler, unit, false)?;
+        let needs_more = has_learned || self.suspects.are_open();
+        Ok(
+            (needs_more && self.learn(program, compiler, unit, &["--emit=metadata"])?)
+                || has_learned,
+        )
     }
 
     pub fn applied(&self, unit: &Unit) -> Unit {
@@ -172,12 +189,6 @@ impl Repairs {
         flags: &[&str],
     ) -> Result<bool> {
         let mut has_learned = false;
-        if self.suspects.are_open() {
-            has_learned = self.probe(compiler, unit, false)?;
-            if !self.need_trial() {
-                return Ok(has_learned);
-            }
-        }
         let forced = self.editions.receivers.lints(compiler);
         let flags: Vec<_> = flags
             .iter()

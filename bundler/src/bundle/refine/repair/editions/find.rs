@@ -102,9 +102,7 @@ impl<'f> Finder<'f, '_> {
     /// Whether rustc has linted these tokens with all the types that count, and has let them pass.
     fn is_cleared(&self, tokens: &[Token], lint: &str) -> bool {
         let is_doubtful = |token: &Token| {
-            // It passes over the temporaries of std's macros too.
             token.span.is_from_macro()
-                || token.is("!")
                 || self.crossing().is_newer(token.span)
                 || self.is_linted(token.span, lint)
         };
@@ -130,8 +128,12 @@ impl<'f> Finder<'f, '_> {
         let is_open = scopes.iter().any(|scope| scope.is_open());
         let (mut rivals, mut has_unknown_rival) = (Vec::new(), false);
         for &scope in scopes.iter().filter(|_| !is_open) {
+            // rustc's lint passes over the temporaries of std's macros too.
+            let mut between = site.ancestors().take_while(|&outer| outer != scope.site);
+            let is_plain = between.all(|outer| outer.shape() != Shape::Macro);
             let lint = Change::LateTemporary.lint();
-            if self.is_cleared(scope.value(), lint)
+            if is_plain
+                && self.is_cleared(scope.value(), lint)
                 && !scope.token.span.is_from_macro()
                 && !self.crossing().is_newer(scope.token.span)
                 && self.crossing().crosses(scope.token.span, E2024)

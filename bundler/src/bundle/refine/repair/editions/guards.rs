@@ -69,6 +69,8 @@ pub struct Guards {
     leads: FxHashSet<Symbol>,
     /// The functions and constants whose type depends on `Self` or on a generic argument.
     generic: FxHashSet<Symbol>,
+    /// These are places, and no values.
+    statics: FxHashSet<Symbol>,
     /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
     pub counts_owners: bool,
 }
@@ -80,6 +82,7 @@ struct Declarations<'t> {
     types: Vec<(Symbol, &'t [Token])>,
     values: Vec<(Symbol, &'t [Token])>,
     signatures: Vec<(Symbol, &'t [Token])>,
+    statics: FxHashSet<Symbol>,
     names: FxHashSet<Symbol>,
 }
 
@@ -126,6 +129,7 @@ impl<'t> Declarations<'t> {
                 self.values.push((name, result(whole)));
             }
             Form::Const | Form::Static => {
+                self.statics.extend((form == Form::Static).then_some(name));
                 let end = whole
                     .iter()
                     .position(|token| token.is("="))
@@ -191,6 +195,7 @@ impl Guards {
             counts_owners: has_any(COUNTING),
             leads: FxHashSet::default(),
             generic: FxHashSet::default(),
+            statics: all.statics,
         };
         if !guards.exist() {
             return guards;
@@ -289,6 +294,7 @@ impl Guards {
         let may_return =
             |name: Option<Symbol>| name.is_none_or(|name| may_give(name) || !PLAIN.contains(&name));
         match value.shape() {
+            Shape::Path if value.name().is_some_and(|name| self.statics.contains(name)) => false,
             // Whatever else is constant may have to outlive the function, which a probe would undo.
             _ if value.is_constant() => value.tokens().any_nested(&|token| {
                 may_give(token.text()) || (token.is("Self") && value.shape() != Shape::Path)
