@@ -57,7 +57,7 @@ impl<'f> Finder<'f, '_> {
         Crossing::of(self.program)
     }
 
-    pub fn read(&mut self, tokens: &[Token], owner: &[Token]) {
+    pub fn read(&mut self, tokens: &[Token], has_guards: bool) {
         self.find_iterators(tokens);
         let crossing = self.crossing();
         let is_newer_let = |token: &Token| {
@@ -67,7 +67,6 @@ impl<'f> Finder<'f, '_> {
             (token.inside(Delimiter::Brace).is_some() && crossing.crosses(token.span, E2024))
                 || (token.is_any(&["|", "||", "async"]) && crossing.crosses(token.span, E2021))
         };
-        let has_guards = self.guards.may_reach(tokens, owner);
         if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
             return;
         }

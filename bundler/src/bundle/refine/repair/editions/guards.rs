@@ -38,7 +38,7 @@ const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
 const PLAIN: &[&str] = &[
     "abs", "add", "as_bytes", "as_mut", "as_mut_ptr", "as_mut_slice", "as_ptr", "as_ref", "as_slice",
     "as_str", "cast", "chars", "contains", "count_ones", "first", "from_raw_parts",
-    "from_raw_parts_mut", "from_utf8_unchecked", "get_mut", "get_unchecked", "get_unchecked_mut",
+    "from_raw_parts_mut", "from_utf8", "from_utf8_unchecked", "get_mut", "get_unchecked", "get_unchecked_mut",
     "is_empty", "is_none", "is_some", "iter", "iter_mut", "leading_zeros", "len", "offset", "size_of",
     "stderr", "stdin", "stdout", "sub", "to_string", "trailing_zeros", "trim",
 ];
@@ -156,9 +156,21 @@ fn result(function: &[Token]) -> &[Token] {
 
 impl Guards {
     /// Each item comes with the head of the impl that it is in.
-    pub fn of<'t>(items: impl Iterator<Item = (&'t [Token], &'t [Token])>) -> Self {
+    /// `aliases` are the names that imports give, each with its original.
+    pub fn of(items: &[(&[Token], &[Token])], aliases: &[(Symbol, Symbol)]) -> Self {
+        let originals = aliases
+            .iter()
+            .map(|(alias, original)| (*alias, [Token::ident_named(original)]));
+        let originals: Vec<_> = originals.collect();
         let mut all = Declarations::default();
-        for (item, owner) in items {
+        all.names
+            .extend(aliases.iter().map(|&(_, original)| original));
+        all.types.extend(
+            originals
+                .iter()
+                .map(|(alias, original)| (*alias, &original[..])),
+        );
+        for &(item, owner) in items {
             all.add(item);
             match outline::item(item, 0).map(|own| (own.form, own.name)) {
                 // An adapter may hold what an iterator yields, and name only the iterator.
@@ -211,10 +223,9 @@ impl Guards {
             }
         }
         let signs = STANDARD.iter().flat_map(|(signs, _)| signs.iter().copied());
-        let takers = all
-            .signatures
-            .iter()
-            .filter(|(_, tokens)| guards.is_named_in(tokens) || is_opaque(tokens));
+        let takers = all.signatures.iter().filter(|(_, tokens)| {
+            guards.is_named_in(tokens) || tokens.any_nested(&|token| token.is("dyn"))
+        });
         let enums = all
             .types
             .iter()
@@ -225,6 +236,11 @@ impl Guards {
             .chain(takers.map(|&(name, _)| name))
             .chain(variants)
             .collect();
+        for &(alias, original) in aliases {
+            if guards.leads.contains(original) {
+                guards.leads.insert(alias);
+            }
+        }
         let structs = all
             .types
             .iter()
@@ -242,19 +258,30 @@ impl Guards {
         guards
     }
 
-    /// Whether an item, in the impl or trait with the head `owner`, can come by a guard at all.
-    pub fn may_reach(&self, item: &[Token], owner: &[Token]) -> bool {
-        let leads = |token: &Token| token.ident().is_some_and(|word| self.leads.contains(word));
-        let names =
-            |code: &[Token]| self.is_named_in(code) || code.any_nested(&leads) || is_generic(code);
-        self.exist()
-            && (names(item)
-                || is_opaque(item)
-                || names(owner)
-                || owner.any_nested(&|token| token.is("dyn")))
+    /// Whether code can come by a guard through what it names, with no generic argument.
+    pub fn is_hinted_in(&self, code: &[Token]) -> bool {
+        code.iter()
+            .enumerate()
+            .any(|(at, token)| match token.ident() {
+                // A module's name tells nothing.
+                Some(name)
+                    if name.starts_with(char::is_lowercase)
+                        && code.is(at + 1, "::")
+                        && !code.is(at + 2, "<") =>
+                {
+                    false
+                }
+                Some(name) => self.words.contains(name) || self.leads.contains(name),
+                None => {
+                    token.is("dyn")
+                        || token
+                            .contents()
+                            .is_some_and(|inner| self.is_hinted_in(inner))
+                }
+            })
     }
 
-    fn exist(&self) -> bool {
+    pub fn exist(&self) -> bool {
         !self.words.is_empty()
     }
 
@@ -321,21 +348,6 @@ impl Guards {
 
 fn is_opaque(tokens: &[Token]) -> bool {
     tokens.any_nested(&|token| OPAQUE.contains(&token.text()) && token.ident() != Some("closure"))
-}
-
-/// Whether `tokens` declare a type parameter, or a trait, whose `Self` is one.
-fn is_generic(tokens: &[Token]) -> bool {
-    tokens.iter().enumerate().any(|(at, token)| {
-        let open = at + 1 + usize::from(token.is("fn"));
-        let has_types = || {
-            let list = &tokens[open..tokens.after_angles(open)];
-            let constants = list.iter().filter(|token| token.is("const")).count();
-            outline::generic_names(list).len() > constants
-        };
-        token.is("trait")
-            || (token.is_any(&["fn", "impl"]) && tokens.is(open, "<") && has_types())
-            || token.contents().is_some_and(|inner| is_generic(inner))
-    })
 }
 
 fn paths(text: &str) -> impl Iterator<Item = &str> {

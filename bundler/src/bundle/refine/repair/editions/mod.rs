@@ -8,6 +8,7 @@ mod closures;
 mod find;
 mod guards;
 mod probe;
+mod reach;
 mod receivers;
 mod rewrite;
 mod scopes;

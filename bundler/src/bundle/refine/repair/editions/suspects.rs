@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::find::{Finder, Subject, Suspect};
 use super::guards::Guards;
 use super::probe::{Answer, Probe, Types};
+use super::reach::reached;
 use super::{Editions, are_mixed};
 use crate::bundle::emit::{Unit, emit};
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
@@ -38,16 +39,13 @@ impl Suspects {
         }
         let mut kept: Vec<_> = selection.items.keys().copied().collect();
         kept.sort_unstable();
-        let renamings = kept.iter().filter_map(|&item| {
+        let aliases = kept.iter().filter_map(|&item| {
             let import = program[item].import()?;
-            let (original, alias) = (import.path.segments.last()?, import.name?);
-            Some([
-                original.clone(),
-                Token::keyword("as"),
-                Token::ident_named(alias),
-            ])
+            Some((import.name?, import.path.segments.last()?.ident()?))
         });
-        let renamings: Vec<_> = renamings.flatten().collect();
+        let aliases: Vec<_> = aliases
+            .filter(|(alias, original)| alias != original)
+            .collect();
         kept.retain(|&item| matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque));
         let read = |item| {
             let linked = linker.link(program, item, Part::Whole);
@@ -55,17 +53,20 @@ impl Suspects {
         };
         let items: Vec<_> = kept.into_iter().map(read).collect();
         let owner = |item: ItemId| {
-            program[item]
+            let parent = program[item]
                 .parent
-                .map_or(&[][..], |own| &program[own].tokens)
+                .filter(|&own| program[own].module().is_none());
+            parent.map_or(&[][..], |own| &program[own].tokens)
         };
-        let owned = items
+        let code: Vec<_> = items
             .iter()
-            .map(|(item, tokens, _)| (&tokens[..], owner(*item)));
-        let guards = Guards::of(owned.chain([(&renamings[..], &[][..])]));
+            .map(|(item, tokens, _)| (&tokens[..], owner(*item)))
+            .collect();
+        let guards = Guards::of(&code, &aliases);
+        let reached = reached(&code, &aliases, &guards);
 
         let mut open = Vec::new();
-        for (item, tokens, linked) in &items {
+        for ((item, tokens, linked), is_reached) in items.iter().zip(reached) {
             let mut finder = Finder {
                 program,
                 guards: &guards,
@@ -76,7 +77,7 @@ impl Suspects {
                 chains: Vec::new(),
                 iterators: Vec::new(),
             };
-            finder.read(tokens, owner(*item));
+            finder.read(tokens, is_reached && guards.exist());
             editions.receivers.suspect(finder.iterators, program);
             if finder.suspects.is_empty() && finder.chains.is_empty() {
                 continue;
