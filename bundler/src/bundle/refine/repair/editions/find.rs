@@ -1,6 +1,8 @@
 //! Reads an item, with all its macros expanded, for code that its own edition may run in one way
 //! and the bundle's in another. Whether it does depends on types, which the probe asks for.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::closures::{bar_of, capturing_in_part};
 use super::guards::Guards;
 use super::scopes::{Scope, disputed, is_binding, key_of};
@@ -22,7 +24,7 @@ pub enum Subject {
 }
 
 /// Edits that are needed if a value is a guard.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Suspect {
     pub item: ItemId,
     pub subject: Subject,
@@ -46,6 +48,8 @@ pub struct Finder<'f, 'a> {
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
     pub suspects: Vec<Suspect>,
+    /// Each temporary that could get a slot, with the older block that would hold it.
+    pub hosted: Vec<(Span, Suspect)>,
     /// The `let`s of chains, which can be spelled out only in plain code.
     pub chains: Vec<Span>,
     /// Each `into_iter` across editions that rustc's fixes have not settled.
@@ -88,6 +92,33 @@ impl<'f> Finder<'f, '_> {
                     .for_each(|closure| self.capture(closure, site));
             }
         });
+        self.add_bystanders();
+    }
+
+    /// A temporary with a slot outlives all others of its block, unless those get one too.
+    fn add_bystanders(&mut self) {
+        let is_late = |edit: &Edit| edit.change == Change::LateTemporary;
+        let late = self
+            .suspects
+            .iter()
+            .filter(|own| own.edits.iter().any(is_late));
+        let late: FxHashSet<_> = late.map(|own| own.subject).collect();
+        let mut by_host: FxHashMap<Span, Vec<Subject>> = FxHashMap::default();
+        for (host, own) in self
+            .hosted
+            .iter()
+            .filter(|(_, own)| late.contains(&own.subject))
+        {
+            by_host.entry(*host).or_default().push(own.subject);
+        }
+        for (host, mut suspect) in std::mem::take(&mut self.hosted) {
+            let others = by_host.get(&host).into_iter().flatten();
+            suspect
+                .rivals
+                .extend(others.filter(|&&other| other != suspect.subject));
+            self.suspects
+                .extend((!suspect.rivals.is_empty()).then_some(suspect));
+        }
     }
 
     fn edit(&self, token: &Token, change: Change) -> Edit {
@@ -120,76 +151,90 @@ impl<'f> Finder<'f, '_> {
             return None;
         }
         let key = key_of(site);
-        let mut involved = vec![key.span];
-        involved.extend(scopes.iter().map(|scope| scope.token.span));
-
-        // Where nothing else runs, only the order among the variables of the blocks can show.
-        let is_open = scopes.iter().any(|scope| scope.is_open());
-        let (mut rivals, mut has_unknown_rival) = (Vec::new(), false);
-        for &scope in scopes.iter().filter(|_| !is_open) {
-            // rustc's lint passes over the temporaries of std's macros too.
-            let mut between = site.ancestors().take_while(|&outer| outer != scope.site);
-            let is_plain = between.all(|outer| outer.shape() != Shape::Macro);
-            let lint = Change::LateTemporary.lint();
-            if is_plain
-                && self.is_cleared(scope.value(), lint)
-                && !scope.token.span.is_from_macro()
-                && !self.crossing().is_newer(scope.token.span)
-                && self.crossing().crosses(scope.token.span, E2024)
-            {
-                continue;
-            }
-            for statement in scope.statements() {
-                match declared_by(statement) {
-                    Declared::Nothing => {}
-                    Declared::Unknown => has_unknown_rival = true,
-                    Declared::Variables(keyword) => {
-                        rivals.push(Subject::Variables(keyword.as_written()));
-                        involved.push(keyword);
-                    }
-                }
-            }
-        }
-        if has_unknown_rival {
-            rivals.clear();
-        } else if !is_open && rivals.is_empty() {
-            return None;
-        }
-
-        let edits = if self.crossing().bundle < E2024 {
-            vec![self.edit(innermost.token, innermost.ending_early())]
+        let method = site
+            .ungrouped()
+            .parent()
+            .filter(|call| call.shape() == Shape::MethodCall);
+        let is_under_cfg = || {
+            self.program[self.item].condition != Cfg::TRUE
+                || site.ancestors().any(|own| condition_on(own) != Cfg::TRUE)
+        };
+        let mut suspect = Suspect {
+            item: self.item,
+            subject: Subject::Temporary(key.span.as_written()),
+            rivals: Vec::new(),
+            may_be_consumed: method.and_then(Site::name).is_some_and(Guards::may_consume),
+            if_linted: None,
+            is_presumed: self.guards.is_named_in(site.tokens()) && is_under_cfg(),
+            edits: vec![self.edit(key, Change::LateTemporary)],
+            involved: scopes
+                .iter()
+                .map(|scope| scope.token.span)
+                .chain([key.span])
+                .collect(),
+        };
+        if self.crossing().bundle < E2024 {
+            suspect.edits = vec![self.edit(innermost.token, innermost.ending_early())];
         } else {
             let (blocks, tests): (Vec<Scope<'_>>, _) =
                 scopes.iter().partition(|own| own.is_block());
-            let shows = |block: &Scope<'_>| block.is_open() || block.statements().next().is_some();
-            let late = blocks
+            self.hosted
+                .extend(blocks.last().map(|host| (host.token.span, suspect.clone())));
+            if !blocks
                 .iter()
-                .any(shows)
-                .then(|| self.edit(key, Change::LateTemporary));
+                .any(|own| own.is_open() || own.statements().next().is_some())
+            {
+                suspect.edits.clear();
+            }
             let open = tests.into_iter().filter(|test| test.is_open());
-            open.map(|test| self.edit(test.token, Change::IfLet))
-                .chain(late)
-                .collect()
-        };
-        let whole = site.ungrouped();
-        let method = whole
-            .parent()
-            .filter(|call| call.shape() == Shape::MethodCall);
-        self.suspects.push(Suspect {
-            item: self.item,
-            subject: Subject::Temporary(key.span.as_written()),
-            rivals,
-            may_be_consumed: method
-                .and_then(Site::name)
-                .is_some_and(|name| self.guards.may_consume(name)),
-            if_linted: None,
-            is_presumed: self.guards.is_named_in(site.tokens())
-                && (self.program[self.item].condition != Cfg::TRUE
-                    || site.ancestors().any(|own| condition_on(own) != Cfg::TRUE)),
-            edits,
-            involved,
-        });
+            suspect
+                .edits
+                .extend(open.map(|test| self.edit(test.token, Change::IfLet)));
+        }
+        // Where nothing else runs, only the order among the variables of the blocks can show.
+        if !scopes.iter().any(|scope| scope.is_open())
+            && let Some(keywords) = self.rivals(site, &scopes)
+        {
+            keywords.first()?;
+            suspect.rivals.extend(
+                keywords
+                    .iter()
+                    .map(|own| Subject::Variables(own.as_written())),
+            );
+            suspect.involved.extend(keywords);
+        }
+        self.suspects.push(suspect);
         Some(())
+    }
+
+    /// The `let`s whose variables may be dropped on the other side of `temporary`; `None` if the
+    /// blocks hold more than the probe can ask about.
+    fn rivals(&self, temporary: Site<'_>, scopes: &[Scope<'_>]) -> Option<Vec<Span>> {
+        let is_cleared = |scope: &&Scope<'_>| {
+            let (span, crossing) = (scope.token.span, self.crossing());
+            // rustc's lint passes over the temporaries of std's macros too.
+            let mut between = temporary
+                .ancestors()
+                .take_while(|&outer| outer != scope.site);
+            !span.is_from_macro()
+                && crossing.crosses(span, E2024)
+                && !crossing.is_newer(span)
+                && between.all(|outer| outer.shape() != Shape::Macro)
+                && self.is_cleared(scope.value(), Change::LateTemporary.lint())
+        };
+        let mut keywords = Vec::new();
+        for statement in scopes
+            .iter()
+            .filter(|own| !is_cleared(own))
+            .flat_map(|own| own.statements())
+        {
+            match declared_by(statement) {
+                Declared::Nothing => {}
+                Declared::Variables(keyword) => keywords.push(keyword),
+                Declared::Unknown => return None,
+            }
+        }
+        Some(keywords)
     }
 
     fn capture(&mut self, closure: Site<'_>, variable: Site<'_>) {

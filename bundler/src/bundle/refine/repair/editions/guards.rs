@@ -304,7 +304,7 @@ impl Guards {
         text.contains("...") || paths(text).any(is_guard)
     }
 
-    pub fn may_consume(&self, method: Symbol) -> bool {
+    pub fn may_consume(method: Symbol) -> bool {
         CONSUMING.contains(&method)
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guards::Guards;
 use crate::bundle::syntax::outline::{self, Form};
-use crate::bundle::syntax::{Look, Symbol, Token};
+use crate::bundle::syntax::{Delimiter, Look, Symbol, Token};
 
 /// For each item, given with the head of its impl or trait, whether it can come by a guard.
 /// `aliases` are the names that imports give, each with its original.
@@ -50,7 +50,11 @@ pub fn reached(
                 names.push(own.name);
             }
             Some(_) => {}
-            None => pending.push(index),
+            // The head of an impl or a trait has no braces, and no code.
+            None => pending.extend(
+                item.any_nested(&|token| token.inside(Delimiter::Brace).is_some())
+                    .then_some(index),
+            ),
         }
         names
             .into_iter()
@@ -123,6 +127,7 @@ mod tests {
                 "impl<T> Add<u8> for Inner<T>",
                 true,
             ),
+            ("impl<T> Add<u8> for Other<T>", "", false),
             ("fn plain() { numeric(1) }", "", false),
             ("fn numeric(value: impl Copy) {}", "", false),
             ("fn callback() { with(|it| it.clone().get()) }", "", true),

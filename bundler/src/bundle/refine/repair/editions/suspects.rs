@@ -74,6 +74,7 @@ impl Suspects {
                 has_open_cfg: program[*item].condition != Cfg::TRUE
                     || tokens.any_nested(&|token| is_cfg(token)),
                 suspects: Vec::new(),
+                hosted: Vec::new(),
                 chains: Vec::new(),
                 iterators: Vec::new(),
             };
