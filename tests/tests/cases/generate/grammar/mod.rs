@@ -66,7 +66,7 @@ fn modules(seed: u64, editions: [&'static str; CRATES.len()]) -> [String; CRATES
     for krate in homes {
         writer.edition = editions[krate];
         let name = format!("made{seed}_{}", defined.len());
-        let is_function = writer.random.u8(..4) == 0;
+        let is_function = writer.random.u8(..3) == 0;
         writer.calls = calls(&defined, krate, !is_function);
         let (text, call) = match is_function {
             true => writer.function(&name, seed),
@@ -131,7 +131,7 @@ fn statement_with(call: &Rule) -> String {
 impl Writer {
     /// A definition, and the rule for its calls.
     fn function(&mut self, name: &str, seed: u64) -> (String, Rule) {
-        let size = self.random.usize(3..14);
+        let size = self.random.usize(6..24);
         let text = self.fill(
             &format!("pub fn {name}(#P1: #T) -> u64 #+#B\n"),
             &mut Scope::default(),
