@@ -16,8 +16,8 @@ use crate::bundle::load::{
 use crate::bundle::needs::{Alias, Linker, Need, Part, Target, imports};
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::macros::rule_tokens;
-use crate::bundle::syntax::macros::standard::is_code;
 use crate::bundle::syntax::outline::{Form, visibility_end};
+use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Delimiter, Gap, Kind, Look, Symbol, Token, generated};
 
 pub fn emit(

@@ -10,7 +10,7 @@ use std::sync::Once;
 use rustc_hash::FxHashSet;
 
 use crate::bundle::emit::{Node, Unit};
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
     COMPARISONS, Delimiter, INDENT, Kind, Look, Site, Symbol, Token, indented, intern, lex,

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DepInfo;
 use crate::bundle::syntax::lex;
+use crate::bundle::syntax::macros::{TOO_LARGE, exploding_call};
 use crate::support::store::Stamp;
 use crate::support::{Edition, files};
 use crate::workspace::Binary;
@@ -159,7 +160,7 @@ pub fn is_program(target: &Target) -> bool {
     target.is_bin() || target.is_example()
 }
 
-/// rustc crashes without a message on a file that nests too deeply, so the lexer gets to say why.
+/// rustc crashes without a message on a file that nests too deeply, or whose macros take all memory.
 fn past_limits(path: &Path, edition: Edition) -> Option<String> {
     if path.is_dir() && !path.is_symlink() && !path.join("CACHEDIR.TAG").exists() {
         return path
@@ -170,15 +171,20 @@ fn past_limits(path: &Path, edition: Edition) -> Option<String> {
     }
     path.extension().filter(|&extension| extension == "rs")?;
     let text = files::read_text(path).ok()??;
-    let error = lex(&text, 0, edition)
-        .err()
-        .filter(|error| error.is_past_limit)?;
+    let (offset, message) = match lex(&text, 1, edition) {
+        Ok(tokens) => (
+            exploding_call(&tokens)?.position as usize - 1,
+            TOO_LARGE.to_owned(),
+        ),
+        Err(error) if error.is_past_limit => (error.offset, error.message),
+        Err(_) => return None,
+    };
     let line = 1 + text
         .bytes()
-        .take(error.offset)
+        .take(offset)
         .filter(|&byte| byte == b'\n')
         .count();
-    Some(format!("{}:{line}: {}", files::shown(path), error.message))
+    Some(format!("{}:{line}: {message}", files::shown(path)))
 }
 
 impl ScriptLog {

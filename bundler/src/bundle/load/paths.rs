@@ -2,7 +2,7 @@
 
 use super::{Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
 use crate::bundle::graph::Role;
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, PRIMITIVES, Symbol, Token};
 
 /// The crates that every compiler provides.

@@ -260,7 +260,7 @@ impl Program<'_> {
     /// The globs of `scope` that may bring `name`, in order.
     fn globs_offering(&mut self, viewer: Viewer, scope: ScopeId, name: Symbol) -> Vec<ItemId> {
         const FEW: usize = 8;
-        if self[scope].globs.len() <= FEW || self[scope].is_block || !self.memo.active.is_empty() {
+        if self[scope].globs.len() <= FEW || self[scope].is_block {
             return self[scope].globs.clone();
         }
         let (krate, key) = (self[self[scope].module].place.krate, (scope, viewer));
@@ -271,6 +271,10 @@ impl Program<'_> {
             .and_then(|memo| memo.globs.get(&key));
         if let Some(index) = known {
             return index.offering(name);
+        }
+        // While an import is being resolved, the globs that lead through it have no answer yet.
+        if !self.memo.active.is_empty() {
+            return self[scope].globs.clone();
         }
         let index = GlobIndex::of(self, viewer, scope);
         let globs = &mut self.memo.crates.entry(krate).or_default().globs;

@@ -11,7 +11,8 @@ use super::{Need, imports};
 use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
-use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens, standard};
+use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens};
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Contents;
 use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
 use crate::support::Edition;

@@ -7,6 +7,7 @@ mod headers;
 mod hygiene;
 pub mod imports;
 mod kept;
+mod link;
 mod need;
 mod outside;
 mod references;
@@ -86,7 +87,7 @@ impl Linker {
         if let Some(known) = self.linked.get(&(item, part)) {
             return known.clone();
         }
-        let linked = Rc::new(scan::link(program, self, item, part));
+        let linked = Rc::new(link::link(program, self, item, part));
         self.linked.insert((item, part), linked.clone());
         linked
     }

@@ -4,7 +4,7 @@ use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
 use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword,
 };

@@ -3,31 +3,24 @@
 //! There are no types here, so a name that could be an item counts as one. Keeping too much costs
 //! bytes; keeping too little could change the answer.
 
-use quote::quote;
-
 use super::findings::{Findings, Tally};
-use super::hygiene::{Separated, separate_contexts};
 use super::references::References;
 use super::substitute::Position;
 use super::variables::{self, Change, Locals, variables_in};
-use super::{Base, Exposed, Linked, Linker, Need, Part, triggers};
-use crate::bundle::load::{
-    Cfg, ItemId, ItemKind, Mode, Namespace, Path, Place, Program, opening_angle, starts_path,
-    with_attributes,
-};
+use super::{Exposed, Linker, Need, triggers};
+use crate::bundle::load::{Cfg, Namespace, Path, Place, Program, opening_angle, starts_path};
 use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::tree::{Contents, Run};
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, generated,
-    identifier,
+    Delimiter, Kind, Look, Span, Token, flatten, format_captures, format_text, identifier,
 };
 
 /// Walks tokens, expanding the macro calls among them. [`References`] looks up the names.
 pub struct Scanner<'s, 'a> {
     pub program: &'s mut Program<'a>,
-    linker: &'s mut Linker,
-    exposed: &'s Exposed,
+    pub linker: &'s mut Linker,
+    pub exposed: &'s Exposed,
     pub place: Place,
     pub locals: Locals,
     pub findings: Findings,
@@ -44,7 +37,7 @@ pub struct Scanner<'s, 'a> {
     /// That of the outermost one.
     pub budget: Budget,
     /// A block is being read for the second time.
-    is_rereading: bool,
+    pub is_rereading: bool,
 }
 
 /// The tokens being walked.
@@ -64,111 +57,6 @@ pub enum Reading {
     Unknown,
 }
 
-const MAY_CLASH: &str = "a macro has to be expanded here, and its variables may clash with its caller's; give them other names";
-
-pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
-    let mut exposed = linker.exposed.clone();
-    loop {
-        let (mut linked, hidden) = scan(program, linker, id, part, &exposed);
-        let known = exposed.len();
-        exposed.extend(&hidden);
-        if exposed.len() == known {
-            linked.needs.extend(
-                hidden
-                    .first()
-                    .map(|&position| Need::Error(Span::at(position), MAY_CLASH)),
-            );
-            return linked;
-        }
-    }
-}
-
-/// The item as it is printed, and the places in its calls that hygiene would have to change.
-fn scan(
-    program: &mut Program<'_>,
-    linker: &mut Linker,
-    id: ItemId,
-    part: Part,
-    exposed: &Exposed,
-) -> (Linked, Vec<u32>) {
-    let item = &program[id];
-    let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
-    let condition = item.condition.clone();
-    let mut tokens = with_attributes(&item.attributes, &item.tokens);
-    if part == Part::Signature {
-        tokens.pop();
-    }
-    let calls = std::iter::successors(origin, |&call| program[call].origin);
-    let written = calls
-        .map(|call| program[call].span)
-        .find(|span| span.context == 0);
-    let call = written.map(|span| (span, 0));
-    let self_type = match parent.filter(|&parent| program[parent].is(Form::Impl)) {
-        Some(parent) => linker.header(program, parent).base.clone(),
-        None if matches!(form, Some(Form::Struct | Form::Enum)) => Base::Local(vec![id]),
-        None => Base::Foreign,
-    };
-    let mut scanner = Scanner {
-        program,
-        linker,
-        exposed,
-        place,
-        locals: Locals::new(self_type),
-        findings: Findings::default(),
-        tally: Tally::default(),
-        call,
-        is_runaway: false,
-        condition,
-        reading: Reading::Code,
-        position: Position::Item,
-        budget: Budget::default(),
-        is_rereading: false,
-    };
-    let mut settler = scanner.program.settler(place.krate);
-    tokens = settler.settle(&tokens, Mode::Code);
-    let is_settled = settler.changed || (origin.is_some() && scanner.exposes(&tokens));
-    match scanner.program[id].kind.clone() {
-        ItemKind::Import(_) => scanner.references().need_import(id),
-        ItemKind::Call(call) => call.needs.iter().for_each(|used| scanner.need_macro(used)),
-        ItemKind::Plain(_) | ItemKind::Opaque => tokens = scanner.item(&tokens, form),
-        _ => {}
-    }
-    if part == Part::Signature {
-        tokens.extend(generated(quote!({ unreachable!() })));
-    }
-    let Scanner {
-        mut findings,
-        tally,
-        ..
-    } = scanner;
-    let (mut is_renamed, mut hidden) = (false, Vec::new());
-    let has_code = matches!(form, None | Some(Form::Fn | Form::Const | Form::Static));
-    if has_code && (tally.changes > 0 || origin.is_some()) {
-        match separate_contexts(
-            &tokens,
-            &findings.calls,
-            &program.contexts,
-            &findings.meanings,
-        ) {
-            Separated::Already => {}
-            Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),
-            Separated::InCalls(places) => hidden = places,
-            Separated::Unreadable => findings.refuse(program[id].span, MAY_CLASH),
-        }
-    }
-    let linked = Linked {
-        is_changed: is_settled || tally.changes > 0,
-        is_renamed,
-        shows_spacing: tally.spacings > 0,
-        weight: tokens.weight(),
-        tokens,
-        needs: findings.needs,
-        impls: findings.impls,
-        calls: findings.calls,
-    };
-    (linked, hidden)
-}
-
 impl<'a> Scanner<'_, 'a> {
     pub fn references(&mut self) -> References<'_, 'a> {
         References {
@@ -186,7 +74,7 @@ impl<'a> Scanner<'_, 'a> {
             && tokens.any_nested(&|token| self.exposed.contains(&token.span.position))
     }
 
-    fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {
+    pub fn item(&mut self, tokens: &[Token], form: Option<Form>) -> Vec<Token> {
         if form == Some(Form::Fn)
             && let Some((body, signature)) = tokens.split_last()
             && let Some(inner) = body.inside(Delimiter::Brace)

@@ -1,7 +1,7 @@
 //! Puts an expansion where its call was.
 
 use crate::bundle::load::{Cfg, with_attributes};
-use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Token, as_statement};
 

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Shaker, Spared, types};
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
 use crate::bundle::needs::Part;
-use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{Form, is_impl_item};
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token};
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Delimiter, Fragment, Kind, Look, Symbol, Syntax, Token, extent, starts_statement};
+use super::{Delimiter, Fragment, Kind, Look, Symbol, Syntax, Token, extent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -175,13 +175,16 @@ fn body_end(tokens: &[Token], mut from: usize) -> Option<usize> {
     }
 }
 
-/// Whether the `impl` at `at` starts an item, and is no `impl Trait` type.
+/// Whether the `impl` at `at` may start an item, and is not surely an `impl Trait` type.
 pub fn is_impl_item(tokens: &[Token], at: usize) -> bool {
     let at = at - usize::from(tokens.is(at.wrapping_sub(1), "unsafe"));
-    let has_body = tokens[at..]
-        .iter()
-        .any(|token| token.inside(Delimiter::Brace).is_some());
-    has_body && (starts_statement(tokens, at) || tokens.attribute(at.wrapping_sub(2)).is_some())
+    let has_body = || {
+        tokens[at..]
+            .iter()
+            .any(|token| token.inside(Delimiter::Brace).is_some())
+    };
+    let ends_statement = |before: &Token| before.is(";") || before.contents().is_some();
+    tokens[..at].last().is_none_or(ends_statement) && has_body()
 }
 
 /// The parts of `impl<GENERICS> TRAIT for TYPE where ...`.

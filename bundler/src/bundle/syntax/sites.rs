@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::macros::standard::is_code;
 use super::outline::attributes_end;
+use super::standard::is_code;
 use super::tree::{Contents, Node, Shape, Tree};
 use super::{Delimiter, Look, Span, Symbol, Token};
 

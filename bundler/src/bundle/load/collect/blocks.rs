@@ -7,8 +7,9 @@ use quote::quote;
 use super::{Collector, Site};
 use crate::bundle::load::attributes::condition_of;
 use crate::bundle::load::{Item, Place};
-use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::standard;
+use crate::bundle::syntax::tree::{Contents, Node, Tree};
 use crate::bundle::syntax::{Delimiter, Look, Token, flatten, generated};
 
 fn head() -> Vec<Token> {
@@ -52,35 +53,33 @@ impl Collector<'_, '_> {
     }
 
     /// A block's statements as items.
-    pub(super) fn as_items(&mut self, site: &Site, mut tokens: &[Token]) -> Vec<Token> {
+    pub(super) fn as_items(&mut self, site: &Site, block: &[Token]) -> Vec<Token> {
+        let tree = Tree::read(block, Contents::Statements);
+        let mut all: Vec<_> = tree.roots().map(Node::tokens).collect();
+        all.extend(tree.contents().is_none().then_some(block));
         let mut items = Vec::new();
         let semicolon = [Token::punct(";")];
-        while !tokens.is_empty() {
+        for tokens in all {
             let start = outline::attributes_end(tokens, 0);
             let is_check = |name| {
                 let own = self.program.textual_macro(site.place.macros, name);
                 standard::takes_code(name) && name != "thread_local" && own.defs.is_empty()
             };
             let item = outline::item(tokens, 0).filter(|item| {
-                let is_whole = item.end == tokens.len()
-                    || tokens.is(item.end - 1, ";")
-                    || tokens.inside(item.end - 1, Delimiter::Brace).is_some();
-                item.form != Form::MacroCall || (is_whole && !is_check(item.name))
+                item.end == tokens.len() && !(item.form == Form::MacroCall && is_check(item.name))
             });
-            let block_end = (start + 1..=tokens.len().min(start + 2))
-                .find(|&end| statements(&tokens[start..end]).is_some());
-            let next = tokens.iter().position(|token| token.is(";"));
-            let end = (item.as_ref().map(|item| item.end))
-                .or(block_end)
-                .unwrap_or(next.map_or(tokens.len(), |at| at + 1));
-            let (attributes, statement) = tokens[..end].split_at(start.min(end));
+            let (attributes, statement) = tokens.split_at(start);
             if let Some(item) = item {
-                items.extend_from_slice(&tokens[..end]);
-                let is_open = item.form == Form::MacroCall && !tokens.is(end - 1, ";");
+                items.extend_from_slice(tokens);
+                let is_open = item.form == Form::MacroCall && !tokens.ends_with(&semicolon);
                 items.extend(semicolon.iter().filter(|_| is_open).cloned());
             } else if statement != semicolon {
                 self.program.tree.must_expand(site.origin);
-                if block_end.is_some() {
+                let statement = statement
+                    .strip_suffix(&semicolon)
+                    .filter(|own| statements(own).is_some())
+                    .unwrap_or(statement);
+                if statements(statement).is_some() {
                     items.extend([attributes, &head(), statement, &semicolon].concat());
                 } else if statement.any_nested(&|token| token.is("impl")) {
                     // In parentheses it stays one item, to be kept for the impl inside.
@@ -89,7 +88,6 @@ impl Collector<'_, '_> {
                     items.extend([attributes, &head(), &value, &semicolon].concat());
                 }
             }
-            tokens = &tokens[end..];
         }
         items
     }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::code::Code;
 use crate::bundle::load::ItemId;
-use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
     Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text, visit_sites,

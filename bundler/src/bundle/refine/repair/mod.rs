@@ -24,7 +24,7 @@ use crate::bundle::load::Program;
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Compiler, Verdict, code};
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::macros::standard::is_code;
+use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Gap, Look, Span, Token, call};
 
 /// The bundle does not compile; keeping more of the code might help.

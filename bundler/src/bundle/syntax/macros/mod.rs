@@ -2,13 +2,14 @@
 
 mod budget;
 mod contexts;
+mod explosion;
 mod fragment;
 mod matcher;
 mod transcribe;
 
-pub use super::standard;
 pub use budget::{Budget, TOO_LARGE};
 pub use contexts::Contexts;
+pub use explosion::exploding_call;
 use matcher::{Attempt, Matcher};
 
 use super::flatten::flatten_expansion;

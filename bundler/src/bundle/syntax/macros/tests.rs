@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Budget, Expansion, Rules};
+use super::{Budget, Expansion, Rules, exploding_call};
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, SourceMap, Token, flatten, lex};
 use crate::support::Edition;
 
@@ -287,4 +287,18 @@ fn random_rules_and_calls_never_panic() {
         expanded > 500,
         "only {expanded} calls got as far as an expansion"
     );
+}
+
+#[test]
+fn the_call_that_explodes_is_found_in_its_file() {
+    let rules = format!(
+        "macro_rules! m {{ () => {{}}; ($t:tt) => {{ m!(({})) }} }}",
+        "$t ".repeat(40)
+    );
+    let position = |calls: &str| {
+        let file = lex(&format!("{calls} {rules}"), 1, Edition::E2021).unwrap();
+        exploding_call(&file).map(|span| span.position)
+    };
+    assert_eq!(position("m!();"), None);
+    assert_eq!(position("m!(); dbg!(m!(a));"), Some(7));
 }

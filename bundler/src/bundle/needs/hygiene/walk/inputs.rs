@@ -7,7 +7,7 @@ use super::{Walker, lone_name};
 use crate::bundle::needs::hygiene::marks::mark_in;
 use crate::bundle::needs::hygiene::scopes::Role;
 use crate::bundle::needs::hygiene::{Meaning, is_member_or_path};
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{Delimiter, Kind, Look, Symbol, Syntax, Token, extent, generated};
 
 /// Tokens that have no grammar.

@@ -8,7 +8,7 @@ use super::guards::Guards;
 use super::scopes::{Scope, disputed, is_binding, key_of};
 use super::{Change, Crossing, Edit};
 use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
-use crate::bundle::syntax::macros::standard;
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::{Node, Shape};
 use crate::bundle::syntax::{Delimiter, Look, Site, Span, Token, visit_sites};
 use crate::support::Edition::{E2021, E2024};

@@ -3,8 +3,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::bundle::syntax::macros::standard;
 use crate::bundle::syntax::outline::{self, Form, header_of};
+use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token, flatten};
 
