@@ -133,7 +133,8 @@ fn an_edit_of_the_solution_costs_one_check_and_one_compile() {
     project.settle("test --rustc bin/rustc");
 
     project.edit("src/main.rs", "1", "2");
-    project.solo("test --rustc bin/rustc").exits(1).prints("WA");
+    project.edit("tests/fixtures/app/1.out", "1", "2");
+    project.solo("test --rustc bin/rustc").exits(0).prints("AC");
     let calls = project.calls();
     let mut calls: Vec<_> = calls.lines().collect();
     calls.sort();
@@ -251,6 +252,27 @@ fn a_procedural_macro_is_always_run_again() {
     }
     project.edit("reader/src/lib.rs", "u32", "i64");
     project.solo(BUNDLE).exits(0).prints("1003i64");
+}
+
+#[test]
+fn a_procedural_macro_that_a_library_only_offers_is_no_reason_to_start_anything() {
+    let project = Logged::new(
+        r#"//- /Cargo.toml
+        dependencies.algo.path = "algo"
+        //- /src/main.rs
+        fn main() { println!("{}", algo::one()); }
+        //- /algo/Cargo.toml
+        dependencies.marks.path = "marks"
+        //- /algo/src/lib.rs
+        pub use marks::mark;
+        pub fn one() -> u8 { 1 }
+        //- /algo/marks/Cargo.toml
+        lib.proc-macro = true
+        //- /algo/marks/src/lib.rs
+        #[proc_macro]
+        pub fn mark(input: proc_macro::TokenStream) -> proc_macro::TokenStream { input }"#,
+    );
+    project.settle("bundle --stdout").prints("fn one");
 }
 
 #[test]

@@ -20,6 +20,14 @@ const CFGS: &str = "cfgs";
 /// Without it, rustc shortens the path of whatever has no namesake.
 const WHOLE_PATHS: &str = "-Ztrim-diagnostic-paths=no";
 
+/// Even the lowest level of optimisation would drop a branch that the judge may take. These passes
+/// only even out the reborrows, which depend on how early inference found a type.
+const PLAIN_MIR: &[&str] = &[
+    "-Zmir-opt-level=0",
+    "-Zmir-enable-passes=+RemoveStorageMarkers,+InstSimplify-before-inline,\
+     +InstSimplify-after-simplifycfg,+CopyProp,+SimplifyLocals-final",
+];
+
 /// The compiler that stands for the judge's, with the judge's flags, cfgs and crates.
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
@@ -222,7 +230,7 @@ impl Compiler {
         let printing = ["-Zunpretty=mir", WHOLE_PATHS, "--crate-type=lib"];
         let quick = ["--cap-lints=allow", "-Cdebug-assertions=off"];
         let (extra, scratch) = (
-            [&printing[..], &quick, extra].concat(),
+            [&printing[..], PLAIN_MIR, &quick, extra].concat(),
             self.cache.scratch()?,
         );
         let flags = without_optimisation(&self.flags);
