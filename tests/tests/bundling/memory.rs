@@ -260,7 +260,8 @@ fn a_procedural_macro_that_a_library_only_offers_is_no_reason_to_start_anything(
         r#"//- /Cargo.toml
         dependencies.algo.path = "algo"
         //- /src/main.rs
-        fn main() { println!("{}", algo::one()); }
+        use algo::*;
+        fn main() { println!("{}", one().pow(2)); }
         //- /algo/Cargo.toml
         dependencies.marks.path = "marks"
         //- /algo/src/lib.rs

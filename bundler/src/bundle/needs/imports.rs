@@ -197,6 +197,21 @@ pub fn is_procedural(program: &Program<'_>, found: &Found) -> bool {
     !found.defs.is_empty() && found.defs.iter().all(is_procedural)
 }
 
+/// Whether `binding` is an import straight from a crate of procedural macros. That is told without
+/// following it, which would start the macro server.
+pub fn leads_to_procedural(program: &Program<'_>, binding: ItemId) -> bool {
+    let item = &program[binding];
+    let first = item.import().and_then(|it| it.path.segments.first());
+    let start = first.and_then(|first| match first.kind {
+        Kind::Root(krate, _) => Some(Extern::Crate(krate)),
+        _ => program.extern_name(item.place.krate, first.text()),
+    });
+    // A module of the same name goes first.
+    let is_hidden = first.is_some_and(|it| program[item.place.scope].names.contains_key(it.text()));
+    matches!(start, Some(Extern::Crate(krate)) if program.graph[krate].role == Role::ProcMacro)
+        && !is_hidden
+}
+
 /// Whether an import brings procedural macros and nothing else.
 pub fn is_spent(program: &mut Program<'_>, import: ItemId) -> bool {
     let targets = Namespace::ALL.map(|namespace| program.import_target(import, namespace));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Linker, std_traits};
+use super::{Linker, imports, std_traits};
 use crate::bundle::load::{
     Def, Found, ItemId, Namespace, Program, STANDARD_CRATES, ScopeId, Viewer,
 };
@@ -95,6 +95,7 @@ impl Linker {
         let may_be_trait = |&item: &ItemId| {
             (program[item].import().is_some() || program[item].is(Form::Trait))
                 && program.tree.can_see(viewer, item)
+                && !imports::leads_to_procedural(program, item)
         };
         let mut bindings: Vec<_> = program[scope]
             .names

@@ -7,9 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
 use super::{Cuts, Keep, Selection, Shaker};
-use crate::bundle::graph::Role;
-use crate::bundle::load::{Def, Extern, ItemId, ItemKind, Namespace, ScopeId};
-use crate::bundle::needs::Need;
+use crate::bundle::load::{Def, ItemId, ItemKind, Namespace, ScopeId};
+use crate::bundle::needs::{Need, imports};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Kind, Look, Symbol, Token, format_captures, format_text, intern};
 
@@ -151,26 +150,13 @@ impl Shaker<'_, '_> {
         // A glob in a block may lead to any module.
         let is_in_view = lone.is_some() || words.in_paths.contains("*");
         named.retain(|&(item, name)| {
-            !self.imports_procedural(item)
+            !imports::leads_to_procedural(self.program, item)
                 && (name == "*"
                     || words.in_paths.contains(name)
                     || lone.is_some_and(|lone| lone.contains(name))
                     || (is_in_view && self.may_offer(item, &words.all)))
         });
         named.into_iter().map(|(item, _)| item).collect()
-    }
-
-    /// Such an import brings nothing that a bundle has, and following it would start the macro server.
-    fn imports_procedural(&self, binding: ItemId) -> bool {
-        let (program, item) = (&*self.program, &self.program[binding]);
-        let first = item
-            .import()
-            .and_then(|import| import.path.segments.first());
-        let krate = first.and_then(|first| match first.kind {
-            Kind::Root(krate, _) => Some(Extern::Crate(krate)),
-            _ => program.extern_name(item.place.krate, first.text()),
-        });
-        matches!(krate, Some(Extern::Crate(krate)) if program.graph[krate].role == Role::ProcMacro)
     }
 
     /// Whether `binding` may bring a trait into scope that has a member among `words`.
