@@ -106,7 +106,19 @@ impl Position {
     ) -> usize {
         if self == Self::Expression {
             expansion.pop_if(|last| last.is(";"));
-            let whole = Token::delimited(Delimiter::Fragment(Fragment::Expr), expansion);
+            // Unlike a block that a macro has matched, a call goes on as an operand: `m!() - 1`.
+            let goes_on = input + 1 < tokens.len() && !tokens.is_any(input + 1, &[",", ";"]);
+            let has_braces = expansion.last().is_some_and(|last| {
+                matches!(
+                    last.kind,
+                    Kind::Group(Delimiter::Brace | Delimiter::Fragment(_), _)
+                )
+            });
+            let delimiter = match goes_on && has_braces {
+                true => Delimiter::Paren,
+                false => Delimiter::Fragment(Fragment::Expr),
+            };
+            let whole = Token::delimited(delimiter, expansion);
             output.push(whole.after(tokens[start].gap));
             return input + 1;
         }

@@ -26,17 +26,6 @@ pub fn flatten(tokens: &[Token], into_macros: bool) -> Vec<Token> {
             _ => flat.push(token.clone()),
         }
     }
-    // A macro may write `break $label: { .. }`, which needs parentheses once the label is spelled.
-    for at in (1..flat.len()).rev() {
-        if flat.is(at - 1, "break")
-            && matches!(flat[at].kind, Kind::Lifetime(_))
-            && flat.is(at + 1, ":")
-            && let Some(length) = extent(Syntax::Expr, &flat[at..])
-        {
-            let value = Token::delimited(Delimiter::Paren, &flat[at..at + length]);
-            flat.splice(at..at + length, [value]);
-        }
-    }
     flat
 }
 

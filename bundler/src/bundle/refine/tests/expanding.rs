@@ -34,6 +34,7 @@ fn a_call_is_a_statement_only_with_braces_or_a_semicolon() {
     ] {
         assert_expands("() => { g(OFF); }", body, expected);
     }
+    assert_expands("() => {{ OFF }}", "algo::m!() & a", "({ false }) & a");
     assert_expands(
         "() => { S { a: OFF } }",
         "algo::m! {} f()",

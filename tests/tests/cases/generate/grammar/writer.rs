@@ -96,7 +96,8 @@ impl Writer {
             let is_cut_short =
                 starts_statement && precedence < POSTFIX && starts_with_block(&inner);
             let takes_body = is_head && (inner.contains("Point {") || text.ends_with(".."));
-            let is_label = text.ends_with("break ") && inner.starts_with('\'');
+            let is_label =
+                text.ends_with("break ") && (inner.starts_with('\'') || inner.starts_with("$a"));
             let needs_parentheses = is_cut_short
                 || is_label
                 || takes_body
