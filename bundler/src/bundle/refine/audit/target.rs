@@ -58,9 +58,15 @@ pub fn check_without_target(
     }
     // The libraries seldom change, and then this takes no compile.
     let mut texts = Vec::new();
+    concerned.extend(
+        concerned
+            .clone()
+            .into_iter()
+            .map(|item| program.tree.outermost_call(item)),
+    );
     unit.visit(|node| {
-        let is_concerned = node.item.is_some_and(|item| concerned.contains(&item));
-        texts.extend(is_concerned.then(|| minified(&node.head)));
+        let item = node.item.filter(|item| concerned.contains(item));
+        texts.extend(item.map(|item| (minified(&node.head), program[item].condition.text())));
     });
     let slot = digest((texts, target, compiler.fingerprint()));
     let is_checked = match cache.get(CHECKED, &slot, "") {

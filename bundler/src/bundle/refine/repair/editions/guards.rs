@@ -240,6 +240,9 @@ impl Guards {
             if guards.leads.contains(original) {
                 guards.leads.insert(alias);
             }
+            if guards.statics.contains(original) {
+                guards.statics.insert(alias);
+            }
         }
         let structs = all
             .types
