@@ -36,6 +36,8 @@ pub struct Suspect {
     pub if_linted: Option<Span>,
     /// It names a guard under an open cfg, and so counts as one if the probe does not get to it.
     pub is_presumed: bool,
+    /// A path or an unknown macro may be a place, which a slot would copy unless its type forbids it.
+    pub may_be_place: bool,
     pub edits: Vec<Edit>,
     /// The tokens that the probe and the edits need in plain code.
     pub involved: Vec<Span>,
@@ -159,13 +161,18 @@ impl<'f> Finder<'f, '_> {
             self.program[self.item].condition != Cfg::TRUE
                 || site.ancestors().any(|own| condition_on(own) != Cfg::TRUE)
         };
+        let may_be_place = match site.shape() {
+            Shape::Macro => !site.name().is_some_and(standard::takes_code),
+            shape => shape == Shape::Path,
+        };
         let mut suspect = Suspect {
             item: self.item,
             subject: Subject::Temporary(key.span.as_written()),
             rivals: Vec::new(),
             may_be_consumed: method.and_then(Site::name).is_some_and(Guards::may_consume),
             if_linted: None,
-            is_presumed: self.guards.is_named_in(site.tokens()) && is_under_cfg(),
+            is_presumed: !may_be_place && self.guards.is_named_in(site.tokens()) && is_under_cfg(),
+            may_be_place,
             edits: vec![self.edit(key, Change::LateTemporary)],
             involved: scopes
                 .iter()
@@ -255,6 +262,7 @@ impl<'f> Finder<'f, '_> {
             may_be_consumed: false,
             if_linted: needs_lint.then(|| closure.tokens()[0].span.as_written()),
             is_presumed: false,
+            may_be_place: false,
             edits: vec![self.edit(bar, change)],
             involved: vec![bar.span, name.span],
         });

@@ -78,9 +78,10 @@ impl Probe {
 
     pub fn marked(&self, unit: &Unit) -> Unit {
         let mut unit = unit.clone();
+        let mut owed = Vec::new();
         let is_key = |token: &Token| self.positions.contains(&token.span.position);
         unit.rewrite(|tokens| match tokens.any_nested(&is_key) {
-            true => rewrite_sites(tokens, |site| self.mark(site)),
+            true => rewrite_sites(tokens, |site| self.mark(site, &mut owed)),
             false => tokens.to_vec(),
         });
         unit.solution.push(Node::leaf(
@@ -104,7 +105,8 @@ impl Probe {
         unit
     }
 
-    fn mark(&self, site: Site<'_>) -> Option<Vec<Token>> {
+    /// `owed` are the marks that the statement around `site` has to start with.
+    fn mark(&self, site: Site<'_>, owed: &mut Vec<Token>) -> Option<Vec<Token>> {
         let place = |number: usize, variable: &Token| {
             let number = Literal::usize_unsuffixed(number);
             let argument =
@@ -116,7 +118,10 @@ impl Probe {
             .concat()
         };
         let mut output = None;
-        if site.shape() == Shape::Local {
+        if site.shape() == Shape::Statement && !owed.is_empty() {
+            let marks = site.with_attributes(vec![block(std::mem::take(owed))]);
+            return Some([marks, site.output()].concat());
+        } else if site.shape() == Shape::Local {
             let number = *self
                 .numbers
                 .get(&Subject::Variables(site.tokens()[0].span.as_written()))?;
@@ -142,6 +147,14 @@ impl Probe {
         }
         let key = key_of(site);
         match self.numbers.get(&Subject::Temporary(key.span.as_written())) {
+            // As an argument, a constant would no longer live for ever, and a static would be copied.
+            Some(&number) if site.is_temporary() && site.is_constant() => {
+                owed.extend(place(
+                    number,
+                    &Token::delimited(Delimiter::Paren, site.tokens()),
+                ));
+                output
+            }
             Some(&number) if site.is_temporary() => {
                 let number = Literal::usize_unsuffixed(number);
                 let argument = Token {

@@ -7,7 +7,7 @@ use super::find::{Finder, Subject, Suspect};
 use super::guards::Guards;
 use super::probe::{Answer, Probe, Types};
 use super::reach::reached;
-use super::{Editions, are_mixed};
+use super::{Change, Editions, are_mixed};
 use crate::bundle::emit::{Unit, emit};
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Exposed, Linker, Part};
@@ -140,7 +140,7 @@ impl Suspects {
         repaired: &dyn Fn(&Unit) -> Unit,
         compiles: bool,
     ) -> Result<Guilty> {
-        let mut guilty = Vec::new();
+        let (mut guilty, mut untyped) = (Vec::new(), Vec::new());
         while self.are_open() {
             let probe = Probe::new(&self.open);
             let marked = repaired(&probe.marked(self.expanded.as_ref().unwrap_or(unit)));
@@ -155,14 +155,17 @@ impl Suspects {
                         .open
                         .iter()
                         .any(|suspect| items.contains(&suspect.item));
-                    guilty.extend(
+                    untyped.extend(
                         self.open
                             .extract_if(.., |own| !is_known || items.contains(&own.item)),
                     );
                 }
             }
         }
-        Ok(Guilty(guilty))
+        Ok(Guilty {
+            typed: guilty,
+            untyped,
+        })
     }
 
     fn shows(&self, suspect: &Suspect, types: &Types) -> bool {
@@ -183,13 +186,23 @@ impl Suspects {
 }
 
 /// The suspects whose edits are needed.
-pub struct Guilty(Vec<Suspect>);
+pub struct Guilty {
+    typed: Vec<Suspect>,
+    /// Those that the probe could not ask about.
+    untyped: Vec<Suspect>,
+}
 
 impl Guilty {
     /// Adds the edits, and the places that they need in plain code. Returns whether any is new.
     pub fn amend(self, editions: &mut Editions, exposed: &mut Exposed) -> bool {
         let mut is_new = false;
-        for suspect in self.0 {
+        let (places, values): (Vec<_>, _) =
+            self.untyped.into_iter().partition(|own| own.may_be_place);
+        let edits = places.iter().flat_map(|own| &own.edits);
+        editions
+            .failed
+            .extend(edits.filter(|edit| edit.change == Change::LateTemporary));
+        for suspect in self.typed.into_iter().chain(values).chain(places) {
             exposed.extend(suspect.involved.iter().map(|span| span.position));
             suspect
                 .edits
