@@ -9,7 +9,14 @@ use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, me
 use crate::bundle::needs::Part;
 use crate::bundle::syntax::outline::{Form, is_impl_item};
 use crate::bundle::syntax::standard;
-use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token};
+use crate::bundle::syntax::{CrateId, Look, Symbol, Token};
+
+/// The macros of std that give nothing but a literal.
+#[rustfmt::skip]
+const GIVE_LITERALS: &[&str] = &[
+    "cfg", "column", "env", "file", "include_bytes", "include_str", "line", "module_path",
+    "option_env", "stringify",
+];
 
 #[derive(Default)]
 pub struct Index {
@@ -134,6 +141,8 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
                 .iter()
                 .filter_map(Token::contents)
                 .for_each(|inner| hidden.search(inner));
+            // A constant's value may be a call with no brackets around it.
+            hidden.has_impl |= (0..item.tokens.len()).any(|at| macros.may_write(&item.tokens, at));
         }
         let is_symbol = hidden.has_symbol
             || (item.pinned
@@ -178,13 +187,12 @@ impl ImplMacros {
         }
     }
 
-    /// Whether the call at `at` may write one. Any statement may that calls another crate's macro.
+    /// Whether the call at `at` may write one. Any call of another crate's macro may.
     fn may_write(&self, tokens: &[Token], at: usize) -> bool {
-        tokens.macro_call(at).is_some_and(|(name, _)| {
-            let is_statement =
-                tokens.is(at + 3, ";") || tokens.inside(at + 2, Delimiter::Brace).is_some();
-            let own = self.0.get(name).copied();
-            own.unwrap_or_else(|| is_statement && !standard::takes_code(name))
+        tokens.macro_call(at).is_some_and(|(name, input)| {
+            let is_standard = standard::takes_code(name) || GIVE_LITERALS.contains(&name);
+            self.0.get(name).copied().unwrap_or(!is_standard)
+                || input.any_nested(&|token| token.is("impl"))
         })
     }
 }
