@@ -65,7 +65,7 @@ impl fmt::Display for Objection {
             Self::Variables(ref own) if own.is_empty() => {
                 write!(out, "lacked the variables of `env`")
             }
-            Self::Variables(ref own) => write!(out, "had {own}, and the judge will not"),
+            Self::Variables(ref own) => write!(out, "had {own}, which the judge does not set"),
         }
     }
 }
