@@ -28,6 +28,7 @@ mod watched;
 
 pub use event::{Destination, Event, Observer};
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -104,6 +105,8 @@ pub struct Session<'a> {
     pub options: &'a Options,
     observer: &'a mut dyn Observer,
     watched: Watched,
+    /// The steps that have been told of, and that are told only once.
+    announced: HashSet<String>,
     /// Whether reports say which files the tools have read.
     logs_reads: bool,
 }
@@ -115,6 +118,7 @@ impl<'a> Session<'a> {
             options,
             observer,
             watched: Watched::default(),
+            announced: HashSet::new(),
             logs_reads: false,
         }
     }
@@ -131,6 +135,12 @@ impl<'a> Session<'a> {
 
     pub fn tell(&mut self, event: Event<'_>) {
         self.observer.on(event);
+    }
+
+    fn tell_once(&mut self, key: String, event: Event<'_>) {
+        if self.announced.insert(key) {
+            self.tell(event);
+        }
     }
 
     fn warn(&mut self, message: impl AsRef<str>) {

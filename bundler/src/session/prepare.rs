@@ -70,10 +70,13 @@ impl Session<'_> {
         }
         let mut harness = self.bare_harness(problem, bundle, self.rules(problem))?;
         for found in &problem.companions {
-            self.tell(Event::FoundTool {
-                role: found.role.name(),
-                name: &found.name,
-            });
+            self.tell_once(
+                format!("{} {}", problem.label, found.role),
+                Event::FoundTool {
+                    role: found.role.name(),
+                    name: &found.name,
+                },
+            );
         }
         let settings = &problem.settings;
         if let Some(checker) = &settings.checker {
@@ -217,7 +220,7 @@ impl Session<'_> {
         if known.is_some() && !bundle.is_newly_built {
             self.tell(Event::FreshBuild(problem));
         } else {
-            self.tell(Event::CompilingBundle(problem, bundle));
+            self.tell_once(label.clone(), Event::CompilingBundle(problem, bundle));
         }
         let image = known.map_or_else(|| builds.executable(), Ok);
         (image.map(Executable::of_bundle)).with_context(|| format!("cannot test `{label}`"))

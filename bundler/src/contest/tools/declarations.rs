@@ -187,7 +187,7 @@ impl<'a> Solution<'a> {
 
     /// What is inside the bracket that `run` ends with, before any `;`.
     fn body(&self, run: &Run) -> Option<Run> {
-        let end = run.end - 1 - usize::from(self.word(run.end - 1) == ";");
+        let end = run.clone().rfind(|&at| self.word(at) != ";")?;
         let mut depth = 0;
         let open = (run.start..=end).rev().find(|&at| {
             depth += nesting(self.word(at));

@@ -1,5 +1,8 @@
 //! The manual's examples, run as a reader would run them.
 
+mod reference;
+mod transcript;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -8,7 +11,7 @@ use tests::{Project, Run, workspace_root};
 
 use crate::companion::Listener;
 use crate::contest::{add_stand_ins, solo_at_a_desk};
-use crate::hello;
+use transcript::assert_shows;
 
 /// A fenced block, with the last name in backticks of the line that introduces it.
 struct Block {
@@ -42,12 +45,18 @@ fn blocks(name: &str) -> Vec<Block> {
     parts.as_chunks().0.iter().map(block).collect()
 }
 
-/// Writes the page's Rust files and runs its consoles in order. Each command must succeed and
-/// print the lines shown, apart from figures and spacing. `listen` is sent `problem`.
+/// Follows a page from an empty folder. `listen` is sent `problem`.
 fn follow(name: &str, problem: &Value) -> Project {
     let project = Project::new("");
     std::fs::remove_file(project.path("Cargo.toml")).unwrap();
-    add_stand_ins(&project);
+    follow_in(&project, name, problem, |_| {});
+    project
+}
+
+/// Writes the page's files and runs its consoles in order. `before` gets each command first, for
+/// the steps that the page only describes.
+fn follow_in(project: &Project, name: &str, problem: &Value, before: impl Fn(&str)) {
+    add_stand_ins(project);
     let mut folder = PathBuf::new();
     let write = |folder: &Path, path: &str, text: &str| {
         project.write(folder.join(path).to_str().unwrap(), text)
@@ -56,7 +65,7 @@ fn follow(name: &str, problem: &Value) -> Project {
         if block.language == "rust" && block.subject.ends_with(".rs") {
             write(&folder, &block.subject, &block.text);
         }
-        if block.language == "toml" {
+        if block.language == "toml" && block.subject.ends_with("Cargo.toml") {
             project.append(folder.join(&block.subject).to_str().unwrap(), &block.text);
         }
         let steps = block
@@ -65,6 +74,7 @@ fn follow(name: &str, problem: &Value) -> Project {
             .skip(1)
             .filter(|_| block.language == "console");
         for (line, shown) in steps.map(|step| step.split_once('\n').unwrap()) {
+            before(line);
             match line.split_once(' ').unwrap() {
                 ("cd", inner) => folder.push(inner),
                 ("echo", rest) => {
@@ -78,14 +88,14 @@ fn follow(name: &str, problem: &Value) -> Project {
                 }
                 ("cargo", "solo listen &") => {
                     let mut listener =
-                        Listener::of(solo_at_a_desk(&project, &folder, "listen --port 0 --once"));
+                        Listener::of(solo_at_a_desk(project, &folder, "listen --port 0 --once"));
                     listener.post(problem);
                     listener.process.wait_for(shown.trim());
                     listener.process.exits(0);
                 }
                 ("cargo", arguments) if arguments.starts_with("solo ") => {
-                    let mut command = solo_at_a_desk(&project, &folder, arguments);
-                    assert_shows(&Run::of(&mut command).exits(0), shown);
+                    let mut command = solo_at_a_desk(project, &folder, arguments);
+                    assert_shows(Run::of(&mut command), shown);
                 }
                 ("cargo", arguments) => {
                     let mut cargo = Command::new(env!("CARGO"));
@@ -99,31 +109,6 @@ fn follow(name: &str, problem: &Value) -> Project {
                 _ => panic!("cannot run `{line}`"),
             }
         }
-    }
-    project
-}
-
-#[track_caller]
-fn assert_shows(run: &Run, shown: &str) {
-    let words = |text: &str| {
-        text.chars()
-            .filter(|letter| letter.is_alphabetic())
-            .collect::<String>()
-    };
-    let printed: Vec<_> = run
-        .stdout
-        .lines()
-        .chain(run.stderr.lines())
-        .map(words)
-        .collect();
-    // Notes depend on the toolchains that are installed.
-    for line in shown.lines().filter(|line| !line.starts_with("note:")) {
-        assert!(
-            printed.contains(&words(line)),
-            "{line:?} is not in:\n{}{}",
-            run.stderr,
-            run.stdout
-        );
     }
 }
 
@@ -151,62 +136,84 @@ fn the_library_is_checked_as_shown() {
 #[test]
 #[ignore = "downloads from crates.io"]
 fn the_readme_transcript_is_current() {
-    let melon = problem(
-        "A. Watermelon",
-        "https://codeforces.com/contest/4/problem/A",
-        ["8\n", "YES\n"],
+    let square = problem(
+        "A. Theatre Square",
+        "https://codeforces.com/contest/1/problem/A",
+        ["6 6 4\n", "4\n"],
     );
-    let submission = follow("README.md", &melon).read("mine/submissions/sort/main.rs");
+    let submission = follow("README.md", &square).read("mine/submissions/sort/main.rs");
     assert!(submission.contains("fn sorted") && submission.len() < 2000);
 }
 
-#[test]
-fn the_table_of_judges_is_current() {
-    let table = hello("").solo("judges").exits(0).stdout;
-    assert!(page("docs/judges.md").contains(&table), "{table}");
+/// A package `engine` that uses this repository's library under that name too.
+fn beside_the_engine(files: &str) -> Project {
+    let (project, engine) = (Project::new(files), workspace_root().join("engine"));
+    let dependency = format!("[dependencies]\nengine = {{ path = {engine:?} }}\n");
+    let package = "package = { name = 'engine', version = '0.0.1', edition = '2024' }\n";
+    project.write("Cargo.toml", format!("{package}{dependency}"));
+    project
 }
 
 #[test]
-fn the_example_settings_are_accepted() {
-    let pages = ["docs/commands.md", "docs/judges.md"]
-        .into_iter()
-        .flat_map(blocks);
-    let examples: Vec<_> = pages.filter(|block| block.language == "toml").collect();
-    assert!(!examples.is_empty());
-    for example in examples {
-        let project = hello("");
-        match example.text.contains(".metadata.solo") {
-            true => project.append("Cargo.toml", &example.text),
-            false => project.write(&example.subject, &example.text),
+fn judging_goes_as_shown() {
+    let project = beside_the_engine(
+        "
+        //- /src/bin/sum.rs
+        use engine::{input, output};
+
+        fn main() {
+            input! { pairs: [(u32, u32)] }
+            for (a, b) in pairs {
+                output!(a + b);
+            }
         }
-        project.solo("bundle app --stdout --no-verify").exits(0);
+        ",
+    );
+    for (name, text) in [
+        ("1.in", "1\n1 1\n"),
+        ("1.out", "2\n"),
+        ("2.in", "2\n1 2\n4000000000 1000000000\n"),
+        ("2.out", "3\n5000000000\n"),
+        ("mine.in", "1\n3 4\n"),
+    ] {
+        project.write(&format!("tests/fixtures/sum/{name}"), text);
     }
+    project.write("big.txt", "1\n5 6\n");
+    follow_in(&project, "docs/judging.md", &Value::Null, |_| {});
+    assert_eq!(project.read("out.txt"), "11\n");
 }
 
 #[test]
-fn every_flag_and_setting_is_documented() {
-    let manual = ["commands", "judging", "scores", "library"]
-        .map(|name| page(&format!("docs/{name}.md")))
-        .concat();
-    let project = hello("");
-    for command in [
-        "bundle", "test", "run", "case", "stress", "scores", "explain", "new", "listen", "init",
-        "submit",
-    ] {
-        let help = project.solo(&format!("{command} --help")).exits(0).stdout;
-        let words = help.split(|letter: char| letter != '-' && !letter.is_alphabetic());
-        for flag in words.filter(|word| word.starts_with("--")) {
-            assert!(manual.contains(flag), "{command} {flag}");
-        }
+fn a_heuristic_is_improved_as_shown() {
+    let project = beside_the_engine("");
+    project.write(
+        "examples/tour_scorer.rs",
+        page("engine/examples/tour_scorer.rs"),
+    );
+    for entry in workspace_root()
+        .join("tests/fixtures/tour")
+        .read_dir()
+        .unwrap()
+    {
+        let name = format!(
+            "tests/fixtures/tour/{}",
+            entry.unwrap().file_name().display()
+        );
+        project.write(&name, page(&name));
     }
-    for (setting, name) in [
-        ("zzz = 1", "docs/commands.md"),
-        ("judges.cses.zzz = 1", "docs/judges.md"),
-    ] {
-        let error = hello(setting).solo("judges").exits(2).stderr;
-        let (_, keys) = error.split_once("the known keys are ").unwrap();
-        for key in keys.trim().split(", ") {
-            assert!(page(name).contains(&format!("`{key}`")), "{key} in {name}");
-        }
-    }
+    let whole = page("engine/src/bin/tour.rs");
+    let untangling = whole
+        .lines()
+        .find(|line| line.contains("untangle("))
+        .unwrap();
+    follow_in(&project, "docs/scores.md", &Value::Null, |command| {
+        let source = match command.split(' ').nth(5) {
+            Some("nearest") => whole.replace(untangling, ""),
+            Some("any-start") => {
+                whole.replace("nearest_neighbour(&points)", "Vec::from_iter(0..n)")
+            }
+            _ => whole.clone(),
+        };
+        project.write("src/bin/tour.rs", source);
+    });
 }
