@@ -55,6 +55,8 @@ impl<'a> Case<'a> {
         let (key, value) = line.split_once(": ")?;
         match key {
             "flags" => self.flags.extend(value.split_whitespace()),
+            // It only keeps the case from being tried in memory.
+            "needs" => {}
             "absent" => self.absent.extend(value.split_whitespace()),
             "present" => self.present.extend(value.split_whitespace()),
             "warning" => self.warnings.push(Message::parse(value)?),

@@ -12,8 +12,15 @@ fn no_submission_holds_another_problems_code() {
         ("hanoi_vii", "PositionError"),
         ("many_aplusb", "MAX_TERM"),
         ("shortest_path", "BinaryHeap"),
+        ("tour", "untangle"),
         ("tower_of_hanoi", "shortest_solution"),
     ];
+    assert!(
+        marks
+            .iter()
+            .map(|(name, _)| name)
+            .eq(engine().binaries.keys())
+    );
     for (name, _) in marks {
         let source = Submission::source(name);
         for (owner, mark) in marks {

@@ -12,7 +12,7 @@ use crate::bundle::rustc::ProcMacroServer;
 use crate::bundle::syntax::{CrateId, intern};
 use crate::support::Edition;
 
-/// The binary is `src/main.rs`, and each `NAME/lib.rs` is a library. A crate depends on those
+/// The binary is `src/main.rs`, and each `NAME/lib.rs` or `NAME/src/lib.rs` is a library. A crate depends on those
 /// that come after it.
 pub struct Memory {
     files: BTreeMap<PathBuf, String>,
@@ -45,7 +45,7 @@ impl Memory {
 
 fn krate(root: &str, words: &[&str], dependencies: &[Crate]) -> Crate {
     let (name, role) = match root.strip_suffix("/lib.rs") {
-        Some(name) => (name, Role::Library),
+        Some(folder) => (folder.trim_end_matches("/src"), Role::Library),
         None => ("app", Role::Binary),
     };
     let package = serde_json::json!({

@@ -1,6 +1,7 @@
 //! Loading, shaking and emitting, from text to text. What needs a compiler is in `tests/cases/`.
 
 mod audit;
+mod cases;
 mod comments;
 mod expanding;
 mod loading;
