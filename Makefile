@@ -5,20 +5,25 @@ SOLO = $(CARGO) run --quiet --package cargo-solo --
 STRESSED = $(notdir $(basename $(wildcard engine/src/bin/*.rs)))
 STRESS_FLAGS ?= --count 300
 
-.PHONY: submissions test test-crates stress bench starter
+.PHONY: submissions test test-all stress bench starter
 
 # Writes submissions/NAME/main.rs for every problem.
 submissions:
 	$(SOLO) bundle
 
+# The sample of real builds: each word picks the tests whose names hold it.
+SAMPLE = every_fixture shaken:: contest:: cases::crate-transitive cases::edition-into-iter \
+	cases::shake-impl generated::seed-0
+
 # Never writes a submission, so that a stale one fails.
 test:
-	$(CARGO) test --workspace
+	$(CARGO) test --workspace --exclude tests
+	$(CARGO) test --package tests --tests -- $(SAMPLE)
 	$(SOLO) test --require-cases
 
-# The tests that download from crates.io.
-test-crates:
-	$(CARGO) test --package tests -- --ignored
+# Every test, also those that download from crates.io or need a C++ compiler or Python.
+test-all:
+	$(CARGO) test --workspace --no-fail-fast -- --include-ignored
 
 stress:
 	test -n "$(STRESSED)"

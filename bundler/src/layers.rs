@@ -34,6 +34,9 @@ const ORDERS: &[(&str, &[&str])] = &[
 /// What the lowest layer does without: it has no files and no processes.
 const NOT_IN_SYNTAX: &[&str] = &["std::fs", "std::process", "crate::support::files"];
 
+/// What only `cli/` may use.
+const PRINTING: &[&str] = &["println", "eprint", "eprintln"];
+
 /// Every path that a file imports or writes out, with `self` and `super` resolved.
 #[derive(Default)]
 struct Paths {
@@ -207,6 +210,12 @@ impl Crate {
                 spelled.filter(|path| NOT_IN_SYNTAX.iter().any(|start| path.starts_with(start)));
             faults.extend(barred.map(|path| format!("{} uses {path}", module[1..].join("/"))));
         }
+        for (module, paths) in &self.paths {
+            let prints = |path: &Module| matches!(&path[..], [name] if PRINTING.contains(&&**name));
+            if module.get(1).is_some_and(|layer| layer != "cli") && paths.iter().any(prints) {
+                faults.push(format!("{} prints", module[1..].join("/")));
+            }
+        }
         faults
     }
 }
@@ -219,7 +228,7 @@ fn imports_point_one_way() {
     let stray = ["crate", "bundle", "syntax", "stray"].map(String::from);
     all.add_file(
         &stray,
-        "use crate::bundle::Bundle; fn f() { std::fs::read(super::super::load::X); }",
+        "use crate::bundle::Bundle; fn f() { std::fs::read(super::super::load::X); println!(); }",
     );
     let faults = all.faults();
     assert_eq!(
@@ -227,5 +236,11 @@ fn imports_point_one_way() {
         ["bundle/syntax uses load", "bundle/syntax uses refine"]
     );
     assert!(faults[2].starts_with("a circle in bundle/"), "{faults:?}");
-    assert_eq!(faults[3..], ["bundle/syntax/stray uses std::fs::read"]);
+    assert_eq!(
+        faults[3..],
+        [
+            "bundle/syntax/stray uses std::fs::read",
+            "bundle/syntax/stray prints"
+        ]
+    );
 }
