@@ -1,6 +1,7 @@
 //! `bench [ROW]...` runs the named rows, or all. `ROUNDS` sets how many times each program runs.
 
 mod bundling;
+mod drawing;
 mod io;
 mod library;
 mod measure;
@@ -31,6 +32,8 @@ const ROWS: &[Row] = &[
     ("library", bundling::large_library),
     ("binaries", bundling::many_binaries),
     ("test", bundling::tiny_cases),
+    ("stress", drawing::stress),
+    ("drawing", drawing::tenfold),
     ("contests", workspaces::many_contests),
     ("changed", workspaces::changed_problems),
 ];

@@ -1,6 +1,6 @@
 //! `stress`: looking for a small input that a submission fails.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Event, Session, Status, debug, prepare, suite};
 use crate::judge::checked::{self, Checked};
+use crate::judge::fixtures::Case;
 use crate::judge::stress::{Answers, Finding, Inputs, Obstacle, Plan, Search, Step, Trial};
 use crate::judge::{Executable, Harness, Report, Verdict};
 use crate::problem::{Companion, Problem, Role, Tool};
@@ -86,7 +87,9 @@ pub fn stress(session: &mut Session<'_>) -> Result<Status> {
     }
     match (&search.inputs, &search.answers) {
         (Inputs::Declared(checked), _) => {
-            ensure_cases_fit(session, problem, &search.harness, checked)?
+            let cases = suite::cases(session, problem, &[])?.unwrap_or_default();
+            ensure_cases_fit(&cases, &search.harness, checked)?;
+            search.samples = samples(&cases);
         }
         (Inputs::Generator(_, Some(_)), Answers::None) if !search.harness.has_a_judge() => {
             session.note("with no reference, checker or interactor, the answers are those of the checked build");
@@ -167,6 +170,7 @@ impl Tools {
             source: problem.binary.source.clone(),
             harness,
             timed: None,
+            samples: Vec::new(),
             inputs,
             answers,
             plan,
@@ -174,21 +178,30 @@ impl Tools {
     }
 }
 
+/// The first few short inputs that the judge has given.
+pub(super) fn samples(cases: &[Case]) -> Vec<PathBuf> {
+    const MOST: usize = 3;
+    const MOST_BYTES: u64 = 10_000;
+    let given = cases.iter().filter(|case| !case.is_home_made());
+    let short = given.filter(|case| {
+        case.input
+            .metadata()
+            .is_ok_and(|file| file.len() <= MOST_BYTES)
+    });
+    short.take(MOST).map(|case| case.input.clone()).collect()
+}
+
 fn runs_alone(problem: &Problem) -> bool {
     problem.settings.interactor.is_none() && problem.settings.passes.is_none()
 }
 
 /// Inputs that are drawn from wrong bounds would prove nothing.
-fn ensure_cases_fit(
-    session: &mut Session<'_>,
-    problem: &Problem,
-    harness: &Harness,
-    checked: &Checked,
-) -> Result<()> {
-    let mut cases = suite::cases(session, problem, &[])?.unwrap_or_default();
-    cases.retain(|case| checked.has_declarations && !case.is_home_made());
+fn ensure_cases_fit(cases: &[Case], harness: &Harness, checked: &Checked) -> Result<()> {
+    let given = cases
+        .iter()
+        .filter(|case| checked.has_declarations && !case.is_home_made());
     let started = Instant::now();
-    for case in cases.iter().take_while(|_| started.elapsed() < PATIENCE) {
+    for case in given.take_while(|_| started.elapsed() < PATIENCE) {
         if let Some(halt) = checked.refusal(harness, case)? {
             bail!(
                 "case {} breaks a declaration, which may be copied wrongly\n{halt}",

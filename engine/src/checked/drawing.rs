@@ -4,6 +4,7 @@
 //! records, whose choices are then made first. Since each is brought into its range, any edit of a
 //! tape gives a valid input.
 
+use super::lines::{Layout, Lines};
 use super::plan::{may_be_a_size, Plan};
 use super::trace::{self, Trace};
 use super::{Site, State};
@@ -17,15 +18,6 @@ const PROMPT_DECLARATIONS: usize = 8;
 const BACKLOG: usize = 1 << 14;
 /// In a large run, a single integer that is read more often than this is a value, not a size.
 const SIZE_READS: usize = 16;
-
-/// How drawn text sits among the rest, as statements usually have it.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Layout {
-    Number,
-    /// On a line of its own, unless it is part of an array's element.
-    Word,
-    Lines,
-}
 
 /// The choices of one kind in the source.
 pub struct Stream {
@@ -43,12 +35,7 @@ pub struct Drawing {
     text: String,
     next: usize,
     written: usize,
-    /// What will come before the next text.
-    gap: &'static str,
-    /// Whether the present element of an array is more than a number.
-    is_element_long: bool,
-    /// Whether the present call has drawn only a digit, which a query's arguments follow on its line.
-    is_call_a_tag: Option<bool>,
+    pub lines: Lines,
     /// Whether `is_stdin_empty` has said that more comes, once it has been asked.
     is_more_promised: Option<bool>,
     calls: usize,
@@ -82,9 +69,7 @@ impl Drawing {
             text: String::new(),
             next: 0,
             written: 0,
-            gap: "",
-            is_element_long: false,
-            is_call_a_tag: None,
+            lines: Lines::new(&env::var("SOLO_LAYOUT").unwrap_or_default()),
             is_more_promised: None,
             calls: 0,
             declarations: 0,
@@ -107,18 +92,9 @@ impl Drawing {
         &self.text[self.next - length..self.next]
     }
 
-    pub fn begin_call(&mut self) {
-        if self.is_call_a_tag.take() != Some(true) || self.calls == 1 {
-            self.break_line();
-        }
+    pub fn begin_call(&mut self, site: Site) {
         self.calls += 1;
-    }
-
-    pub fn end_element(&mut self, kinds: u32) {
-        if kinds > 1 || self.is_element_long {
-            self.break_line();
-        }
-        self.is_element_long = false;
+        self.lines.begin_call(site.place, self.calls == 2);
     }
 
     pub fn end_declaration(&mut self, key: u32, trace: &mut Trace) {
@@ -148,12 +124,6 @@ impl Drawing {
             trace.record(format_args!("stdin"));
         }
         trace.send();
-    }
-
-    fn break_line(&mut self) {
-        if !self.gap.is_empty() {
-            self.gap = "\n";
-        }
     }
 
     fn stream(&mut self, key: u32) -> &mut Stream {
@@ -186,13 +156,9 @@ impl State {
         Some((begun.max(1) - 1, length.max(begun).max(1)))
     }
 
-    /// An outermost array has lines of its own, and an inner one ends the line of its element.
     pub(super) fn mark_array(&mut self, is_over: bool) {
         let is_inner = self.place_in_array().is_some();
-        self.drawing().is_element_long = is_inner && is_over;
-        if !is_inner {
-            self.drawing().break_line();
-        }
+        self.drawing().lines.mark_array(is_inner, is_over);
     }
 
     /// Lets `draw` choose for the kind with this `key`, and traces its choices.
@@ -237,28 +203,17 @@ impl State {
     }
 
     pub(super) fn append(&mut self, layout: Layout, text: &str) {
-        self.append_with(layout, &|all| fmt::Write::write_str(all, text));
+        if !text.is_empty() {
+            self.make_room(layout).push_str(text);
+        }
     }
 
-    fn append_with(&mut self, layout: Layout, write: &dyn Fn(&mut String) -> fmt::Result) {
-        let is_apart = match layout {
-            Layout::Number => false,
-            Layout::Word => self.place_in_array().is_none(),
-            Layout::Lines => true,
-        };
+    /// The text, with the gap at its end that a text of this layout needs.
+    fn make_room(&mut self, layout: Layout) -> &mut String {
+        let is_in_array = self.place_in_array().is_some();
         let drawing = self.drawing();
-        if is_apart {
-            drawing.break_line();
-        }
-        let start = drawing.text.len();
-        drawing.text += drawing.gap;
-        let _ = write(&mut drawing.text);
-        if drawing.text.len() == start + drawing.gap.len() {
-            return drawing.text.truncate(start);
-        }
-        drawing.gap = if is_apart { "\n" } else { " " };
-        drawing.is_element_long |= layout != Layout::Number;
-        drawing.is_call_a_tag = Some(false);
+        drawing.text += drawing.lines.gap_before(layout, is_in_array);
+        &mut drawing.text
     }
 
     pub(super) fn draw_integer(
@@ -275,7 +230,11 @@ impl State {
         let drawing = self.drawing();
         let (is_large, repeats) = (drawing.plan.large > 0, drawing.repeats);
         let is_size = place.is_none() && may_be_a_size(least, most);
-        let is_tag = drawing.is_call_a_tag.is_none() && place.is_none() && most < 10;
+        let layout = if most < 10 {
+            Layout::Digit
+        } else {
+            Layout::Number
+        };
         let most = if is_size {
             most.min(drawing.plan.cap.max(least))
         } else {
@@ -290,9 +249,9 @@ impl State {
                 random.choose(Lane::Single, least, most, proposal)
             }
         });
-        self.append_with(Layout::Number, &|text| write(text, value));
+        let _ = write(self.make_room(layout), value);
         let drawing = self.drawing();
-        drawing.is_call_a_tag = Some(is_tag);
+
         if is_size && drawing.calls <= 1 {
             drawing.repeats = repeats.max(value as usize);
         }

@@ -6,6 +6,7 @@
 //! down and reads it back, so branches, loops and dependent bounds need no analysis.
 
 mod drawing;
+mod lines;
 mod plan;
 pub(crate) mod shapes;
 mod trace;
@@ -13,7 +14,8 @@ mod trace;
 use crate::random::{style::Bits, widen, Random};
 use crate::stdin;
 use crate::text::Integer;
-use drawing::{Drawing, Layout};
+use drawing::Drawing;
+use lines::Layout;
 use std::fmt::{Display, Write};
 use std::ops::RangeInclusive;
 use std::panic::Location;
@@ -169,7 +171,7 @@ pub fn begin_call() {
     let site = Site::here("");
     with(|state| match (&mut state.drawing, &mut state.trace) {
         _ if !state.frames.is_empty() => {}
-        (Some(drawing), _) => drawing.begin_call(),
+        (Some(drawing), _) => drawing.begin_call(site),
         (None, Some(trace)) => trace.call(site),
         (None, None) => {}
     });
@@ -190,6 +192,9 @@ impl Declaration {
             named.fold(0, |hash, byte| hash.wrapping_mul(31) ^ u32::from(byte)),
         );
         with(|state| {
+            if let (Some(drawing), true) = (&mut state.drawing, state.frames.is_empty()) {
+                drawing.lines.begin_declaration(key);
+            }
             state.frames.push(Frame {
                 site,
                 key,
@@ -205,13 +210,13 @@ impl Drop for Declaration {
     fn drop(&mut self) {
         with(|state| {
             let frame = state.frames.pop().filter(|_| state.frames.is_empty());
-            if let (Some(frame), Some(drawing), Some(trace), false) = (
-                frame,
-                &mut state.drawing,
-                &mut state.trace,
-                std::thread::panicking(),
-            ) {
-                drawing.end_declaration(frame.key, trace);
+            match (frame, &mut state.drawing, &mut state.trace) {
+                _ if std::thread::panicking() => {}
+                (Some(frame), Some(drawing), Some(trace)) => {
+                    drawing.end_declaration(frame.key, trace)
+                }
+                (Some(frame), None, Some(trace)) => trace.end_declaration(frame.key),
+                _ => {}
             }
         });
     }
@@ -257,7 +262,7 @@ impl Array {
             }) = state.frames.last_mut()
             {
                 if let (Some(drawing), true) = (&mut state.drawing, self.is_drawn && *begun > 0) {
-                    drawing.end_element(*kinds);
+                    drawing.lines.end_element(*kinds);
                 }
                 (*kinds, *begun) = (0, *begun + 1);
             }

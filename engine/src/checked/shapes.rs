@@ -1,6 +1,7 @@
 //! For each shape, how it is drawn and how it is checked.
 
-use super::drawing::{Layout, Stream};
+use super::drawing::Stream;
+use super::lines::Layout;
 use super::{if_wanted, refuse, with, State, Sum};
 use crate::random::{ends, span, spell_out, style::Style, Lane, Random};
 use crate::source::shapes::Sorted;

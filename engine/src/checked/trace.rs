@@ -3,6 +3,7 @@
 //! | Record | Meaning |
 //! |---|---|
 //! | `call IN OUT SITE` | An `input!` began, with so many bytes read and printed |
+//! | `read KEY FROM TO` | One of the first declarations took these bytes |
 //! | `halt KIND SITE` | The input is `refused`, or drawing came to what is `unmet`, `unbounded` or `oversized` |
 //! | `end IN` | The program ended, with so many bytes read |
 //! | `s KEY N`, `v KEY N` | Drawing chose N: for a single integer, or for anything else |
@@ -19,9 +20,15 @@ use std::io::{stdin, stdout, BufRead, Seek, Write};
 use std::mem::ManuallyDrop;
 use std::time::Duration;
 
+/// So many are enough to show where an input breaks its lines.
+const MEASURED_DECLARATIONS: usize = 200;
+
 pub struct Trace {
     file: File,
     unsent: String,
+    /// How many declarations have been read, and where the present one began.
+    declarations: usize,
+    start: u64,
 }
 
 impl Trace {
@@ -29,6 +36,8 @@ impl Trace {
         Some(Trace {
             file: create("SOLO_TRACE")?,
             unsent: String::new(),
+            declarations: 0,
+            start: 0,
         })
     }
 
@@ -48,7 +57,17 @@ impl Trace {
         let _ = stdout().flush();
         let (read, printed) = (bytes_read(), position(&stdout()));
         self.site(format_args!("call\t{read}\t{printed}"), site, &"");
+        self.start = read;
         self.send();
+    }
+
+    pub fn end_declaration(&mut self, key: u32) {
+        self.declarations += 1;
+        if self.declarations <= MEASURED_DECLARATIONS {
+            let (start, end) = (self.start, bytes_read());
+            self.record(format_args!("read\t{key}\t{start}\t{end}"));
+            self.start = end;
+        }
     }
 
     pub fn close_reading(&mut self) {

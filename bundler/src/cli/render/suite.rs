@@ -83,7 +83,8 @@ impl Suite {
             return None;
         }
         let is_wanted = match report.verdict {
-            None => true,
+            // Nobody can tell by eye whether the answer to a found case is right.
+            None => !case.is_found(),
             Some(Verdict::Accepted) => {
                 let is_news = !report.notes.is_empty() && !replace(&mut self.has_noted, true);
                 is_news || is_debug && report.stderr.is_some()

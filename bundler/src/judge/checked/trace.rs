@@ -17,6 +17,8 @@ pub struct Trace {
     pub end: Option<u64>,
     pub halt: Option<Halt>,
 
+    /// When reading: the first declarations, each with the bytes that it took.
+    pub(in crate::judge) spans: Vec<(u32, usize, usize)>,
     /// When drawing: each declaration that was finished, with the text's length after it.
     pub(in crate::judge) declarations: Vec<(u32, usize)>,
     /// The single integers; or every choice, if the run was recorded.
@@ -107,6 +109,11 @@ impl Trace {
                 value: next()?.parse().ok()?,
             }),
             "d" => (self.declarations).push((next()?.parse().ok()?, next()?.parse().ok()?)),
+            "read" => self.spans.push((
+                next()?.parse().ok()?,
+                next()?.parse().ok()?,
+                next()?.parse().ok()?,
+            )),
             "call" => self.calls.push(Call {
                 read: next()?.parse().ok()?,
                 printed: next()?.parse().ok()?,

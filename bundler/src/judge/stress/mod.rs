@@ -33,6 +33,8 @@ pub struct Search {
     pub is_foreign: bool,
     /// The file with the `main` of the problem's own solution.
     pub source: PathBuf,
+    /// The inputs of a few of the judge's cases, which show how to lay out a drawn one.
+    pub samples: Vec<PathBuf>,
 }
 
 pub enum Inputs {

@@ -141,7 +141,7 @@ pub(super) fn audit(
         }
         audit.add(compiler.join().expect("the audit does not panic")?);
         if let (Ok(built), []) = (&built, &audit.objections[..]) {
-            audit.add(search::audit(session, problem, bundle, built)?);
+            audit.add(search::audit(session, problem, bundle, cases, built)?);
         }
         anyhow::Ok(())
     })?;

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::{Audit, Check, Gap, Objection};
 use crate::bundle::Bundle;
+use crate::judge::fixtures::Case;
 use crate::judge::stress::{Finding, Obstacle, Plan};
 use crate::judge::{Executable, Verdict};
 use crate::problem::Problem;
@@ -22,6 +23,7 @@ pub fn audit(
     session: &mut Session<'_>,
     problem: &Problem,
     bundle: &Bundle,
+    cases: &[Case],
     built: &Executable,
 ) -> Result<Audit> {
     let Some(time) = problem
@@ -36,7 +38,7 @@ pub fn audit(
         duration: Some(time),
         ..Plan::new(&problem.settings)
     };
-    let searched = search(session, problem, bundle, built, plan);
+    let searched = search(session, problem, bundle, cases, built, plan);
     session.ensure_observed()?;
     Ok(searched.unwrap_or_else(|error| {
         let text = format!("{error:#}");
@@ -48,6 +50,7 @@ fn search(
     session: &mut Session<'_>,
     problem: &Problem,
     bundle: &Bundle,
+    cases: &[Case],
     built: &Executable,
     plan: Plan,
 ) -> Result<Audit> {
@@ -59,7 +62,8 @@ fn search(
     let Some(harness) = session.harness(problem, Some(bundle))? else {
         return gap("too large".into());
     };
-    let search = tools.into_search(session, problem, harness, Some(built), plan)?;
+    let mut search = tools.into_search(session, problem, harness, Some(built), plan)?;
+    search.samples = stress::samples(cases);
     let (results, slot) = (
         &session.workspace().results,
         &format!("{:?}", problem.binary),

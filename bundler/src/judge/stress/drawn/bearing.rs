@@ -17,6 +17,7 @@ const TINY: Extent = Extent {
     values: 12,
     bits: 3,
 };
+const MOST_SHORTFALLS: u32 = 100;
 
 #[derive(Default)]
 pub struct Bearing {
@@ -26,6 +27,8 @@ pub struct Bearing {
     reach: u64,
     /// Inputs that were too much for it.
     burdens: Vec<Extent>,
+    /// How often it has wanted more input than there was.
+    shortfalls: u32,
 }
 
 impl Bearing {
@@ -57,6 +60,12 @@ impl Bearing {
     pub fn note_failure(&mut self, input: Extent) -> bool {
         self.burdens.push(input);
         !is_tiny(input)
+    }
+
+    /// The solution may have stopped reading early. Returns whether that can still be the reason.
+    pub fn note_shortfall(&mut self) -> bool {
+        self.shortfalls += 1;
+        self.has_answered() || self.shortfalls < MOST_SHORTFALLS
     }
 
     pub fn has_answered(&self) -> bool {

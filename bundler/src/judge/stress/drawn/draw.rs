@@ -123,6 +123,7 @@ pub struct Drawer<'a> {
     pub checked: &'a Checked,
     /// Whether the output of a large run is wanted.
     pub keeps_output: bool,
+    pub layout: String,
 }
 
 impl Drawer<'_> {
@@ -166,8 +167,12 @@ impl Drawer<'_> {
                 u8::from(is_recorded)
             ),
         };
+        let layout = Variable {
+            name: "SOLO_LAYOUT".into(),
+            value: self.layout.clone(),
+        };
         task.variables
-            .extend([numbers, naming("SOLO_INPUT", &input)]);
+            .extend([numbers, layout, naming("SOLO_INPUT", &input)]);
         if !tape.is_empty() {
             let mut text = String::new();
             for Choice { key, value, .. } in tape {

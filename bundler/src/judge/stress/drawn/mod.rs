@@ -5,13 +5,16 @@
 
 mod bearing;
 mod draw;
+mod layout;
 mod outline;
 mod pursue;
 mod shrink;
+mod whole;
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -25,6 +28,8 @@ use crate::judge::worker::Worker;
 use crate::support::pool;
 use bearing::Bearing;
 use draw::{Draw, Drawer, Drawn, ESSENTIAL_TURNS, MOST_VALUES};
+use layout::Layout;
+use outline::{EarlyExits, Outline};
 
 /// A search gives up after so many draws in a row that are no test.
 const MOST_DISCARDS: u64 = 1000;
@@ -36,6 +41,7 @@ const SUBMISSION_EVERY: u64 = 8;
 const NOTABLE_SHARE: u32 = 20;
 /// A large draw that cannot be met is tried again so often, at half the size.
 const HALVINGS: usize = 3;
+const BRIEF: Duration = Duration::from_millis(50);
 
 struct Hunt<'a> {
     search: &'a Search,
@@ -45,13 +51,17 @@ struct Hunt<'a> {
     spent: Mutex<Duration>,
     /// The number of values in the simplest input.
     least: u64,
+    /// A small run that takes longer than this is taken to hang.
+    brief: Duration,
+    /// Some small runs that ended cleanly, which are made when they are first wanted.
+    clean: OnceLock<(Vec<Outline>, EarlyExits)>,
 }
 
 /// What became of one draw.
 enum Examined {
     Passed(Passed),
-    /// It is no test.
-    Discarded(Halt),
+    /// It is no test: a declaration says so, or the solution left part of it undrawn.
+    Discarded(Option<Halt>),
     Suspect(Draw, Box<Drawn>, Symptom),
     Final(Finding),
 }
@@ -149,9 +159,9 @@ impl Tally {
         };
     }
 
-    fn discard(&mut self, halt: Halt) {
+    fn discard(&mut self, halt: Option<Halt>) {
         self.discards += 1;
-        if self.passed == 0 {
+        if let Some(halt) = halt.filter(|_| self.passed == 0) {
             // Most draws that outgrow their budget would do so under any bounds.
             let weight = u64::from(halt.kind != HaltKind::Oversized);
             *self.reasons.entry(halt).or_default() += weight;
@@ -161,18 +171,31 @@ impl Tally {
 
 impl<'a> Hunt<'a> {
     fn begin(search: &'a Search, checked: &'a Checked, worker: &mut Worker) -> Result<Self> {
+        let mut layout = Layout::default();
+        for sample in &search.samples {
+            let input = worker.fixture(sample)?;
+            let trace = checked.read(&search.harness, worker, &input, None)?.trace;
+            layout.learn(&trace, &fs::read(input.path())?);
+        }
         let mut hunt = Self {
             search,
             drawer: Drawer {
                 harness: &search.harness,
                 checked,
                 keeps_output: matches!(search.answers, Answers::Own),
+                layout: layout.text(),
             },
             bearing: Mutex::default(),
             spent: Mutex::default(),
             least: 0,
+            brief: BRIEF,
+            clean: OnceLock::new(),
         };
-        let simplest = hunt.draw(worker, Draw::SIMPLEST, &[], pursue::BRIEF)?;
+        let simplest = hunt.draw(worker, Draw::SIMPLEST, &[], hunt.drawer.patience() / 3)?;
+        // A solution may begin with tables that take their time.
+        if simplest.report.verdict != Some(Verdict::TimeLimit) {
+            hunt.brief += 2 * simplest.report.usage.cpu;
+        }
         hunt.least = simplest.extent().values.min(MOST_VALUES);
         Ok(hunt)
     }
@@ -183,6 +206,11 @@ impl<'a> Hunt<'a> {
 
     fn spend(&self, time: Duration) {
         *self.spent.lock().expect("no thread panics") += time;
+    }
+
+    /// Whether another program reads each input, and so needs all of it.
+    fn is_compared(&self) -> bool {
+        self.search.is_foreign || matches!(self.search.answers, Answers::Reference(_))
     }
 
     fn trial(&self, extent: Extent) -> Trial {
@@ -230,7 +258,7 @@ impl<'a> Hunt<'a> {
             }
         }
         let examined = self.examine(worker, draw, drawn, turn.is_multiple_of(SUBMISSION_EVERY))?;
-        if let Examined::Discarded(halt) = &examined
+        if let Examined::Discarded(Some(halt)) = &examined
             && (halt.kind, draw.budget) == (HaltKind::Oversized, MOST_VALUES)
         {
             *oversized() = Some(halt.clone());
@@ -256,7 +284,7 @@ impl<'a> Hunt<'a> {
             Some(halt) if halt.kind == HaltKind::Unbounded => {
                 return obstacle(Obstacle::Unbounded(halt));
             }
-            Some(halt) => return Ok(Examined::Discarded(halt)),
+            Some(halt) => return Ok(Examined::Discarded(Some(halt))),
             None => {}
         }
         if drawn.report.is_failure() {
@@ -266,6 +294,9 @@ impl<'a> Hunt<'a> {
             }
             let symptom = pursue::symptom_of(&drawn);
             return Ok(Examined::Suspect(draw, Box::new(drawn), symptom));
+        }
+        if self.is_compared() && draw.large == 0 && self.stops_early(worker, &drawn)? {
+            return Ok(Examined::Discarded(None));
         }
         let answer = match self.answer(worker, &drawn.input, extent)? {
             Ok(_) if self.drawer.keeps_output => drawn.report.output.clone(),
@@ -333,7 +364,11 @@ impl<'a> Hunt<'a> {
                 Err(broken) => {
                     let mut bearing = bearing();
                     let is_simplest = extent.values <= self.least && !bearing.has_answered();
-                    match bearing.note_failure(extent) && !is_simplest {
+                    let is_excused = match whole::ran_out(&broken.stderr) {
+                        true => bearing.note_shortfall(),
+                        false => bearing.note_failure(extent) && !is_simplest,
+                    };
+                    match is_excused {
                         true => Ok(None),
                         false => Err(broken),
                     }

@@ -8,6 +8,8 @@ use crate::judge::checked::Trace;
 /// Factors and offsets. A count says more than a fixed number, which may be chance.
 const COUNTED: [(i128, i128); 5] = [(1, 0), (1, -1), (1, 1), (2, 0), (2, -1)];
 const FIXED: [(i128, i128); 4] = [(0, 1), (0, 2), (0, 3), (0, 4)];
+/// So many loops of several rounds must have run to their end to show what counts them.
+const FULL_LOOPS: usize = 2;
 
 /// How often each declaration ran, which ran last, and how each single integer added up.
 pub struct Outline {
@@ -52,12 +54,15 @@ impl Outline {
         self.runs.get(&declaration).copied().unwrap_or(0)
     }
 
-    fn obeys(&self, declaration: u32, law: Law) -> bool {
+    fn due(&self, law: Law) -> i128 {
         let Sum { reads, total } = self.singles.get(&law.key).copied().unwrap_or_default();
-        let due = total
+        total
             .saturating_mul(law.factor)
-            .saturating_add(law.offset * reads);
-        self.runs_of(declaration) == due
+            .saturating_add(law.offset * reads)
+    }
+
+    fn obeys(&self, declaration: u32, law: Law) -> bool {
+        self.runs_of(declaration) == self.due(law)
     }
 
     /// Whether it ends where one of the `clean` runs does, with every loop as long as theirs show.
@@ -102,6 +107,60 @@ impl Outline {
     }
 }
 
+/// The counted loops that a solution may leave early, once it knows the answer. It then ends
+/// cleanly, and yet has not drawn a whole input.
+pub struct EarlyExits(Vec<(u32, Law)>);
+
+impl EarlyExits {
+    /// Such a loop never runs more often than a count says, and sometimes just as often.
+    pub fn of(clean: &[Outline]) -> Self {
+        let keys: BTreeSet<_> = clean.iter().flat_map(|run| run.singles.keys()).collect();
+        let declarations: BTreeSet<_> = clean.iter().flat_map(|run| run.runs.keys()).collect();
+        let is_read_once = |key: &&&u32| {
+            clean
+                .iter()
+                .all(|run| run.singles.get(key).is_some_and(|sum| sum.reads == 1))
+        };
+        let mut claims = Vec::new();
+        for &&key in keys.iter().filter(is_read_once) {
+            for (factor, offset) in COUNTED {
+                claims.extend(declarations.iter().map(|&&it| {
+                    (
+                        it,
+                        Law {
+                            key,
+                            factor,
+                            offset,
+                        },
+                    )
+                }));
+            }
+        }
+        let (exact, mut others): (Vec<_>, Vec<_>) =
+            (claims.into_iter()).partition(|&(it, law)| clean.iter().all(|run| run.obeys(it, law)));
+        others.retain(|&(it, law)| {
+            let full = clean
+                .iter()
+                .filter(|run| run.obeys(it, law) && run.runs_of(it) > 1);
+            exact
+                .iter()
+                .all(|other| other.0 != it && other.1.key != law.key)
+                && clean.iter().all(|run| run.runs_of(it) <= run.due(law))
+                && full.count() >= FULL_LOOPS
+        });
+        Self(others)
+    }
+
+    pub fn was_taken(&self, trace: &Trace) -> bool {
+        !self.0.is_empty() && {
+            let run = Outline::of(trace);
+            self.0
+                .iter()
+                .any(|&(it, law)| run.runs_of(it) < run.due(law))
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::path::Path;
@@ -109,13 +168,17 @@ mod tests {
     use super::*;
 
     /// Each word is a declaration's letter and, if it is a single integer, its value.
-    fn outline(words: &str) -> Outline {
+    fn trace(words: &str) -> Trace {
         let record = |word: &str| match (word.as_bytes()[0], &word[1..]) {
             (key, "") => format!("d\t{key}\t0\n"),
             (key, value) => format!("s\t{key}\t{value}\nd\t{key}\t0\n"),
         };
         let records: String = words.split(' ').map(record).collect();
-        Outline::of(&Trace::parse(&records, Path::new("")))
+        Trace::parse(&records, Path::new(""))
+    }
+
+    fn outline(words: &str) -> Outline {
+        Outline::of(&trace(words))
     }
 
     #[track_caller]
@@ -124,6 +187,17 @@ mod tests {
         for run in whole.iter().chain(cut_short) {
             assert_eq!(outline(run).is_whole(&clean), whole.contains(run), "{run}");
         }
+    }
+
+    #[test]
+    fn a_loop_that_is_left_early_is_told_from_a_branch() {
+        let exits = |clean: &[&str]| {
+            EarlyExits::of(&clean.iter().map(|run| outline(run)).collect::<Vec<_>>())
+        };
+        let search = exits(&["n2 x x", "n3 x x x", "n4 x", "n1 x"]);
+        assert!(search.was_taken(&trace("n3 x x")) && !search.was_taken(&trace("n2 x x")));
+        let queries = exits(&["q2 k1 x k1 x", "q3 k1 x k1 x k1 x", "q2 k2 y k1 x"]);
+        assert!(!queries.was_taken(&trace("q2 k2 y k1 x")));
     }
 
     #[test]

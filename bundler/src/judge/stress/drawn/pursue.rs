@@ -1,16 +1,12 @@
 //! From a suspicious run to a small, whole input that fails for certain.
-//!
-//! A run that crashes or is stopped may have drawn only part of its input, and nothing but the
-//! solution can draw the rest.
 
-use std::fs;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::draw::{Draw, Drawn};
-use super::outline::Outline;
 use super::shrink::{Replay, Tape, shrink};
+use super::whole::{has_run_out, part_of};
 use super::{Examined, Hunt, Symptom};
 use crate::judge::captured::CapturedFile;
 use crate::judge::checked::{Choice, Extent, overflow, panic_of};
@@ -18,18 +14,12 @@ use crate::judge::stress::{Counterexample, Finding};
 use crate::judge::verdict::{Report, Verdict};
 use crate::judge::worker::Worker;
 
-/// A small run that takes longer than this is taken to hang.
-pub const BRIEF: Duration = Duration::from_millis(150);
 /// The CPU time and the runs that shrinking may take.
 const SHRINKING_TIME: Duration = Duration::from_secs(5);
 const SHRINKING_RUNS: usize = 3000;
 /// An input of more values is worth a look among fresh small ones, which costs so many draws.
 const FEW_VALUES: u64 = 5;
 const FRESH_DRAWS: u64 = 300;
-/// So many clean runs are wanted to learn where an input ends, out of at most so many draws.
-const CLEAN_RUNS: usize = 40;
-const LEARNING_DRAWS: u64 = 200;
-const LEARNING_TIME: Duration = Duration::from_secs(2);
 /// The most sizes that are tried for one that is too slow and yet ends.
 const RUNGS: usize = 8;
 
@@ -47,23 +37,6 @@ fn tape_of(drawn: Drawn) -> Tape {
     }
 }
 
-/// Whether the engine's reader ended the run for want of input.
-fn ran_out(report: &Report) -> bool {
-    let said = report.stderr.as_ref().map(CapturedFile::end);
-    report.is_failure() && said.is_some_and(|said| said.contains("found the end of input"))
-}
-
-fn written(worker: &Worker, text: &[u8]) -> Result<CapturedFile> {
-    let file = worker.file("input");
-    fs::write(file.path(), [text.trim_ascii_end(), b"\n"].concat())?;
-    Ok(file)
-}
-
-/// The text of the declarations that `drawn` finished.
-fn part_of(worker: &Worker, drawn: &Drawn) -> Result<CapturedFile> {
-    written(worker, &drawn.split(drawn.trace.declarations.len()).0)
-}
-
 impl Hunt<'_> {
     /// `None` if the suspicion comes to nothing.
     pub(super) fn pursue(
@@ -77,24 +50,32 @@ impl Hunt<'_> {
             Symptom::Stopped if draw.large > 0 => {
                 return self.pursue_slowness(worker, draw, &drawn);
             }
-            Symptom::Stopped => BRIEF,
+            Symptom::Stopped => self.brief,
             _ => self.drawer.patience(),
         };
-        let mut candidates = Vec::new();
         // An input that is only just over a limit may pass the next time, so those stay as they are.
         let can_shrink = match symptom {
-            Symptom::Verdict(Verdict::WrongAnswer) | Symptom::Crash(_) | Symptom::Stopped => true,
-            Symptom::Verdict(Verdict::RuntimeError) => draw.large == 0,
+            Symptom::Verdict(Verdict::WrongAnswer) | Symptom::Crash(Some(_)) | Symptom::Stopped => {
+                true
+            }
+            Symptom::Verdict(Verdict::RuntimeError) | Symptom::Crash(None) => draw.large == 0,
             Symptom::Verdict(_) => false,
         };
-        if can_shrink {
-            let recorded = self.draw(worker, draw.recorded(), &[], limit)?;
-            let first = tape_of(recorded);
-            for tape in [self.shrunk(worker, first.clone(), symptom, limit)?, first] {
-                candidates.push(tape.choices);
-            }
-            candidates.dedup();
+        // A run that aborts has written all that it drew only if it is recorded.
+        let recorded = match can_shrink || !drawn.is_clean() {
+            true => self.draw(worker, draw.recorded(), &[], limit)?,
+            false => drawn,
+        };
+        if !can_shrink {
+            let settled = self.settle(worker, &recorded)?;
+            return Ok(settled.map(|(extent, found)| self.found(extent, found)));
         }
+        let first = tape_of(recorded);
+        let mut candidates = vec![
+            self.shrunk(worker, first.clone(), symptom, limit)?.choices,
+            first.choices,
+        ];
+        candidates.dedup();
         let mut unfinished = None;
         for choices in &candidates {
             let replayed = self.draw(worker, Draw::SIMPLEST, choices, limit)?;
@@ -104,9 +85,6 @@ impl Hunt<'_> {
                 }
                 other => unfinished = unfinished.or(other),
             }
-        }
-        if candidates.is_empty() {
-            unfinished = self.settle(worker, &drawn)?;
         }
         Ok(unfinished.map(|(extent, found)| self.found(extent, found)))
     }
@@ -208,6 +186,9 @@ impl Hunt<'_> {
         drawn: &Drawn,
     ) -> Result<Option<(Extent, Box<Counterexample>)>> {
         let extent = drawn.extent();
+        if self.is_compared() && drawn.is_clean() && self.stops_early(worker, drawn)? {
+            return Ok(None);
+        }
         let part = match drawn.is_clean() {
             true => drawn.input.clone(),
             false => part_of(worker, drawn)?,
@@ -224,15 +205,15 @@ impl Hunt<'_> {
                 .output
                 .clone()
                 .filter(|_| self.drawer.keeps_output);
-            found =
-                Some(self.judge(worker, input, answer.or(own))?).filter(|it| !ran_out(&it.report));
+            found = Some(self.judge(worker, input, answer.or(own))?)
+                .filter(|it| !has_run_out(&it.report));
         }
         let mut found = match found {
             Some(found) => found,
             None => {
                 let mut found = self.judge(worker, &part, None)?;
                 found.is_whole = false;
-                if ran_out(&found.report) {
+                if has_run_out(&found.report) {
                     found.report = Report::default();
                 }
                 found
@@ -248,87 +229,6 @@ impl Hunt<'_> {
         Ok(found.report.is_failure().then_some((extent, found)))
     }
 
-    fn is_whole(&self, worker: &mut Worker, drawn: &Drawn, part: &CapturedFile) -> Result<bool> {
-        // The submission wraps where the checked build overflows, and reads on if there is more.
-        if drawn.has_crashed() {
-            let report = self.judge(worker, part, None)?.report;
-            let has_ended = !report.is_failure() || report.verdict == Some(Verdict::WrongAnswer);
-            if has_ended || ran_out(&report) {
-                return Ok(!ran_out(&report));
-            }
-        }
-        let (mut clean, deadline) = (Vec::new(), self.spent() + LEARNING_TIME);
-        for number in 0..LEARNING_DRAWS {
-            if clean.len() == CLEAN_RUNS || self.spent() > deadline {
-                break;
-            }
-            let run = self.draw(
-                worker,
-                Draw::small(number, 2 + number % 5, self.least),
-                &[],
-                BRIEF,
-            )?;
-            clean.extend(run.is_clean().then(|| Outline::of(&run.trace)));
-        }
-        Ok(match clean.is_empty() {
-            // With nothing to learn from, only a solution with a single read can be told.
-            true => fs::read_to_string(&self.search.source).is_ok_and(|text| {
-                text.matches("input!").count() == 1 && !text.contains("read_value")
-            }),
-            false => Outline::of(&drawn.trace).is_whole(&clean),
-        })
-    }
-
-    /// Borrows the rest of the input from twins of `drawn`: runs that differ from it in one way, and
-    /// end cleanly. If two different ones end alike, their ending does not depend on the difference.
-    fn completed(&self, worker: &mut Worker, drawn: &Drawn) -> Result<Option<CapturedFile>> {
-        let (choices, declarations) = (&drawn.trace.choices, &drawn.trace.declarations);
-        // Each difference is in the values of arrays and shapes, or in one key's last integer, or both.
-        let is_last = |&at: &usize| choices[at + 1..].iter().all(|it| it.key != choices[at].key);
-        let singles = (0..choices.len())
-            .rev()
-            .filter(|&at| choices[at].is_single)
-            .take(20)
-            .filter(is_last);
-        let mut differences = vec![(true, None)];
-        differences.extend(singles.flat_map(|at| [(false, Some(at)), (true, Some(at))]));
-        let deadline = self.spent() + SHRINKING_TIME;
-        for (in_values, single) in differences {
-            let mut twins: Vec<(Vec<u8>, Vec<u8>)> = Vec::new();
-            for value in 0..5 {
-                let mut edited = choices.clone();
-                edited
-                    .iter_mut()
-                    .filter(|it| in_values && !it.is_single)
-                    .for_each(|it| it.value = value);
-                single.inspect(|&at| edited[at].value = value);
-                if self.spent() > deadline {
-                    return Ok(None);
-                }
-                let twin = self.draw(worker, Draw::SIMPLEST, &edited, 4 * BRIEF)?;
-                let keys = twin
-                    .trace
-                    .declarations
-                    .iter()
-                    .map(|it| it.0)
-                    .take(declarations.len());
-                if !twin.is_clean() || !keys.eq(declarations.iter().map(|it| it.0)) {
-                    continue;
-                }
-                let (start, rest) = twin.split(declarations.len());
-                if twins.iter().any(|other| other.1 != rest) {
-                    break;
-                }
-                if twins.iter().any(|other| other.0 != start) {
-                    return written(worker, &[drawn.split(declarations.len()).0, rest].concat())
-                        .map(Some);
-                }
-                twins.push((start, rest));
-            }
-        }
-        Ok(None)
-    }
-
     /// A large run was stopped. If it had more to draw, the sizes are lowered until a run ends by
     /// itself, but no further than it takes to stay too slow.
     fn pursue_slowness(
@@ -340,7 +240,7 @@ impl Hunt<'_> {
         let part = part_of(worker, stopped)?;
         if self.is_whole(worker, stopped, &part)? {
             let found = self.judge(worker, &part, None)?;
-            if !ran_out(&found.report) {
+            if !has_run_out(&found.report) {
                 return Ok(found
                     .report
                     .is_failure()
@@ -392,7 +292,7 @@ impl Hunt<'_> {
         }
         let mut found = self.judge(worker, &part, None)?;
         found.is_whole = false;
-        let is_failure = found.report.is_failure() && !ran_out(&found.report);
+        let is_failure = found.report.is_failure() && !has_run_out(&found.report);
         Ok(is_failure.then(|| self.found(stopped.extent(), found)))
     }
 }
