@@ -3,5 +3,5 @@
 mod support;
 
 fn main() {
-    support::generate(|random, _, output| output.write_line([random.within(1..=1000)]));
+    support::generate(|random, _, output| output.write_line([random.int(1..=1000)]));
 }

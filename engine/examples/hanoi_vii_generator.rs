@@ -6,16 +6,16 @@ use support::hanoi::{naive_positions, stacks_of};
 
 fn main() {
     support::generate(|random, size, output| {
-        let cases = random.within(1..=size.min(10));
+        let cases = random.int(1..=size.min(10));
         output.write_line([cases])?;
         for _ in 0..cases {
-            let disks = random.within(1..=size.min(12)) as u8;
+            let disks = random.int(1..=size.min(12)) as u8;
             let positions = naive_positions(disks);
-            let position = &positions[random.below(positions.len())];
+            let position = &positions[random.int(0..positions.len())];
             let peg_of = |disk| position.iter().position(|stack| stack.contains(&disk));
             let mut pegs: Vec<_> = (1..=disks).filter_map(peg_of).collect();
-            for _ in 0..random.below(3) {
-                pegs[random.below(usize::from(disks))] = random.below(3);
+            for _ in 0..random.int(0..3) {
+                pegs[random.int(0..usize::from(disks))] = random.int(0..3);
             }
             output.write_line([disks])?;
             for stack in stacks_of(&pegs) {

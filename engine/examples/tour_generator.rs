@@ -6,6 +6,6 @@ fn main() {
     support::generate(|random, size, output| {
         let count = size.min(1000);
         output.write_line([count])?;
-        (0..count).try_for_each(|_| output.write_line([(); 2].map(|()| random.within(0..=999))))
+        (0..count).try_for_each(|_| output.write_line([(); 2].map(|()| random.int(0..=999))))
     });
 }

@@ -16,11 +16,11 @@ impl Game {
     /// A valid board, though its game may never end.
     pub fn random(random: &mut Random, cells: usize) -> Game {
         let largest = random.pick(&[6, 1 << 31]);
-        let constants = [(); 3].map(|()| random.within(0..=largest));
+        let constants = [(); 3].map(|()| random.int(0..=largest));
         let odds = random.pick(&[2, 4, 10]);
         let mut flights = vec![None; cells];
         for flight in &mut flights[1..cells - 1] {
-            *flight = random.one_in(odds).then(|| random.below(cells));
+            *flight = (random.int(0..odds) == 0).then(|| random.int(0..cells));
         }
         Game { constants, flights }
     }

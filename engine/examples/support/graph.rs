@@ -20,9 +20,9 @@ impl Query {
     /// Small weights make ties and cycles of no length; large ones overflow 32 bits.
     pub fn random(random: &mut Random, vertices: u32, most_edges: u64) -> Query {
         let weights = random.pick(&[(0, 1), (0, 20), (999_999_990, 1_000_000_000)]);
-        let vertex = |random: &mut Random| random.below(vertices as usize) as u32;
-        let edges = (0..random.within(0..=most_edges)).map(|_| {
-            let weight = random.within(weights.0..=weights.1) as u32;
+        let vertex = |random: &mut Random| random.int(0..vertices);
+        let edges = (0..random.int(0..=most_edges)).map(|_| {
+            let weight = random.int(weights.0..=weights.1);
             (vertex(random), vertex(random), weight)
         });
         Query {

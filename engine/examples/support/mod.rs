@@ -8,21 +8,15 @@
 pub mod flying_chess;
 pub mod graph;
 pub mod hanoi;
-mod random;
 
 use std::io::Stdout;
 
 use engine::io::{self, Result, Writer};
 
-pub use random::Random;
+pub use engine::random::Random;
 
 /// Runs a generator, which is called as `CMD SEED SIZE`. The size it gets is at least 1.
 pub fn generate(write: impl FnOnce(&mut Random, u64, &mut Writer<Stdout>) -> Result) {
-    io::run(|_, output| {
-        let arguments: Vec<_> = std::env::args().skip(1).map(|word| word.parse()).collect();
-        match arguments[..] {
-            [Ok(seed), Ok(size)] => write(&mut Random::new(seed), size.max(1), output),
-            _ => Err("expected two numbers: SEED SIZE".into()),
-        }
-    });
+    let (mut random, size) = Random::from_args();
+    io::run(|_, output| write(&mut random, size as u64, output));
 }

@@ -45,7 +45,7 @@ fn a_loop_that_nobody_enters_is_harmless() {
 fn agrees_with_stepping() {
     let mut random = Random::new(2240);
     for round in 0..3000 {
-        let cells = 7 + random.below(if round % 100 == 0 { 193 } else { 10 });
+        let cells = 7 + random.int(0..if round % 100 == 0 { 193 } else { 10 });
         let game = Game::random(&mut random, cells);
         let cell = |flight: &Option<_>| flight.map_or(Cell::Plain, Cell::Flight);
         let board = Board::new(game.flights.iter().map(cell).collect()).unwrap();

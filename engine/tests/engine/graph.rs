@@ -6,7 +6,7 @@ use crate::support::{graph::Query, Random};
 fn dijkstra_finds_a_simple_path_as_short_as_brute_force() {
     let mut random = Random::new(5);
     for _ in 0..3000 {
-        let vertices = random.within(1..=15);
+        let vertices = random.int(1..=15);
         let query = Query::random(&mut random, vertices as u32, 4 * vertices);
         let edge = |&(from, to, weight): &_| Edge { from, to, weight };
         let edges: Vec<_> = query.edges.iter().map(edge).collect();

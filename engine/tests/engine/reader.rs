@@ -43,19 +43,22 @@ fn message<T: Debug>(result: Result<T>) -> String {
 
 /// A number, often at the edge of some type, or something nearly a number.
 fn random_token(random: &mut Random, longest: usize) -> String {
-    let mut digits = if longest > 4 && random.one_in(3) {
+    let mut digits = if longest > 4 && random.int(0..3) == 0 {
         let edge = u128::MAX >> random.pick(&[0, 1, 64, 65, 96, 97, 112, 113, 120, 121]);
         edge.wrapping_add(random.pick(&[0, 1, 2])).to_string()
     } else {
-        let length = 1 + random.below(longest);
-        (0..length).map(|_| random.below(10).to_string()).collect()
+        let length = 1 + random.int(0..longest);
+        (0..length).map(|_| random.int(0..10).to_string()).collect()
     };
-    if random.one_in(10) {
+    if random.int(0..10) == 0 {
         let stray = random.pick(&['-', '+', '/', ':', '.', 'e', '\0', '\u{b0}', '!']);
-        digits.insert(random.below(digits.len() + 1), stray);
+        digits.insert(random.int(0..digits.len() + 1), stray);
     }
     let token = random.pick(&["", "", "", "-", "-", "+"]).to_owned() + &digits;
-    (token.chars().take(if random.one_in(30) { 1 } else { 99 })).collect()
+    (token
+        .chars()
+        .take(if random.int(0..30) == 0 { 1 } else { 99 }))
+    .collect()
 }
 
 fn random_text(random: &mut Random, tokens: usize) -> String {
@@ -63,7 +66,7 @@ fn random_text(random: &mut Random, tokens: usize) -> String {
     let blanks = [" ", " ", " ", "\n", "\r\n", "\t", "\n\n  "];
     let token = |_| random_token(random, longest) + random.pick(&blanks);
     let text: String = (0..tokens).map(token).collect();
-    match random.one_in(2) {
+    match random.int(0..2) == 0 {
         true => text.trim_end().to_owned(),
         false => text,
     }
@@ -98,7 +101,8 @@ fn tokens_cross_the_end_of_the_buffer() {
         let text = " ".repeat(BUFFER - offset) + &random_text(&mut random, 40);
         assert_parses::<i64>(&text, usize::MAX);
     }
-    let signed = (0..30_000).map(|_| format!("{} ", random.bits() as i64 >> random.below(64)));
+    let signed =
+        (0..30_000).map(|_| format!("{} ", random.int(0..=u64::MAX) as i64 >> random.int(0..64)));
     assert_parses::<i64>(&signed.collect::<String>(), usize::MAX);
 }
 
@@ -107,9 +111,9 @@ fn floats_agree_with_parse() {
     let mut random = Random::new(3);
     let mut text = String::from("inf -inf NaN 1e400 .5 5. . - -0 -0.0 +1.5 1e-400 0x1 1.2.3 -.\n");
     for _ in 0..3000 {
-        let scaled = random.bits() as i64 as f64 / 10_f64.powi(random.below(25) as i32);
-        let any = f64::from_bits(random.bits());
-        text += &format!("{any:e} {scaled} {scaled:.*} ", random.below(12));
+        let scaled = random.int(0..=u64::MAX) as i64 as f64 / 10_f64.powi(random.int(0..25));
+        let any = f64::from_bits(random.int(0..=u64::MAX));
+        text += &format!("{any:e} {scaled} {scaled:.*} ", random.int(0..12));
         text += &random_text(&mut random, 1);
         text += "\n";
     }
@@ -132,7 +136,7 @@ fn any_mix_of_calls_follows_a_plain_model() {
         while !rest.trim().is_empty() {
             let ahead = rest.trim_start();
             let (token, after) = (ahead.split_once(char::is_whitespace)).unwrap_or((ahead, ""));
-            match random.below(5) {
+            match random.int(0..5) {
                 0 => {
                     assert_eq!(reader.read_byte().unwrap(), ahead.as_bytes()[0]);
                     rest = &ahead[1..];

@@ -12,7 +12,7 @@ fn length(points: &[Point], tour: &[usize]) -> u64 {
 fn each_step_is_the_shortest_and_then_no_reversal_helps() {
     let mut random = Random::new(1);
     for count in (0..12).cycle().take(300) {
-        let mut coordinate = || random.below(20) as u32;
+        let mut coordinate = || random.int(0..20) as u32;
         let points: Vec<_> = (0..count)
             .map(|_| Point {
                 x: coordinate(),

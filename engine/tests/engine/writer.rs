@@ -17,7 +17,7 @@ fn every_integer_type_agrees_with_format() {
     let edges = powers.chain((0..128).map(|shift| 1 << shift));
     let mut values: Vec<_> = edges.flat_map(|edge| [edge - 1, edge, edge + 1]).collect();
     values.extend(0..10_000);
-    values.extend((0..10_000).map(|_| u128::from(random.bits() >> random.below(64))));
+    values.extend((0..10_000).map(|_| u128::from(random.int(0..=u64::MAX) >> random.int(0..64))));
     macro_rules! check {
         ($($type:ty)*) => {$(
             let signed = values.iter().flat_map(|&value| [value, value.wrapping_neg()]);

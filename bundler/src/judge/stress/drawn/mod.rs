@@ -295,7 +295,7 @@ impl<'a> Hunt<'a> {
             let symptom = pursue::symptom_of(&drawn);
             return Ok(Examined::Suspect(draw, Box::new(drawn), symptom));
         }
-        if self.is_compared() && draw.large == 0 && self.stops_early(worker, &drawn)? {
+        if self.is_compared() && self.stops_early(worker, &drawn)? {
             return Ok(Examined::Discarded(None));
         }
         let answer = match self.answer(worker, &drawn.input, extent)? {
