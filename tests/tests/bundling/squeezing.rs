@@ -61,6 +61,33 @@ fn remembered_cuts_follow_edits_and_features() {
 }
 
 #[test]
+fn remembered_cuts_lose_no_repair() {
+    let project = Project::of_packages(&format!(
+        r#"//- /src/main.rs
+        {}//- /algo/Cargo.toml
+        package.edition = "2018"
+        //- /algo/src/lib.rs
+        {LIBRARY}
+        pub struct Noisy(pub &'static str);
+        impl Drop for Noisy {{ fn drop(&mut self) {{ print!("{{}}", self.0) }} }}
+        #[macro_export]
+        macro_rules! captured {{ () => {{{{
+            let pair = ($crate::Noisy("a"), $crate::Noisy("b"));
+            (move || drop(pair.0))();
+            print!("c");
+            "d"
+        }}}} }}"#,
+        solution("algo::chosen()")
+    ));
+    check(&project, "", "meow");
+    project.write(
+        "src/main.rs",
+        solution("(algo::chosen(), algo::captured!()).1"),
+    );
+    check(&project, "", "abcd");
+}
+
+#[test]
 fn a_long_fitting_shows_its_progress_and_is_not_done_twice() {
     let spare = |number| {
         format!(

@@ -11,6 +11,9 @@ use crate::bundle::syntax::lexemes;
 /// What the compiler calls the bundle.
 const BUNDLE_FILE: &str = "main.rs:";
 
+/// What a tab counts for in the place of a panic.
+const TAB_COLUMNS: usize = 4;
+
 /// A line and a column, from 1, as rustc counts them.
 type Point = (usize, usize);
 
@@ -54,7 +57,11 @@ impl<'t> Ruler<'t> {
             _ => (self.line_starts[line - 1], 1),
         };
         let between = self.text.get(from..offset).unwrap_or_default();
-        self.latest = (offset, (line, column + between.chars().count()));
+        let width = |letter| if letter == '\t' { TAB_COLUMNS } else { 1 };
+        self.latest = (
+            offset,
+            (line, column + between.chars().map(width).sum::<usize>()),
+        );
         self.latest.1
     }
 }

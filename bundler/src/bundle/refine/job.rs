@@ -178,6 +178,8 @@ impl Job<'_, '_> {
         flags: &[&str],
     ) -> Result<Review> {
         let needs_proof = self.request.options.verify && keep <= Keep::Inferable;
+        // What is learned from cuts that turn out to be stale does not count.
+        let assumed = (draft.assumption.take()).map(|assumption| (assumption, repairs.clone()));
         let check = self.check(&draft.rendered);
         let (compiled, repaired, doubt) = thread::scope(|threads| {
             let compiling =
@@ -189,14 +191,16 @@ impl Job<'_, '_> {
         });
         let (is_newly_built, errors) = compiled.unwrap_or_else(|it| panic::resume_unwind(it))?;
         draft.is_newly_built = is_newly_built;
-        if let Some(assumption) = draft.assumption.take() {
+        let is_repaired = repaired?;
+        if let Some((assumption, known)) = assumed {
             let is_proved = errors.is_none() && matches!(doubt, Some(Ok(None)));
-            let mut squeezer = self.squeezer(keep, repairs, weight_of(unsqueezed));
+            let mut squeezer = self.squeezer(keep, &known, weight_of(unsqueezed));
             if let Recheck::Replaced(cuts) = squeezer.recheck(assumption, is_proved)? {
+                repairs.clone_from(&known);
                 return Ok(Review::Squeezed(cuts));
             }
         }
-        if repaired? {
+        if is_repaired {
             return Ok(Review::Repaired);
         }
         let Some(errors) = errors else {

@@ -15,7 +15,7 @@ use crate::bundle::syntax::{
     Gap, Kind, Look, Span, Symbol, Token, generated, intern, starts_statement,
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Captures {
     /// Each `impl` with a lifetime that it has to mention.
     bounds: Vec<(Span, Symbol)>,

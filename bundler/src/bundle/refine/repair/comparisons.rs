@@ -16,7 +16,7 @@ use crate::bundle::syntax::{
     COMPARISONS, Delimiter, Gap, Look, Site, Span, Token, generated, rewrite_sites, visit_sites,
 };
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Comparisons {
     /// The operators, or the brackets of an `assert_eq!` and its kin.
     places: Vec<Span>,

@@ -9,12 +9,12 @@ use crate::bundle::rustc::code;
 use crate::bundle::syntax::{Gap, Kind, Look, Span, Token, lex};
 use crate::support::Edition;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Insertions {
     edits: Vec<(Span, Edit)>,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Edit {
     Before(Vec<Token>),
     /// The `...` of a pattern becomes `..=`.

@@ -52,7 +52,7 @@ impl fmt::Display for Expose {
 
 impl std::error::Error for Expose {}
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Repairs {
     /// Lints that are errors by default, but that Cargo caps in dependencies or a manifest allows.
     allowed: BTreeSet<String>,

@@ -59,7 +59,7 @@ const OPERATORS: &[&str] = &[
 /// Types of std that hold a guard only if an argument names one.
 const CONTAINERS: &[&str] = &["Box", "Option", "Result", "String", "Vec"];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Guards {
     /// The guards of std that the bundle can have.
     standard: FxHashSet<Symbol>,

@@ -94,7 +94,7 @@ pub fn are_mixed(program: &Program<'_>) -> bool {
     crates.any(|krate| sides(program.graph[krate].edition) != sides(program.edition))
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Editions {
     edits: Vec<Edit>,
     /// Those that cannot be made.

@@ -25,7 +25,7 @@ const RECEIVERS: [(&str, Edition, &str); 2] = [
 
 const BY_VALUE: &str = "into_iter_by_value";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Receivers {
     /// The bundle has older calls that no fix has settled.
     has_older: bool,
@@ -37,7 +37,7 @@ pub struct Receivers {
 }
 
 /// A call that has one of the receivers.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Call {
     name: Span,
     yields_values: bool,

@@ -16,7 +16,7 @@ use crate::bundle::shake::Selection;
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Look, Span, Token};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Suspects {
     /// Of the tokens that each involves, only those are listed that a macro call hides.
     open: Vec<Suspect>,
