@@ -231,11 +231,17 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
     visit_sites(tokens, |site| {
         let ends =
             |own: &Site<'_>| matches!(own.shape(), Shape::Statement | Shape::Local | Shape::Arm);
-        if !is_found
-            && site.is_temporary()
-            && let Some(statement) = site.ancestors().find(ends).filter(|own| own.is_last())
-            && let Some((value, block)) = statement.part(0).zip(statement.parent())
-        {
+        if is_found || !site.is_temporary() {
+            return;
+        }
+        // The value of a block passes its temporaries on to the statement around it.
+        let around = site
+            .ancestors()
+            .take_while(|own| own.shape() != Shape::Body);
+        for statement in around.filter(ends).take_while(|own| own.is_last()) {
+            let Some((value, block)) = statement.part(0).zip(statement.parent()) else {
+                return;
+            };
             let is_changed = match value.shape() {
                 Shape::If => !value.is_tail() && value.tokens().is(1, "let"),
                 Shape::Assign | Shape::Jump(_) => value.is_tail(),
@@ -245,7 +251,7 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
                 _ => false,
             };
             let has_variables = || statement.siblings().any(|own| own.shape() == Shape::Local);
-            is_found = is_changed && (block.shape() == Shape::Block || has_variables());
+            is_found |= is_changed && (block.shape() == Shape::Block || has_variables());
         }
     });
     is_found

@@ -41,7 +41,13 @@ impl Program<'_> {
         let body =
             self.settler(item.place.krate)
                 .rules(&body, export.filter(|_| state.exported), false);
-        let rules = Rules::parse(&body, self.sources.map()).map(Rc::new);
+        let sources = self.sources.map();
+        let edition = sources.edition(item.tokens[0].span);
+        let rules = Rules::parse(&body, sources).map(|rules| match edition {
+            Some(edition) => rules.in_edition(edition, sources),
+            None => rules,
+        });
+        let rules = rules.map(Rc::new);
         let parsed = (Tokens::from(body), rules);
         if let ItemKind::Macro(state) = &mut self[definition].kind {
             state.parsed = Some(parsed.clone());

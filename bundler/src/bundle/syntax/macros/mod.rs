@@ -13,7 +13,7 @@ pub use explosion::exploding_call;
 use matcher::{Attempt, Matcher};
 
 use super::flatten::flatten_expansion;
-use super::{CrateId, Kind, Look, SourceMap, Token, Tokens};
+use super::{CrateId, Kind, Look, Made, SourceMap, Token, Tokens};
 use crate::support::Edition;
 
 /// The rules of one `macro_rules!`.
@@ -52,6 +52,32 @@ impl Rules {
             .map(parse)
             .collect::<Option<_>>()
             .map(Self)
+    }
+
+    /// What the rules write has their macro's edition, even a token that an outer macro got from
+    /// another crate and put there.
+    pub fn in_edition(mut self, edition: Edition, sources: &SourceMap) -> Self {
+        fn adopted(tokens: &[Token], edition: Edition, sources: &SourceMap) -> Tokens {
+            let adopt = |token: &Token| {
+                let inner = token
+                    .contents()
+                    .map(|inner| adopted(inner, edition, sources));
+                let mut own = token.with_contents(inner.unwrap_or_default());
+                if sources
+                    .edition(own.span)
+                    .is_some_and(|other| other != edition)
+                {
+                    let serial = own.span.made.map_or(0, |made| made.serial);
+                    own.span.made = Some(Made { edition, serial });
+                }
+                own
+            };
+            tokens.iter().map(adopt).collect()
+        }
+        for (_, output) in &mut self.0 {
+            *output = adopted(output, edition, sources);
+        }
+        self
     }
 
     /// Expands one step, with `context` mapping the hygiene context of the macro's own tokens.
