@@ -1,6 +1,8 @@
-//! On Windows, `process::exit` skips the C runtime and its `atexit`.
+//! On Windows, `process::exit` skips the C runtime and its `atexit`. It frees the calling thread's
+//! fiber-local storage, so every thread gets some.
 
 use super::send_answers;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// Sends the answers when the calling thread ends, or ends the process.
 pub fn watch_thread() {
@@ -11,20 +13,26 @@ pub fn watch_thread() {
     extern "system" fn at_free(_: usize) {
         send_answers()
     }
+    static SLOT: AtomicU32 = AtomicU32::new(u32::MAX);
     if cfg!(windows) {
-        // SAFETY: these are the system's signatures.
-        unsafe { FlsSetValue(FlsAlloc(at_free), 1) };
+        if SLOT.load(Relaxed) == u32::MAX {
+            // SAFETY: this is the system's signature.
+            SLOT.store(unsafe { FlsAlloc(at_free) }, Relaxed);
+        }
+        // SAFETY: so is this.
+        unsafe { FlsSetValue(SLOT.load(Relaxed), 1) };
     }
 }
 
-/// The loader calls what is in this section, also if another thread ends the process.
+/// The loader calls what is in this section as each thread starts and ends.
 #[cfg_attr(windows, used, link_section = ".CRT$XLB")]
 #[allow(dead_code)]
-static AT_DETACH: extern "system" fn(usize, u32, usize) = at_detach;
+static ON_THREAD: extern "system" fn(usize, u32, usize) = on_thread;
 
-extern "system" fn at_detach(_: usize, reason: u32, _: usize) {
-    const PROCESS_DETACH: u32 = 0;
-    if reason == PROCESS_DETACH {
-        send_answers()
+extern "system" fn on_thread(_: usize, reason: u32, _: usize) {
+    const PROCESS_ATTACH: u32 = 1;
+    const THREAD_ATTACH: u32 = 2;
+    if let PROCESS_ATTACH | THREAD_ATTACH = reason {
+        watch_thread()
     }
 }
