@@ -331,7 +331,10 @@ pub struct Stdin(String);
 
 impl Source<StdinLock<'static>> for Stdin {
 	fn next_token(&mut self) -> Option<&str> {
-		(!is_stdin_empty()).then(|| self.next_token_unwrap())
+		match is_stdin_empty() {
+			true => None,
+			false => Some(self.next_token_unwrap()),
+		}
 	}
 	fn is_empty(&mut self) -> bool {
 		is_stdin_empty()

@@ -20,7 +20,11 @@ impl Source<StdinLock<'static>> for Stdin {
     const IS_STDIN: bool = true;
 
     fn next_token(&mut self) -> Option<&str> {
-        (!is_stdin_empty()).then(|| self.next_token_unwrap())
+        // No closure: in a bundle of edition 2018 it could not lend from `self`.
+        match is_stdin_empty() {
+            true => None,
+            false => Some(self.next_token_unwrap()),
+        }
     }
 
     fn is_empty(&mut self) -> bool {
@@ -49,7 +53,10 @@ impl Source<StdinLock<'static>> for Stdin {
 
 impl<R: Read> Source<BufReader<R>> for Reader<R> {
     fn next_token(&mut self) -> Option<&str> {
-        (!or_fail(self.at_end())).then(|| self.next_token_unwrap())
+        match or_fail(self.at_end()) {
+            true => None,
+            false => Some(self.next_token_unwrap()),
+        }
     }
 
     fn is_empty(&mut self) -> bool {
