@@ -12,8 +12,8 @@ submissions:
 	$(SOLO) bundle
 
 # The sample of real builds: each word picks the tests whose names hold it.
-SAMPLE = every_fixture shaken:: contest:: cases::crate-transitive cases::edition-into-iter \
-	cases::shake-impl generated::seed-0
+SAMPLE = every_fixture shaken:: contest:: cases::crate-diamond cases::crate-edition-temporaries \
+	cases::shake-rival cases::squeeze-constant generated::seed-0
 
 # Never writes a submission, so that a stale one fails.
 test:
@@ -21,9 +21,9 @@ test:
 	$(CARGO) test --package tests --tests -- $(SAMPLE)
 	$(SOLO) test --require-cases
 
-# Every test, also those that download from crates.io or need a C++ compiler or Python.
+# Every test but those under Wine, also those that download from crates.io or need a C++ compiler or Python.
 test-all:
-	$(CARGO) test --workspace --no-fail-fast -- --include-ignored
+	$(CARGO) test --workspace --no-fail-fast -- --include-ignored --skip windows::
 
 stress:
 	test -n "$(STRESSED)"
