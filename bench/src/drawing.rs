@@ -49,12 +49,15 @@ pub fn stress() -> Result<()> {
     let (solo, project) = (cargo_solo()?, with_engine("stress", SOLUTION)?);
     project.write("examples/app_reference.rs", REFERENCE)?;
     project.write("examples/by_hand.rs", GENERATOR)?;
-    let stress = |flags: &[&str]| run_in(&project, &solo, &[&["stress", "--seed=1"], flags].concat());
+    let stress =
+        |flags: &[&str]| run_in(&project, &solo, &[&["stress", "--seed=1"], flags].concat());
     race(
         "`stress` on 1,000 inputs, with a reference",
         Clock::Wall,
         &[
-            ("a generator, to size 100", &|| stress(&["--generator=by_hand"])),
+            ("a generator, to size 100", &|| {
+                stress(&["--generator=by_hand"])
+            }),
             ("drawn, to size 100", &|| stress(&["--max-size=100"])),
             ("drawn, to size 200,000", &|| stress(&[])),
         ],
@@ -74,7 +77,10 @@ pub fn tenfold() -> Result<()> {
     race(
         "Drawing every shape once",
         Clock::Cpu,
-        &[("size 100,000", &|| draw(100_000)), ("size 1,000,000", &|| draw(1_000_000))],
+        &[
+            ("size 100,000", &|| draw(100_000)),
+            ("size 1,000,000", &|| draw(1_000_000)),
+        ],
     )?;
     Ok(())
 }

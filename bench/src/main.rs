@@ -25,6 +25,7 @@ const ROWS: &[Row] = &[
     ("floats", || io::FLOATS.compare()),
     ("write", || io::WRITE.compare()),
     ("verdict", waiting::against_cargo_run),
+    ("submit", waiting::submit_against_test),
     ("edit", waiting::after_an_edit),
     ("unchanged", waiting::with_nothing_changed),
     ("refit", waiting::after_an_edit_when_squeezed),

@@ -97,20 +97,56 @@ fn against_rustc(solution: [&str; 4], flags: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// A workspace from `init`, against what its user would run otherwise.
-pub fn against_cargo_run() -> Result<()> {
-    const OURS: &str = "contests/abc0/src/bin/a.rs";
-    const SAMPLE: &str = "contests/abc0/cases/a/1.in";
-    let solo = cargo_solo()?;
+const OURS: &str = "contests/abc0/src/bin/a.rs";
+const SAMPLE: &str = "contests/abc0/cases/a/1.in";
+
+fn sum(library: &str, print: &str) -> String {
+    SUM.replace("LIBRARY", library).replace("PRINT ", print)
+}
+
+/// A workspace from `init` whose problem `a` is [`SUM`].
+fn contest(name: &str, solo: &Path) -> Result<Project> {
     let ours = Project {
-        root: scratch("verdict")?,
+        root: scratch(name)?,
     };
-    through_cargo(&ours, &solo, &["init"])?;
-    through_cargo(&ours, &solo, &["new", "abc0/a"])?;
-    let sum = |library, print| SUM.replace("LIBRARY", library).replace("PRINT ", print);
+    through_cargo(&ours, solo, &["init"])?;
+    through_cargo(&ours, solo, &["new", "abc0/a"])?;
     ours.write(OURS, &sum("engine::{input, output}", "output!("))?;
     ours.write(SAMPLE, "3\n1 2 3\n")?;
     ours.write("contests/abc0/cases/a/1.out", "6\n")?;
+    Ok(ours)
+}
+
+/// All that `submit` checks but the search: first with no judge, then with one whose std is older.
+pub fn submit_against_test() -> Result<()> {
+    let solo = cargo_solo()?;
+    let ours = contest("submit", &solo)?;
+    let manifest = fs::read_to_string(ours.root.join("Cargo.toml"))?;
+    for judge in ["", "judge = 'codeforces'"] {
+        ours.write(
+            "Cargo.toml",
+            &format!("{manifest}\nsubmit = 'true'\nsearch = 'off'\n{judge}\n"),
+        )?;
+        let after_an_edit = |command| {
+            ours.edit(OURS)?;
+            through_cargo(&ours, &solo, &[command, "a"])
+        };
+        race(
+            &format!("Submitting after an edit. {judge}"),
+            Clock::Wall,
+            &[
+                ("test a", &|| after_an_edit("test")),
+                ("submit a", &|| after_an_edit("submit")),
+            ],
+        )?;
+    }
+    Ok(())
+}
+
+/// A workspace from `init`, against what its user would run otherwise.
+pub fn against_cargo_run() -> Result<()> {
+    let solo = cargo_solo()?;
+    let ours = contest("verdict", &solo)?;
     let theirs = Project::new("verdict-proconio", r#"proconio = "=0.6.0""#)?;
     theirs.write("src/main.rs", &sum("proconio::input", "println!(\"{}\", "))?;
     let run = || {
