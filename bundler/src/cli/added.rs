@@ -39,7 +39,7 @@ pub fn report(catalog: &Catalog, added: &Added, page: &Page) {
 
     if page.interactive {
         ui::note(format_args!(
-            "`cargo solo run {label}` lets you play the judge; `test` needs an `interactor` for that"
+            "`cargo solo run {label}` lets you play the judge; `cargo solo new {label}_interactor` starts one for `test`"
         ));
     }
     let uses = [("read", &page.input_file), ("write", &page.output_file)];

@@ -45,17 +45,19 @@ fn save(args: &Args, session: &mut Session<'_>) -> Result<Status> {
     let answer = args.answer.as_deref().map(read_file).transpose()?;
     let input = args.input.as_deref().map_or_else(read_typed, read_file)?;
 
-    let folder = &problem.fixtures;
+    let (folder, settings) = (&problem.fixtures, &problem.settings);
+    let lacks_an_answer =
+        answer.is_none() && settings.interactor.is_none() && settings.scorer.is_none();
     // The input is safe before the wait for its answer.
     let is_new = store(folder, &input, answer.as_deref())?;
-    if answer.is_none() && args.input.is_none() && io::stdin().is_terminal() {
+    if lacks_an_answer && args.input.is_none() && io::stdin().is_terminal() {
         ui::prompt("the answer, if you have one");
         let typed = read_clean(io::stdin()).context("cannot read standard input")?;
         if !typed.trim_ascii().is_empty() {
             return store(folder, &input, Some(&typed)).map(|_| Status::Yes);
         }
     }
-    if is_new && answer.is_none() {
+    if is_new && lacks_an_answer && answer.is_none() {
         ui::note(format_args!(
             "it has no answer; `cargo solo test {} --accept` takes the solution's",
             problem.label

@@ -14,8 +14,8 @@ use crate::workspace::Binary;
 pub(super) fn ensure_judgeable(problem: &Problem) -> Result<()> {
     ensure!(
         !lacks_an_interactor(problem),
-        "`{0}` is interactive: name an interactor with `--interactor` or in its problem.toml, \
-         or play it by hand with `cargo solo run {0}`",
+        "`{0}` is interactive: start its interactor with `cargo solo new {0}_interactor`, name an \
+         interactor with `--interactor`, or play it by hand with `cargo solo run {0}`",
         problem.label
     );
     Ok(())
@@ -152,7 +152,7 @@ impl Session<'_> {
     /// Cargo's release build of one of the project's binaries or examples.
     pub(super) fn build(&mut self, binary: &Binary, problem: &Problem) -> Result<Executable> {
         self.watched.add_every_source();
-        self.tell(Event::Building(binary));
+        self.tell_once(format!("{binary:?}"), Event::Building(binary));
         let built = Executable::build(self.workspace(), binary, &problem.binary, Profile::Release);
         built.map(|(executable, _warnings)| executable)
     }
@@ -164,7 +164,7 @@ impl Session<'_> {
         problem: &Problem,
     ) -> Result<Executable> {
         self.watched.add_every_source();
-        self.tell(Event::Building(binary));
+        self.tell_once(format!("{binary:?}"), Event::Building(binary));
         checked::build(self.workspace(), binary, problem)
     }
 
@@ -207,7 +207,7 @@ impl Session<'_> {
     ) -> Result<Executable> {
         let (binary, label) = (&problem.binary, &problem.label);
         let Some(bundle) = bundle else {
-            self.tell(Event::Building(binary));
+            self.tell_once(format!("{binary:?}"), Event::Building(binary));
             let (executable, warnings) =
                 Executable::build(self.workspace(), binary, binary, Profile::Dev)?;
             warnings

@@ -38,6 +38,8 @@ pub struct Counterexample<'a> {
     pub name: &'a str,
     pub trial: Trial,
     pub is_drawn: bool,
+    /// The program that `--solution` has named.
+    pub theirs: Option<&'a str>,
     pub report: &'a Report,
     /// A folder for the whole of texts that are shown only in part.
     pub spill: &'a Path,
@@ -124,6 +126,10 @@ impl Tools {
     }
 
     /// What a solution reads from an interactor, or in a later pass, is not the problem's input.
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some()
+    }
+
     pub fn can_serve(&self, problem: &Problem) -> bool {
         self.generator.is_some() || runs_alone(problem)
     }
@@ -287,6 +293,7 @@ pub(super) fn present(
             name,
             trial,
             is_drawn,
+            theirs: (session.options.solution.as_ref()).map(|tool| &*tool.program),
             report,
             spill,
         },

@@ -181,9 +181,13 @@ pub(super) fn choose(
             files::shown(&listed.file)
         );
     }
+    let wanted = match problem.settings.interactor {
+        Some(_) => "the interactor's inputs, such as 1.in,",
+        None => "files such as 1.in and 1.out",
+    };
     ensure!(
         !cases.is_empty(),
-        "`{label}` has no cases; put files such as 1.in and 1.out in {folder}"
+        "`{label}` has no cases; put {wanted} in {folder}"
     );
     let first = cases[0].name.clone();
     if !patterns.is_empty() {

@@ -45,6 +45,7 @@ fn gap(gap: &Gap) -> String {
         Gap::NoCheckedBuild(why) => format!("overflow, dbg! or unread input ({why})"),
         Gap::CasesLeftOut(cases) => format!("overflow on {}", counted(*cases, "more case")),
         Gap::NoTrace => "unread input (no `engine::input!`)".into(),
+        Gap::LargerSizes(size) => format!("sizes over {} (`max-size`)", grouped(*size)),
         Gap::NoJudge => "the judge's std (no judge is set)".into(),
         Gap::UnknownCompiler => "the judge's std (its rustc is not known)".into(),
         Gap::NoClippy(version) => format!("std of rustc {version} (`rustup component add clippy`)"),

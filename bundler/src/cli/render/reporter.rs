@@ -283,7 +283,11 @@ impl Reporter {
         let mut details = Details::new(&FullOutputDir::renewed(found.spill), name);
         details.explain(report, false);
         ui::result(report::line(name, 0, report, None) + &details.text)?;
-        ui::result(stress::failed(label, found.trial, found.is_drawn))
+        ui::result(stress::failed(
+            found.theirs.unwrap_or(label),
+            found.trial,
+            found.is_drawn,
+        ))
     }
 }
 

@@ -38,6 +38,8 @@ pub enum Gap {
     /// So many cases were too slow to be run again, or did not end cleanly then.
     CasesLeftOut(usize),
     NoTrace,
+    /// The generator was asked for no size above this.
+    LargerSizes(u64),
     NoJudge,
     UnknownCompiler,
     /// With the judge's release.

@@ -62,6 +62,7 @@ fn search(
     let Some(harness) = session.harness(problem, Some(bundle))? else {
         return gap("too large".into());
     };
+    let largest = tools.has_generator().then_some(plan.max_size);
     let mut search = tools.into_search(session, problem, harness, Some(built), plan)?;
     search.samples = stress::samples(cases);
     let (results, slot) = (
@@ -73,11 +74,17 @@ fn search(
         format!("{:?}", problem.settings),
         search.digest(),
     ));
+    let passed = |inputs, answered| {
+        let mut audit = Audit::from(Check::Search(inputs, answered));
+        // Nothing tells whether a generator's sizes come near the problem's.
+        audit.gaps.extend(largest.map(Gap::LargerSizes));
+        audit
+    };
     if let Some((inputs, answered)) = results.recall(SEARCHES, slot, key) {
-        return Ok(Check::Search(inputs, answered).into());
+        return Ok(passed(inputs, answered));
     }
     let (tried, finding) = stress::hunt(session, &search, problem)?;
-    let passed = Check::Search(tried.passed, tried.answered.0);
+    let mut audit = passed(tried.passed, tried.answered.0);
     match finding {
         None => {
             results.remember(
@@ -87,7 +94,7 @@ fn search(
                 &Fingerprint::begin(),
                 &(tried.passed, tried.answered.0),
             );
-            Ok(passed.into())
+            Ok(audit)
         }
         Some(Finding::Counterexample(_, found)) if found.report.verdict == Some(Verdict::Fail) => {
             gap(found.report.reason)
@@ -104,7 +111,6 @@ fn search(
             gap(halt.to_string())
         }
         Some(Finding::Obstacle(Obstacle::Oversized(halt))) => {
-            let mut audit = Audit::from(passed);
             audit.add(Gap::NoSearch(format!("{halt}; is a `Total` missing?")));
             Ok(audit)
         }
