@@ -128,7 +128,7 @@ impl Comparison {
         Ok(
             match (self.scenario.mir(alone)?, self.scenario.mir(with_rivals)?) {
                 (Some(alone), Some(with_rivals)) => mir::difference(&alone, &with_rivals),
-                (None, None) if self.is_variation => None,
+                (_, None) if self.is_variation => None,
                 _ => Some(String::new()),
             },
         )

@@ -433,7 +433,14 @@ pub fn at(list: &[u8]) -> u8 { let n = 1; third[n] }
         let bundled = bundle(project, style).unwrap();
         let translated = |code: &str| {
             let before = bundled.text.split(code).next().unwrap();
-            let column = before.rsplit('\n').next().unwrap().chars().count() + 1;
+            let column = before
+                .rsplit('\n')
+                .next()
+                .unwrap()
+                .replace('\t', "    ")
+                .chars()
+                .count()
+                + 1;
             let line = before.matches('\n').count() + 1;
             bundled
                 .origins
