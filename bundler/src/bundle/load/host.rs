@@ -30,6 +30,9 @@ pub trait Host {
         self.real_file(path).is_some()
     }
 
+    /// A procedural macro may read anything when it runs. Listing a crate's macros runs none.
+    fn note_macro_run(&self) {}
+
     /// Whether the result of the work is no longer wanted.
     fn is_abandoned(&self) -> bool {
         false
@@ -108,8 +111,10 @@ impl Host for Machine<'_> {
     }
 
     fn macro_server(&self) -> Result<ProcMacroServer> {
-        // A procedural macro may read anything.
-        self.fingerprint().leave_incomplete();
         ProcMacroServer::start(&self.toolchain.sysroot)
+    }
+
+    fn note_macro_run(&self) {
+        self.fingerprint().leave_incomplete();
     }
 }

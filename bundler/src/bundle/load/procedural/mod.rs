@@ -86,6 +86,7 @@ impl Program<'_> {
             ProcMacroKind::Bang => input,
             _ => &self.runner.docs.restore(self.sources.map(), input),
         };
+        self.host.note_macro_run();
         let krate = &self.graph[place.krate];
         let caller = Caller {
             env: &krate.env,
