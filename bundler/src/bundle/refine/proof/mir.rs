@@ -60,7 +60,9 @@ fn steady(mir: &str) -> String {
             .map(keep)
             .fold(first, |all, (kept, rest)| all + start + kept + rest)
     };
-    let placed = without(mir, FILE, &|rest| {
+    // Without its `Copy` impl a value is moved, which does the same wherever it compiles.
+    let copied = (mir.replace("move _", "copy _")).replace("move (", "copy (");
+    let placed = without(&copied, FILE, &|rest| {
         let line = rest.split(':').next().unwrap_or_default();
         let is_place = |letter| matches!(letter, '0'..='9' | ':' | ' ');
         (line, rest[line.len()..].trim_start_matches(is_place))
@@ -87,6 +89,12 @@ mod tests {
     fn other_functions_and_other_numbering_make_no_difference() {
         let whole = format!("fn rival() -> () {{\n}}\n{}", main_calling("f", 40, 17));
         assert_eq!(difference(&main_calling("f", 5, 2), &whole), None);
+    }
+
+    #[test]
+    fn nor_does_moving_what_was_copied() {
+        let with = |verb| format!("fn f() -> () {{\n    _0 = g({verb} _1, {verb} (*_2));\n}}\n");
+        assert_eq!(difference(&with("move"), &with("copy")), None);
     }
 
     #[test]
