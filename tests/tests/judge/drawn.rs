@@ -53,7 +53,7 @@ fn the_declarations_are_the_generator() {
 fn a_wrong_answer_is_shrunk(solo: &Solo) {
     let body = "input! { n: usize in 1..=99_999, a: [i64 in -999_999..=999_999; n] }\n\
                 output!(a.iter().filter(|&&x| x != -7).sum::<i64>());";
-    solo.start(body, ["2 1 2", "3"]);
+    solo.start(body, ["2\n1 2", "3"]);
     solo.0.write(
         "sum.sh",
         "tail -1 | tr ' ' '\\n' | awk '{ s += $1 } END { printf \"%.0f\\n\", s }'",
@@ -69,7 +69,7 @@ fn a_crash_before_the_last_read_is_saved_whole_until_it_is_ruled_out(solo: &Solo
     let body = "input! { n: usize in 1..=999, q: usize in 2..=999, a: [u32 in 0..=999; n] }\n\
                 let step = 100 / a[0];\n\
                 for _ in 0..q { input! { (l, r): with Interval(n) } output!(a[r] + step + a[l]); }";
-    solo.start(body, ["1 2 100 1 1 1 1", "201 201"]);
+    solo.start(body, ["1 2\n100\n1 1\n1 1", "201 201"]);
     solo.run("submit")
         .exits(1)
         .prints("src/main.rs:4:")
