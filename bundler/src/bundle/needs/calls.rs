@@ -12,6 +12,7 @@ use crate::bundle::load::{
     Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
 };
 use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens};
+use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Contents;
 use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
@@ -156,9 +157,16 @@ impl Scanner<'_, '_> {
 
     /// Prints what the call at `span` gives under each open cfg.
     pub fn chosen(&mut self, expansions: Vec<(Cfg, Vec<Token>)>, span: Span) -> Printing {
+        let mut is_static = |path: &[Token]| {
+            let path = Path::at(path, 0).0;
+            !path.segments.is_empty() && {
+                let resolution = self.program.resolve(self.place, &path, Namespace::Value);
+                (resolution.found.items()).any(|item| self.program[item].is(Form::Static))
+            }
+        };
         if self.position == Position::Expression
             && expansions.len() > 1
-            && expansions.iter().all(|(_, tokens)| is_place(tokens))
+            && (expansions.iter()).all(|(_, tokens)| is_place(tokens, &mut is_static))
         {
             let message = "this call has to be expanded, and names a variable that depends on the judge's cfgs; have the macro give a value or a reference";
             self.findings.need(Need::Error(span, message));

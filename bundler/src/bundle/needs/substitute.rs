@@ -135,22 +135,26 @@ impl Position {
     }
 }
 
-/// Whether an expression is a variable or a part of one, which a choice would copy.
-pub fn is_place(expression: &[Token]) -> bool {
+/// Whether an expression may be a variable or a part of one, which a choice would copy. A field or
+/// an element of a call's value counts, since that value may be a reference.
+pub fn is_place(expression: &[Token], is_static: &mut dyn FnMut(&[Token]) -> bool) -> bool {
     let tree = Tree::read(expression, Contents::Expressions);
     let mut inward = std::iter::successors(tree.roots().next(), |node| node.part(0));
-    let base = inward.find(|node| {
-        !matches!(
-            node.shape(),
-            Shape::Field | Shape::Index | Shape::Unary("*")
-        )
-    });
-    base.is_some_and(|base| match base.tokens() {
-        [name] if base.shape() == Shape::Path => !name.text().starts_with(char::is_uppercase),
-        [only] if base.shape() == Shape::Parentheses => only
-            .contents()
-            .is_some_and(|inner| !inner.iter().any(|token| token.is(",")) && is_place(inner)),
-        _ => false,
+    let base = inward.find(|node| !matches!(node.shape(), Shape::Field | Shape::Index));
+    base.is_some_and(|base| {
+        let is_part = base.parent().is_some();
+        match (base.shape(), base.tokens()) {
+            (Shape::Unary("*"), _) => true,
+            (Shape::Path, [name]) if !name.text().starts_with(char::is_uppercase) => true,
+            (Shape::Path, path) => is_static(path),
+            (Shape::Parentheses | Shape::Fragment, [only]) if !is_part => {
+                only.contents().is_some_and(|inner| {
+                    !inner.iter().any(|token| token.is(",")) && is_place(inner, is_static)
+                })
+            }
+            (Shape::Array | Shape::Struct | Shape::Literal, _) => false,
+            _ => is_part,
+        }
     })
 }
 
