@@ -43,10 +43,10 @@ impl Site<'_> {
     }
 
     /// Whether it makes a value that may be used where it is, and not moved away. A method's receiver
-    /// counts, and so does a path with a capital, which may also be a static.
+    /// counts, and so do `Self` and a path with a capital, which may also be a static.
     pub fn is_temporary(self) -> bool {
         let is_value = match self.shape() {
-            Shape::Path => self.name().is_some_and(is_capitalised),
+            Shape::Path => self.last().is("Self") || self.name().is_some_and(is_capitalised),
             Shape::Parentheses => {
                 let inside = self.inside();
                 let first = inside.roots().next().map(|first| first.range().end);
@@ -57,22 +57,26 @@ impl Site<'_> {
             Shape::Pattern | Shape::Type | Shape::Body | Shape::Arm | Shape::Statement => false,
             _ => true,
         };
+        is_value && self.is_used_in_place()
+    }
+
+    /// Whether the code around it may use it where it is.
+    pub fn is_used_in_place(self) -> bool {
         let whole = self.ungrouped();
-        is_value
-            && whole.parent().is_some_and(|parent| match parent.shape() {
-                Shape::Unary("&" | "*") | Shape::Field | Shape::Let => true,
-                Shape::Index | Shape::MethodCall | Shape::Match => whole.is_part(),
-                Shape::Call => whole.is_part() && self.shape() != Shape::Path,
-                Shape::Binary(operator) => COMPARISONS.contains(&operator),
-                Shape::Struct => whole.follows(".."),
-                Shape::Macro => {
-                    self.shape() != Shape::Assign
-                        && parent
-                            .name()
-                            .is_some_and(|name| BORROWING_MACROS.contains(&name))
-                }
-                _ => false,
-            })
+        whole.parent().is_some_and(|parent| match parent.shape() {
+            Shape::Unary("&" | "*") | Shape::Field | Shape::Let => true,
+            Shape::Index | Shape::MethodCall | Shape::Match => whole.is_part(),
+            Shape::Call => whole.is_part() && self.shape() != Shape::Path,
+            Shape::Binary(operator) => COMPARISONS.contains(&operator),
+            Shape::Struct => whole.follows(".."),
+            Shape::Macro => {
+                self.shape() != Shape::Assign
+                    && parent
+                        .name()
+                        .is_some_and(|name| BORROWING_MACROS.contains(&name))
+            }
+            _ => false,
+        })
     }
 
     /// For a temporary, the `let` or the constant that keeps it alive, as in `let a = (&b(), 1);`.

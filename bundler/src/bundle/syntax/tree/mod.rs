@@ -35,6 +35,8 @@ pub enum Contents {
     Fields,
     /// The input of `matches!`: an expression, then an [`Shape::Arm`] without a body.
     Matches,
+    /// The input of `thread_local!`, whose last static needs no semicolon.
+    Statics,
     /// A macro's input or the like. It is read as the first of the above that it can be.
     Unknown,
     /// Part of a type, a pattern, a signature or an attribute. Its tree is empty.

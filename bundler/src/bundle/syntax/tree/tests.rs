@@ -16,6 +16,14 @@ fn shown(node: Node<'_>) -> String {
 }
 
 #[test]
+fn the_last_thread_local_needs_no_semicolon() {
+    let tokens = tokens("#[a] pub(crate) static B: C<D>= const { e }; static F: G = h + i");
+    let tree = Tree::read(&tokens, Contents::Statics);
+    let roots: Vec<_> = tree.roots().map(shown).collect();
+    assert_eq!(roots, ["Item[Deferred[{ e }]]", "Item[Binary(+)[h | i]]"]);
+}
+
+#[test]
 fn nodes_cover_their_own_tokens() {
     for (text, expected) in [
         ("match { a } { _ => b }", "Statement[Match[{ a }]]"),

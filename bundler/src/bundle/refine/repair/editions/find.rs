@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::{bar_of, capturing_in_part};
 use super::guards::Guards;
-use super::scopes::{Scope, disputed, is_binding, key_of};
+use super::scopes::{Scope, assignments, disputed, disputed_if_value, is_binding, key_of};
 use super::{Change, Crossing, Edit};
 use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
 use crate::bundle::syntax::standard;
@@ -38,6 +38,9 @@ pub struct Suspect {
     pub is_presumed: bool,
     /// A path or an unknown macro may be a place, which a slot would copy unless its type forbids it.
     pub may_be_place: bool,
+    /// The operators like `+=` around it, each with whether it is on their left. Their types decide
+    /// which side runs first, so no order of slots is right for both.
+    pub sides: Vec<(Span, bool)>,
     pub edits: Vec<Edit>,
     /// The tokens that the probe and the edits need in plain code.
     pub involved: Vec<Span>,
@@ -56,6 +59,8 @@ pub struct Finder<'f, 'a> {
     pub chains: Vec<Span>,
     /// Each `into_iter` across editions that rustc's fixes have not settled.
     pub iterators: Vec<Span>,
+    /// The edits that a path may need, if only it could be told from a place.
+    pub undecided: Vec<Edit>,
 }
 
 impl<'f> Finder<'f, '_> {
@@ -70,7 +75,8 @@ impl<'f> Finder<'f, '_> {
             token.is("let") && crossing.is_newer(token.span) && crossing.crosses(token.span, E2024)
         };
         let may_drop = |token: &Token| {
-            (token.inside(Delimiter::Brace).is_some() && crossing.crosses(token.span, E2024))
+            let is_opener = token.is("if") || token.inside(Delimiter::Brace).is_some();
+            (is_opener && crossing.crosses(token.span, E2024))
                 || (token.is_any(&["|", "||", "async"]) && crossing.crosses(token.span, E2021))
         };
         if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
@@ -90,6 +96,7 @@ impl<'f> Finder<'f, '_> {
             }
             if has_guards {
                 self.temporary(site);
+                self.disguised(site);
                 (capturing_in_part(site).into_iter())
                     .for_each(|closure| self.capture(closure, site));
             }
@@ -146,6 +153,18 @@ impl<'f> Finder<'f, '_> {
         hazards.any(|(line, own)| line.contains(&span.position) && own == lint)
     }
 
+    fn disguised(&mut self, site: Site<'_>) {
+        if site.shape() == Shape::Path
+            && site
+                .name()
+                .is_some_and(|name| self.guards.is_disguised(name))
+            && !disputed_if_value(site, self.crossing()).is_empty()
+        {
+            self.undecided
+                .push(self.edit(site.last(), Change::LateTemporary));
+        }
+    }
+
     fn temporary(&mut self, site: Site<'_>) -> Option<()> {
         let scopes = disputed(site, self.crossing());
         let innermost = *scopes.first()?;
@@ -173,6 +192,7 @@ impl<'f> Finder<'f, '_> {
             if_linted: None,
             is_presumed: !may_be_place && self.guards.is_named_in(site.tokens()) && is_under_cfg(),
             may_be_place,
+            sides: Vec::new(),
             edits: vec![self.edit(key, Change::LateTemporary)],
             involved: scopes
                 .iter()
@@ -185,6 +205,14 @@ impl<'f> Finder<'f, '_> {
         } else {
             let (blocks, tests): (Vec<Scope<'_>>, _) =
                 scopes.iter().partition(|own| own.is_block());
+            let around = blocks
+                .last()
+                .into_iter()
+                .flat_map(|host| assignments(site, host.site));
+            let compound = around.filter(|(own, _)| own.shape() != Shape::Assign);
+            suspect
+                .sides
+                .extend(compound.map(|(own, is_left)| (key_of(own).span, is_left)));
             self.hosted
                 .extend(blocks.last().map(|host| (host.token.span, suspect.clone())));
             if !blocks
@@ -218,14 +246,23 @@ impl<'f> Finder<'f, '_> {
     /// blocks hold more than the probe can ask about.
     fn rivals(&self, temporary: Site<'_>, scopes: &[Scope<'_>]) -> Option<Vec<Span>> {
         let is_cleared = |scope: &&Scope<'_>| {
-            let (span, crossing) = (scope.token.span, self.crossing());
-            // rustc's lint passes over the temporaries of std's macros too.
+            let (span, crossing) = (scope.opener(), self.crossing());
+            // rustc's lint passes over ranges, the temporaries of std's macros, and every function
+            // that a newer macro has made.
+            let is_made = |outer: Site<'_>| match outer.shape() {
+                Shape::Item | Shape::Closure | Shape::Deferred => {
+                    outer.own_tokens().any(|token| token.span.is_from_macro())
+                }
+                shape => shape == Shape::Macro && outer.name() == Some("thread_local"),
+            };
             let mut between = temporary
                 .ancestors()
                 .take_while(|&outer| outer != scope.site);
             !span.is_from_macro()
                 && crossing.crosses(span, E2024)
                 && !crossing.is_newer(span)
+                && temporary.shape() != Shape::Range
+                && !temporary.ancestors().any(is_made)
                 && between.all(|outer| outer.shape() != Shape::Macro)
                 && self.is_cleared(scope.value(), Change::LateTemporary.lint())
         };
@@ -263,6 +300,7 @@ impl<'f> Finder<'f, '_> {
             if_linted: needs_lint.then(|| closure.tokens()[0].span.as_written()),
             is_presumed: false,
             may_be_place: false,
+            sides: Vec::new(),
             edits: vec![self.edit(bar, change)],
             involved: vec![bar.span, name.span],
         });

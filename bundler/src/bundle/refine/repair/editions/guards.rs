@@ -71,6 +71,8 @@ pub struct Guards {
     generic: FxHashSet<Symbol>,
     /// These are places, and no values.
     statics: FxHashSet<Symbol>,
+    /// The constants and the structs without fields, whose names are values.
+    constants: FxHashSet<Symbol>,
     /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
     pub counts_owners: bool,
 }
@@ -83,6 +85,7 @@ struct Declarations<'t> {
     values: Vec<(Symbol, &'t [Token])>,
     signatures: Vec<(Symbol, &'t [Token])>,
     statics: FxHashSet<Symbol>,
+    constants: FxHashSet<Symbol>,
     names: FxHashSet<Symbol>,
 }
 
@@ -123,6 +126,9 @@ impl<'t> Declarations<'t> {
     }
 
     fn add_item(&mut self, form: Form, name: Symbol, whole: &'t [Token]) {
+        let is_unit = form == Form::Struct && whole.is(2, ";");
+        self.constants
+            .extend((is_unit || form == Form::Const).then_some(name));
         match form {
             Form::Fn => {
                 self.signatures.push((name, &whole[..whole.len() - 1]));
@@ -208,6 +214,7 @@ impl Guards {
             leads: FxHashSet::default(),
             generic: FxHashSet::default(),
             statics: all.statics,
+            constants: all.constants,
         };
         if !guards.exist() {
             return guards;
@@ -307,6 +314,23 @@ impl Guards {
         text.contains("...") || paths(text).any(is_guard)
     }
 
+    /// Whether `name` may be a constant guard, and yet passes for a variable or a static.
+    pub fn is_disguised(&self, name: Symbol) -> bool {
+        self.constants.contains(name)
+            && self.words.contains(name)
+            && (self.statics.contains(name) || !name.starts_with(char::is_uppercase))
+    }
+
+    /// Whether dropping a value of this type only ends a borrow or opens a lock.
+    pub fn is_quiet(text: &str) -> bool {
+        let first = paths(text).next().filter(|path| is_standard(path));
+        first.is_some_and(|path| {
+            ["::Ref", "::RefMut", "Guard"]
+                .iter()
+                .any(|end| path.ends_with(end))
+        })
+    }
+
     pub fn may_consume(method: Symbol) -> bool {
         CONSUMING.contains(&method)
     }
@@ -325,6 +349,7 @@ impl Guards {
             |name: Option<Symbol>| name.is_none_or(|name| may_give(name) || !PLAIN.contains(&name));
         match value.shape() {
             Shape::Path if value.name().is_some_and(|name| self.statics.contains(name)) => false,
+            Shape::Path if value.last().is("Self") => true,
             // Whatever else is constant may have to outlive the function, which a probe would undo.
             _ if value.is_constant() => value.tokens().any_nested(&|token| {
                 may_give(token.text()) || (token.is("Self") && value.shape() != Shape::Path)

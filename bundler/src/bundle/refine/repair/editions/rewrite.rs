@@ -13,7 +13,7 @@
 use quote::quote;
 
 use super::closures::bar_of;
-use super::scopes::{disputed, key_of};
+use super::scopes::{assignments, disputed, key_of};
 use super::{Change, Crossing, Edit};
 use crate::bundle::emit::without_let_chains;
 use crate::bundle::load::{Cfg, condition_on, with_attributes};
@@ -39,6 +39,8 @@ struct Slot {
     block: SiteId,
     /// The open cfgs between the block and the temporary.
     condition: Cfg,
+    /// The `=`s that have the temporary on their left.
+    left_of: Vec<SiteId>,
 }
 
 fn spaced(mut tokens: Vec<Token>) -> Vec<Token> {
@@ -136,11 +138,29 @@ impl<'r> Rewriter<'r> {
             self.count += 1;
             let slot = Token::ident_named(&format!("__temporary{}", self.count));
             let between = site.ancestors().take_while(|&outer| outer != host.site);
-            self.slots.push(Slot {
-                name: slot.clone(),
-                block: host.site.id(),
-                condition: Cfg::all(between.map(condition_on)),
-            });
+            // The slots stand in the order in which they are filled, and `=` runs its right side first.
+            let around =
+                assignments(site, host.site).filter(|(own, _)| own.shape() == Shape::Assign);
+            let (left_of, right_of): (Vec<_>, Vec<_>) = around.partition(|&(_, is_left)| is_left);
+            let is_later = |other: &Slot| {
+                right_of
+                    .iter()
+                    .any(|(own, _)| other.left_of.contains(&own.id()))
+            };
+            let at = self
+                .slots
+                .iter()
+                .position(is_later)
+                .unwrap_or(self.slots.len());
+            self.slots.insert(
+                at,
+                Slot {
+                    name: slot.clone(),
+                    block: host.site.id(),
+                    condition: Cfg::all(between.map(condition_on)),
+                    left_of: left_of.iter().map(|(own, _)| own.id()).collect(),
+                },
+            );
             (slot, key.span)
         })
     }

@@ -2,14 +2,14 @@
 
 use super::{Change, Crossing};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{BORROWING_MACROS, Look, Site, Token};
+use crate::bundle::syntax::{BORROWING_MACROS, COMPARISONS, Look, Site, Span, Token};
 use crate::support::Edition::E2024;
 
 /// A block or an `if let`, which since 2024 ends the temporaries of its value or of its test.
 #[derive(Clone, Copy)]
 pub struct Scope<'s> {
     pub site: Site<'s>,
-    /// The braces or the `let`, whose edition counts.
+    /// The braces or the `let`, by which an edit knows it.
     pub token: &'s Token,
     /// The statement that is a block's value.
     tail: Option<Site<'s>>,
@@ -18,6 +18,12 @@ pub struct Scope<'s> {
 impl<'s> Scope<'s> {
     pub fn is_block(self) -> bool {
         self.tail.is_some()
+    }
+
+    /// The place of the braces or the `if`, whose edition counts.
+    pub fn opener(self) -> Span {
+        let keyword = self.site.own_tokens().find(|token| token.is("if"));
+        keyword.unwrap_or(self.token).span
     }
 
     /// The change that makes a newer scope end its temporaries in an older bundle.
@@ -119,15 +125,39 @@ fn around(temporary: Site<'_>) -> Vec<Scope<'_>> {
 /// The scopes that `site` outlives in the original or in the bundle, but not in both. Empty if it
 /// is no temporary, or ends at the same time.
 pub fn disputed<'s>(site: Site<'s>, crossing: Crossing<'_>) -> Vec<Scope<'s>> {
-    if !site.is_temporary() || site.extended_by().is_some() {
+    match site.is_temporary() {
+        true => disputed_if_value(site, crossing),
+        false => Vec::new(),
+    }
+}
+
+/// Likewise for a path, were it known to name a value and no place.
+pub fn disputed_if_value<'s>(site: Site<'s>, crossing: Crossing<'_>) -> Vec<Scope<'s>> {
+    if !site.is_used_in_place() || site.extended_by().is_some() {
         return Vec::new();
     }
-    let crosses = |scope: &Scope<'_>| crossing.crosses(scope.token.span, E2024);
+    let crosses = |scope: &Scope<'_>| crossing.crosses(scope.opener(), E2024);
     let scopes = around(site).into_iter();
     match crossing.bundle >= E2024 {
         true => scopes.take_while(crosses).collect(),
         false => scopes.skip_while(|scope| !crosses(scope)).collect(),
     }
+}
+
+/// The assignments around `temporary` inside `host`, each with whether it is on their left.
+pub fn assignments<'s>(
+    temporary: Site<'s>,
+    host: Site<'s>,
+) -> impl Iterator<Item = (Site<'s>, bool)> {
+    let inside = temporary.ancestors().take_while(move |&own| own != host);
+    inside.filter_map(|inner| {
+        let outer = inner.parent()?;
+        let assigns = match outer.shape() {
+            Shape::Binary(operator) => operator.ends_with('=') && !COMPARISONS.contains(&operator),
+            shape => shape == Shape::Assign,
+        };
+        assigns.then(|| (outer, outer.part(0) == Some(inner)))
+    })
 }
 
 /// The token that an edit knows a temporary by.

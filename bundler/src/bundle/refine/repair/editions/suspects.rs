@@ -7,7 +7,7 @@ use super::find::{Finder, Subject, Suspect};
 use super::guards::Guards;
 use super::probe::{Answer, Probe, Types};
 use super::reach::reached;
-use super::{Change, Editions, are_mixed};
+use super::{Change, Edit, Editions, are_mixed};
 use crate::bundle::emit::{Unit, emit};
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Exposed, Linker, Part};
@@ -77,8 +77,10 @@ impl Suspects {
                 hosted: Vec::new(),
                 chains: Vec::new(),
                 iterators: Vec::new(),
+                undecided: Vec::new(),
             };
             finder.read(tokens, is_reached && guards.exist());
+            editions.failed.extend(finder.undecided);
             editions.receivers.suspect(finder.iterators, program);
             if finder.suspects.is_empty() && finder.chains.is_empty() {
                 continue;
@@ -140,7 +142,7 @@ impl Suspects {
         repaired: &dyn Fn(&Unit) -> Unit,
         compiles: bool,
     ) -> Result<Guilty> {
-        let (mut guilty, mut untyped) = (Vec::new(), Vec::new());
+        let (mut guilty, mut untyped, mut unordered) = (Vec::new(), Vec::new(), Vec::new());
         while self.are_open() {
             let probe = Probe::new(&self.open);
             let marked = repaired(&probe.marked(self.expanded.as_ref().unwrap_or(unit)));
@@ -148,6 +150,7 @@ impl Suspects {
                 Answer::Types(types) => {
                     let open = std::mem::take(&mut self.open).into_iter();
                     guilty.extend(open.filter(|suspect| self.shows(suspect, &types)));
+                    unordered = on_both_sides(&guilty, &types);
                 }
                 Answer::Failed(_) if !compiles => break,
                 Answer::Failed(items) => {
@@ -165,6 +168,7 @@ impl Suspects {
         Ok(Guilty {
             typed: guilty,
             untyped,
+            unordered,
         })
     }
 
@@ -190,12 +194,15 @@ pub struct Guilty {
     typed: Vec<Suspect>,
     /// Those that the probe could not ask about.
     untyped: Vec<Suspect>,
+    /// The edits that would need to know which side of a `+=` runs first.
+    unordered: Vec<Edit>,
 }
 
 impl Guilty {
     /// Adds the edits, and the places that they need in plain code. Returns whether any is new.
     pub fn amend(self, editions: &mut Editions, exposed: &mut Exposed) -> bool {
         let mut is_new = false;
+        editions.failed.extend(self.unordered);
         let (places, values): (Vec<_>, _) =
             self.untyped.into_iter().partition(|own| own.may_be_place);
         let edits = places.iter().flat_map(|own| &own.edits);
@@ -211,6 +218,33 @@ impl Guilty {
         }
         is_new
     }
+}
+
+/// The slots on the left of an operator like `+=` that has one on its right too, if their order shows.
+fn on_both_sides(guilty: &[Suspect], types: &Types) -> Vec<Edit> {
+    let slot = |own: &Suspect| {
+        own.edits
+            .iter()
+            .copied()
+            .find(|edit| edit.change == Change::LateTemporary)
+    };
+    let is_quiet = |own: &Suspect| {
+        types
+            .of(own.subject)
+            .iter()
+            .all(|text| Guards::is_quiet(text))
+    };
+    let is_opposed = |left: &&Suspect| {
+        guilty.iter().any(|right| {
+            let faces = |&(operator, is_left): &(Span, bool)| {
+                is_left && right.sides.contains(&(operator, false))
+            };
+            left.sides.iter().any(faces)
+                && slot(right).is_some()
+                && !(is_quiet(left) && is_quiet(right))
+        })
+    };
+    guilty.iter().filter(is_opposed).filter_map(slot).collect()
 }
 
 fn is_cfg(token: &Token) -> bool {

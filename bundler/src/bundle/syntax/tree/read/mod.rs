@@ -59,6 +59,7 @@ impl Reader<'_> {
         while !input.is_empty() {
             match contents {
                 Contents::Arms => self.arm(&input.parse().ok()?)?,
+                Contents::Statics => self.node(Shape::Item, |this| this.thread_local(input))?,
                 Contents::Statements | Contents::Items => {
                     for statement in syn::Block::parse_within(input).ok()? {
                         self.statement(&statement)?;
@@ -68,6 +69,23 @@ impl Reader<'_> {
             }
         }
         Some(())
+    }
+
+    fn thread_local(&mut self, input: ParseStream<'_>) -> Option<()> {
+        input.call(syn::Attribute::parse_outer).ok()?;
+        self.attributes();
+        self.skip(length(&input.parse::<syn::Visibility>().ok()?));
+        input.parse::<syn::Token![static]>().ok()?;
+        self.expect("static")?;
+        self.skip(length(&input.parse::<syn::Ident>().ok()?));
+        input.parse::<syn::Token![:]>().ok()?;
+        self.expect(":")?;
+        self.skip(length(&input.parse::<syn::Type>().ok()?));
+        input.parse::<syn::Token![=]>().ok()?;
+        self.expect("=")?;
+        self.expression(&input.parse().ok()?)?;
+        let semicolon = input.parse::<Option<syn::Token![;]>>().ok()?;
+        self.expect_if(semicolon.is_some(), ";")
     }
 
     /// One of a list, and its separator.
@@ -300,7 +318,7 @@ impl Reader<'_> {
         self.expect("!")?;
         self.bracket(match name {
             "matches" => Contents::Matches,
-            "thread_local" => Contents::Unknown,
+            "thread_local" => Contents::Statics,
             _ if standard::takes_code(name) => Contents::Expressions,
             _ => Contents::Unknown,
         })
