@@ -57,7 +57,7 @@ fn save(args: &Args, session: &mut Session<'_>) -> Result<Status> {
             return store(folder, &input, Some(&typed)).map(|_| Status::Yes);
         }
     }
-    if is_new && lacks_an_answer && answer.is_none() {
+    if is_new && lacks_an_answer {
         ui::note(format_args!(
             "it has no answer; `cargo solo test {} --accept` takes the solution's",
             problem.label

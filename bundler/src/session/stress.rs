@@ -125,11 +125,11 @@ impl Tools {
         }
     }
 
-    /// What a solution reads from an interactor, or in a later pass, is not the problem's input.
     pub fn has_generator(&self) -> bool {
         self.generator.is_some()
     }
 
+    /// What a solution reads from an interactor, or in a later pass, is not the problem's input.
     pub fn can_serve(&self, problem: &Problem) -> bool {
         self.generator.is_some() || runs_alone(problem)
     }

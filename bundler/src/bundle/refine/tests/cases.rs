@@ -35,7 +35,7 @@ fn each_case_gives_its_bundle() {
         .unwrap()
         .map(|entry| entry.unwrap().path())
     {
-        let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        let text = format!("\n{}", fs::read_to_string(&path).unwrap()).replace("\r\n", "\n");
         if NOT_IN_MEMORY.iter().any(|mark| text.contains(mark)) {
             continue;
         }
