@@ -278,10 +278,12 @@ fn a_procedural_macro_that_a_library_only_offers_is_no_reason_to_start_anything(
 
 #[test]
 fn variables_configuration_and_toolchains_are_followed() {
-    let project = Logged::new("//- /src/main.rs\nfn main() { print!(\"{}\", env!(\"WORD\")); }");
-    for word in ["first", "first", "first", "other"] {
-        let run = Run::of(project.command(BUNDLE).env("WORD", word));
-        run.exits(0).prints(word);
+    let main = |call: &str| format!("fn main() {{ print!(\"{{:?}}\", {call}!(\"WORD\")); }}");
+    let project = Logged::new(&format!("//- /src/main.rs\n{}", main("option_env")));
+    project.settle(BUNDLE).omits("warning");
+    for _ in 0..3 {
+        let run = Run::of(project.command(BUNDLE).env("WORD", "other"));
+        run.exits(0).says("warning").omits("other");
     }
     let mut command = project.command(BUNDLE);
     Run::of(command.env("WORD", "other")).exits(0);
@@ -289,6 +291,7 @@ fn variables_configuration_and_toolchains_are_followed() {
     Run::of(command.env("UNREAD", "1")).exits(0);
     assert_eq!(project.calls(), "");
 
+    project.0.write("src/main.rs", main("env"));
     for word in ["third", "final"] {
         (project.0).write(".cargo/config.toml", format!("env.WORD = \"{word}\""));
         project.solo(BUNDLE).exits(0).prints(word);
