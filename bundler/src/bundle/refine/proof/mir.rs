@@ -1,10 +1,12 @@
 //! Compares what rustc has made of two texts, in which the same code stands on the same lines.
 //!
 //! A function's MIR names the callee of each call and the type of each value, after macros, names,
-//! method lookup and inference have had their say. Its format may change, and nothing here reads it
-//! beyond where a function starts.
+//! method lookup and inference have had their say. Its format may change, and a line that is not
+//! understood only makes a difference more likely.
 
 use rustc_hash::FxHashSet;
+
+use super::temporaries::without_plumbing;
 
 /// What stands before a number that only counts things, and so differs between the texts.
 const COUNTERS: &[&str] = &["alloc", "{impl#", "DefId(0:"];
@@ -17,7 +19,12 @@ pub fn difference(part: &str, whole: &str) -> Option<String> {
     let (part, whole) = (steady(part), steady(whole));
     let (part, whole) = (definitions(&part), definitions(&whole));
     let known: FxHashSet<_> = whole.iter().collect();
-    let changed: Vec<_> = part.iter().filter(|it| !known.contains(it)).collect();
+    let mut changed: Vec<_> = part.iter().filter(|it| !known.contains(it)).collect();
+    changed.retain(|own| {
+        let essence = without_plumbing(own);
+        let mut namesakes = whole.iter().filter(|other| other.first() == own.first());
+        !namesakes.any(|other| without_plumbing(other) == essence)
+    });
     let mut lines = Vec::<&str>::new();
     for own in &changed {
         let namesakes = whole.iter().filter(|other| other.first() == own.first());

@@ -7,6 +7,7 @@
 
 mod layout;
 mod mir;
+mod temporaries;
 
 use std::{panic, thread};
 
