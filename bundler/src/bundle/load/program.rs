@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 
 use super::{Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
-use crate::bundle::graph::{Graph, Role};
+use crate::bundle::graph::{Graph, Origin, Role};
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
 use crate::support::Edition;
@@ -71,6 +71,11 @@ impl<'a> Program<'a> {
 
     pub fn is_library(&self, krate: CrateId) -> bool {
         self.graph[krate].role != Role::Binary
+    }
+
+    /// Whether its author can change it, which nobody can in a crate from a registry.
+    pub fn is_the_projects(&self, item: ItemId) -> bool {
+        self.graph[self[item].place.krate].origin != Origin::Registry
     }
 
     /// The token that stands for a crate's root.

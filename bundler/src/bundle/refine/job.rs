@@ -153,9 +153,11 @@ impl Job<'_, '_> {
                 Ok(Review::Passed(warnings)) => {
                     let program = &self.stages.program;
                     audit::finished(program, self.compiler, &draft.unit, &repairs, judge)?;
+                    let kept = (&draft.selection, &draft.unit);
+                    let names = audit::printed_phantoms(self.stages, kept, self.compiler, judge)?;
                     let bundle = Bundle {
                         is_newly_built,
-                        ..self.finish(draft, [about_code, warnings].concat())
+                        ..self.finish(draft, [about_code, names, warnings].concat())
                     };
                     return Ok(Ok(squeezed_refusal.iter().fold(bundle, fallen_back)));
                 }

@@ -239,6 +239,29 @@ impl Compiler {
         Ok(output.status.success().then(text))
     }
 
+    /// The same with each statement's place, and with `!` for the types that only diverging code decides.
+    pub(in crate::bundle) fn mir_with_never(&self, source: &str) -> Result<Option<String>> {
+        let flags = [
+            "-Zmir-include-spans=on",
+            "-Zcrate-attr=feature(rustc_attrs)",
+            "-Zcrate-attr=rustc_never_type_options(fallback=\"never\")",
+        ];
+        self.mir(source, &flags)
+    }
+
+    /// Each function that `main` leads to, with its generic arguments, one a line.
+    pub(in crate::bundle) fn instances(&self, source: &str) -> Result<String> {
+        let extra = [
+            "-Zprint-mono-items=yes",
+            WHOLE_PATHS,
+            "--emit=obj",
+            "-Cdebug-assertions=off",
+        ];
+        let (flags, scratch) = (without_optimisation(&self.flags), self.cache.scratch()?);
+        let output = self.run(scratch.path(), source, &flags, &extra)?;
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
     /// rustc's own cfgs for a release build on this machine.
     pub(in crate::bundle) fn builtin_cfgs(&self) -> Result<Vec<String>> {
         let Toolchain { version, host, .. } = &self.toolchain;

@@ -1,4 +1,4 @@
-//! The macros of std whose arguments are ordinary code.
+//! What is known of std: the macros whose arguments are ordinary code, and its paths.
 
 use crate::bundle::syntax::{Look, Token};
 
@@ -41,4 +41,22 @@ pub fn format_string(name: &str) -> Option<usize> {
         "assert_eq" | "assert_ne" => Some(2),
         _ => None,
     }
+}
+
+/// The paths in a type, as rustc prints it.
+pub fn paths(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | ':'))
+}
+
+pub fn is_standard(path: &str) -> bool {
+    ["std::", "core::", "alloc::"]
+        .iter()
+        .any(|root| path.starts_with(root))
+}
+
+/// Whether a type, as rustc prints it, names one from outside std.
+pub fn names_another_type(text: &str) -> bool {
+    paths(text).any(|path| {
+        !is_standard(path) && path.contains(|letter: char| letter.is_uppercase() || letter == ':')
+    })
 }

@@ -4,13 +4,16 @@
 mod code;
 mod flow;
 mod judge_cfgs;
+mod never;
 mod no_std;
+mod phantoms;
 mod profile;
 mod target;
 
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
+pub use phantoms::printed_phantoms;
 pub use profile::about_profile;
 pub use target::check_without_target;
 
@@ -80,14 +83,10 @@ pub fn findings(
         bail!("{failure}");
     }
     let mut exposed = stages.linker.exposed().clone();
-    let mut audit = Audit {
-        cfgs: JudgeCfgs::new(judge, stages.program.graph),
-        code: Code::new(stages, selection),
-        refusals: Vec::new(),
-        warnings: Vec::new(),
-    };
+    let mut audit = Audit::new(stages, selection, judge);
     audit.native_code(selection);
     audit.panic_locations(selection);
+
     for &item in selection.items.keys() {
         if let ItemKind::Broken(message) = &audit.code.program()[item].kind {
             audit.failure(item, Span::default(), message.clone());
@@ -120,7 +119,20 @@ struct Audit<'s, 'a> {
     warnings: Vec<Finding>,
 }
 
-impl Audit<'_, '_> {
+impl<'s, 'a> Audit<'s, 'a> {
+    fn new(
+        stages: &'s mut Stages<'a>,
+        selection: &'s Selection,
+        judge: Option<&'s JudgeProfile>,
+    ) -> Self {
+        Self {
+            cfgs: JudgeCfgs::new(judge, stages.program.graph),
+            code: Code::new(stages, selection),
+            refusals: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
     fn is_compiled(&mut self, item: ItemId, span: Span) -> bool {
         let condition = self.code.condition(item, span);
         self.cfgs.reduce(&condition).is_possible()
@@ -235,6 +247,7 @@ pub fn finished(
     let mut found = repairs.refusals();
     found.extend(generated_code(program, unit, judge));
     found.extend(no_std::hidden_methods(program, compiler, unit)?);
+    found.extend(never::changed_types(program, compiler, unit)?);
     refuse(program, found)
 }
 

@@ -128,7 +128,7 @@ impl Repairs {
     /// Whether the bundle may compile and yet be wrong, unless [`Self::learn`] has seen it.
     /// [`Self::confirm`] is needed in any case.
     pub fn need_trial(&self) -> bool {
-        self.editions.need_trial()
+        self.editions.need_trial() || self.suspects.may_add_calls()
     }
 
     /// Asks for the types that decide whether `unit` runs as the original does, and learns what

@@ -21,6 +21,8 @@ pub enum Subject {
     Variables(Span),
     /// A closure, and a variable that it captures.
     Captured(Span, Span),
+    /// The same for a `move` closure, whose clone clones all that it has captured.
+    Moved(Span, Span),
 }
 
 /// Edits that are needed if a value is a guard.
@@ -52,6 +54,8 @@ pub struct Finder<'f, 'a> {
     pub item: ItemId,
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
+    /// The project has a `clone` that may do more than copy.
+    pub has_own_clone: bool,
     pub suspects: Vec<Suspect>,
     /// Each temporary that could get a slot, with the older block that would hold it.
     pub hosted: Vec<(Span, Suspect)>,
@@ -79,7 +83,12 @@ impl<'f> Finder<'f, '_> {
             (is_opener && crossing.crosses(token.span, E2024))
                 || (token.is_any(&["|", "||", "async"]) && crossing.crosses(token.span, E2021))
         };
-        if !tokens.any_nested(&|token| is_newer_let(token) || (has_guards && may_drop(token))) {
+        let may_clone = |token: &Token| token.is("move") && crossing.crosses(token.span, E2021);
+        if !tokens.any_nested(&|token| {
+            is_newer_let(token)
+                || (has_guards && may_drop(token))
+                || (self.has_own_clone && may_clone(token))
+        }) {
             return;
         }
         visit_sites(tokens, |site| {
@@ -97,8 +106,10 @@ impl<'f> Finder<'f, '_> {
             if has_guards {
                 self.temporary(site);
                 self.disguised(site);
+            }
+            if has_guards || self.has_own_clone {
                 (capturing_in_part(site).into_iter())
-                    .for_each(|closure| self.capture(closure, site));
+                    .for_each(|closure| self.capture(closure, site, has_guards));
             }
         });
         self.add_bystanders();
@@ -281,20 +292,19 @@ impl<'f> Finder<'f, '_> {
         Some(keywords)
     }
 
-    fn capture(&mut self, closure: Site<'_>, variable: Site<'_>) {
+    fn capture(&mut self, closure: Site<'_>, variable: Site<'_>, has_guards: bool) {
         let (bar, name) = (bar_of(closure), variable.last());
         let change = Change::Capture(name.span.as_written());
-        if !self.crossing().crosses(bar.span, E2021)
-            || self.is_cleared(closure.tokens(), change.lint())
-        {
+        if !self.crossing().crosses(bar.span, E2021) {
             return;
         }
         let moves = closure.own_tokens().any(|token| token.is("move"));
         let needs_lint =
             self.crossing().is_newer(bar.span) && !(moves && self.guards.counts_owners);
-        self.suspects.push(Suspect {
+        let (own, captured) = (bar.span.as_written(), name.span.as_written());
+        let suspect = Suspect {
             item: self.item,
-            subject: Subject::Captured(bar.span.as_written(), name.span.as_written()),
+            subject: Subject::Captured(own, captured),
             rivals: Vec::new(),
             may_be_consumed: false,
             if_linted: needs_lint.then(|| closure.tokens()[0].span.as_written()),
@@ -303,7 +313,17 @@ impl<'f> Finder<'f, '_> {
             sides: Vec::new(),
             edits: vec![self.edit(bar, change)],
             involved: vec![bar.span, name.span],
-        });
+        };
+        if moves && self.has_own_clone {
+            let subject = Subject::Moved(own, captured);
+            self.suspects.push(Suspect {
+                subject,
+                ..suspect.clone()
+            });
+        }
+        if has_guards && !self.is_cleared(closure.tokens(), change.lint()) {
+            self.suspects.push(suspect);
+        }
     }
 
     fn find_iterators(&mut self, tokens: &[Token]) {

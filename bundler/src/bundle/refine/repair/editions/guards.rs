@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::bundle::syntax::outline::{self, Form, header_of};
-use crate::bundle::syntax::standard;
+use crate::bundle::syntax::standard::{self, is_standard, paths};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token, flatten};
 
@@ -376,14 +376,4 @@ impl Guards {
 
 fn is_opaque(tokens: &[Token]) -> bool {
     tokens.any_nested(&|token| OPAQUE.contains(&token.text()) && token.ident() != Some("closure"))
-}
-
-fn paths(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '_' | ':'))
-}
-
-fn is_standard(path: &str) -> bool {
-    ["std::", "core::", "alloc::"]
-        .iter()
-        .any(|root| path.starts_with(root))
 }

@@ -4,6 +4,7 @@
 //! editions drop at different times. rustc then tells which of them are guards, and those are
 //! rewritten. Where no rewrite compiles, the bundle is refused.
 
+mod clones;
 mod closures;
 mod find;
 mod guards;

@@ -67,10 +67,13 @@ impl Probe {
             .map(|own| (own.subject, own.is_presumed))
             .chain(rivals)
         {
-            let next = 2 * (probe.numbers.len() + 1) + usize::from(is_presumed);
+            let takes_any_type = is_presumed || matches!(subject, Subject::Moved(..));
+            let next = 2 * (probe.numbers.len() + 1) + usize::from(takes_any_type);
             probe.numbers.entry(subject).or_insert(next);
-            let (Subject::Temporary(key) | Subject::Variables(key) | Subject::Captured(key, _)) =
-                subject;
+            let (Subject::Temporary(key)
+            | Subject::Variables(key)
+            | Subject::Captured(key, _)
+            | Subject::Moved(key, _)) = subject;
             probe.positions.insert(key.position);
         }
         probe
@@ -136,7 +139,7 @@ impl Probe {
                 .numbers
                 .iter()
                 .filter_map(|(subject, &number)| match *subject {
-                    Subject::Captured(own, name) if own == bar => {
+                    Subject::Captured(own, name) | Subject::Moved(own, name) if own == bar => {
                         Some(place(number, variable_in(body.tokens(), name)?))
                     }
                     _ => None,

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::clones;
 use super::find::{Finder, Subject, Suspect};
 use super::guards::Guards;
 use super::probe::{Answer, Probe, Types};
@@ -64,6 +65,9 @@ impl Suspects {
             .collect();
         let guards = Guards::of(&code, &aliases);
         let reached = reached(&code, &aliases, &guards);
+        let has_own_clone = items.iter().any(|(item, tokens, _)| {
+            program.is_the_projects(*item) && clones::has_a_written_one(tokens)
+        });
 
         let mut open = Vec::new();
         for ((item, tokens, linked), is_reached) in items.iter().zip(reached) {
@@ -73,6 +77,7 @@ impl Suspects {
                 item: *item,
                 has_open_cfg: program[*item].condition != Cfg::TRUE
                     || tokens.any_nested(&|token| is_cfg(token)),
+                has_own_clone,
                 suspects: Vec::new(),
                 hosted: Vec::new(),
                 chains: Vec::new(),
@@ -132,6 +137,11 @@ impl Suspects {
         !self.open.is_empty()
     }
 
+    /// Whether an edit may call a `clone` that squeezing would cut without it.
+    pub fn may_add_calls(&self) -> bool {
+        (self.open.iter()).any(|suspect| matches!(suspect.subject, Subject::Moved(..)))
+    }
+
     /// Takes out the suspects that are guards, and forgets those that are not. `repaired` makes the
     /// repairs so far. If the bundle `compiles` with them and the probe does not, the suspects that
     /// may be the cause count as guards; else they all stay open.
@@ -173,6 +183,12 @@ impl Suspects {
     }
 
     fn shows(&self, suspect: &Suspect, types: &Types) -> bool {
+        if matches!(suspect.subject, Subject::Moved(..)) {
+            return types
+                .of(suspect.subject)
+                .iter()
+                .any(|own| clones::may_run_one(own));
+        }
         let is_guard = |subject: Subject, may_be_consumed: bool| {
             let mut all = types.of(subject).iter();
             all.any(|own| {

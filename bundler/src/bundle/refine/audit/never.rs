@@ -1,0 +1,90 @@
+//! Finds the types that nothing decides but code which diverges, as in `call(|| panic!())`.
+//!
+//! Such a type is `()` before edition 2024 and `!` since, for a whole crate. Code that compiles
+//! with both can tell them apart only by asking about the type itself.
+
+use anyhow::Result;
+
+use super::{Finding, visit_tokens};
+use crate::bundle::emit::{Located, Unit};
+use crate::bundle::load::{ItemId, Program};
+use crate::bundle::rustc::Compiler;
+use crate::bundle::syntax::standard::is_standard;
+use crate::support::Edition::E2024;
+
+#[rustfmt::skip]
+const ASKING_ABOUT_TYPES: &[&str] = &[
+    "Any", "Layout", "TypeId", "align_of", "align_of_val", "size_of", "size_of_val",
+];
+
+/// The generic arguments that the bundle's edition would change, in a project that could see it.
+pub fn changed_types(
+    program: &Program<'_>,
+    compiler: &Compiler,
+    unit: &Unit,
+) -> Result<Vec<Finding>> {
+    let edition = |item: ItemId| program.graph[program[item].place.krate].edition;
+    let crosses = |item| (edition(item) < E2024) != (program.edition < E2024);
+    let (mut asks, mut is_mixed) = (false, false);
+    visit_tokens(unit, |item, tokens, at| {
+        if let Some(item) = item.filter(|&item| program.is_the_projects(item)) {
+            asks |= ASKING_ABOUT_TYPES.contains(&tokens[at].text());
+            is_mixed |= crosses(item);
+        }
+    });
+    if !(asks && is_mixed) {
+        return Ok(Vec::new());
+    }
+    let located = Located::new(unit);
+    let mir = compiler.mir_with_never(&located.text)?.unwrap_or_default();
+    let finding = |statement: &str| {
+        let (code, place) = statement.rsplit_once(" at main.rs:")?;
+        let line = place.split(':').next()?.parse().ok()?;
+        let item = located.item_on_line(line)?;
+        (passes_never(code) && crosses(item) && program.is_the_projects(item)).then(|| {
+            let message = format!(
+                "a call here leaves a type to code that never returns, and edition {} chooses another for it than the bundle's, {}; write the type, as in `f::<()>`",
+                edition(item), program.edition
+            );
+            (program[item].span, message)
+        })
+    };
+    Ok(mir.lines().filter_map(finding).collect())
+}
+
+/// Whether a statement of MIR gives `!` as a generic argument to something that may ask about it.
+fn passes_never(statement: &str) -> bool {
+    let value = statement.split_once(" = ").unwrap_or_default().1;
+    let value = value.split('"').next().unwrap_or_default();
+    let path = value.trim_start_matches("const ").trim_start_matches('<');
+
+    let has_arguments = value.starts_with('<') || value.contains("::<");
+    has_arguments
+        && value.replace("-> !", "").contains('!')
+        && (!is_standard(path) || ASKING_ABOUT_TYPES.iter().any(|word| value.contains(word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::passes_never;
+
+    #[test]
+    fn only_code_that_may_ask_about_the_type_counts() {
+        for (value, counts) in [
+            ("algo::size::<!>()", true),
+            ("<algo::Slot<!> as std::default::Default>::default()", true),
+            (
+                "std::mem::size_of_val::<std::option::Option<!>>(copy _1)",
+                true,
+            ),
+            (
+                "<std::result::Result<!, ()> as std::ops::Try>::branch(copy _2)",
+                false,
+            ),
+            ("algo::keep::<fn() -> !>(const \"hi!\")", false),
+            ("copy (_1.0: !)", false),
+        ] {
+            assert_eq!(passes_never(&format!("_3 = {value};")), counts, "{value}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Finds where `{:?}` may print a `PhantomData`, which names its type as `type_name` does.
+
+use anyhow::Result;
+
+use super::{Audit, located};
+use crate::bundle::emit::{Located, Unit};
+use crate::bundle::load::{ItemId, Program};
+use crate::bundle::refine::Stages;
+use crate::bundle::rustc::Compiler;
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::outline::{Form, header_of};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{Look, Site, Token, standard, string_value, visit_sites};
+use crate::problem::JudgeProfile;
+
+const WARNING: &str =
+    "`{:?}` of a `PhantomData` shows the bundle's crate and module names, not the original ones";
+
+/// A warning for each `{:?}` that the judge may see, if the bundle can format such a value.
+pub fn printed_phantoms(
+    stages: &mut Stages<'_>,
+    (selection, unit): (&Selection, &Unit),
+    compiler: &Compiler,
+    judge: Option<&JudgeProfile>,
+) -> Result<Vec<String>> {
+    let mut audit = Audit::new(stages, selection, judge);
+    if !audit.code.names(&["PhantomData"]) {
+        return Ok(Vec::new());
+    }
+    let mut formats = Vec::new();
+    for item in audit.code.items() {
+        let program = audit.code.program();
+        if !program.is_the_projects(item) || is_in_debug_impl(program, item) {
+            continue;
+        }
+        let code = audit.code.of(item);
+        if code.any_nested(&has_debug_placeholder) {
+            visit_sites(&code, |site| {
+                formats.extend(is_debug_format(site).then(|| (item, site.last().span)));
+            });
+        }
+    }
+    formats.retain(|&(item, span)| audit.may_show(item, span));
+    if formats.is_empty()
+        || !(compiler.instances(&Located::new(unit).text)?.lines()).any(formats_a_phantom)
+    {
+        return Ok(Vec::new());
+    }
+    let found = formats
+        .into_iter()
+        .map(|(_, span)| (span, WARNING.to_owned()));
+    Ok(located(&stages.program, found.collect()))
+}
+
+fn has_debug_placeholder(token: &Token) -> bool {
+    token.text().contains("?}") && string_value(token).is_some()
+}
+
+fn is_debug_format(site: Site<'_>) -> bool {
+    let call = site.parent().filter(|call| call.shape() == Shape::Macro);
+    site.shape() == Shape::Literal
+        && has_debug_placeholder(site.last())
+        && call
+            .and_then(|call| standard::format_string(call.name()?))
+            .is_some()
+}
+
+/// Such code runs only for a `{:?}` elsewhere.
+fn is_in_debug_impl(program: &Program<'_>, item: ItemId) -> bool {
+    let owner = program[item].parent.map(|parent| &program[parent]);
+    owner.is_some_and(|owner| {
+        owner.is(Form::Impl) && header_of(&owner.tokens).trait_name() == Some("Debug")
+    })
+}
+
+/// Whether it is the instance for a type with a name, which all but std's have otherwise in a bundle.
+fn formats_a_phantom(instance: &str) -> bool {
+    let argument = (instance.split_once("fn <std::marker::PhantomData<"))
+        .and_then(|(_, rest)| rest.split_once("> as std::fmt::Debug>::fmt"));
+    argument.is_some_and(|(text, _)| standard::names_another_type(text))
+}
