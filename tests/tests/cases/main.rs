@@ -20,11 +20,21 @@ const DEFAULT_GRAMMAR_SEEDS: Range<u64> = 0..generate::grammar::BATCH;
 
 fn main() -> ExitCode {
     let downloads = folder("crates").map(|trial| trial.with_ignored_flag(true));
-    let trials = folder("cases")
+    let mut trials: Vec<_> = folder("cases")
         .chain(downloads)
         .chain(generated())
         .collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    // Like libtest, and unlike libtest-mimic, this takes any number of names before the flags.
+    let mut arguments: Vec<_> = env::args().collect();
+    let count = arguments[1..]
+        .iter()
+        .take_while(|it| !it.starts_with('-'))
+        .count();
+    if count > 1 {
+        let names: Vec<_> = arguments.drain(1..=count).collect();
+        trials.retain(|trial| names.iter().any(|name| trial.name().contains(name)));
+    }
+    libtest_mimic::run(&Arguments::from_iter(arguments), trials).exit_code()
 }
 
 fn folder(folder: &str) -> impl Iterator<Item = Trial> {

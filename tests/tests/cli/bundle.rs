@@ -57,7 +57,7 @@ fn the_users_own_files_are_left_alone() {
     project
         .solo("bundle -o src/main.rs")
         .exits(2)
-        .says("own sources");
+        .says("would replace a source");
     assert_eq!(project.read("src/main.rs"), source);
 }
 
