@@ -67,7 +67,7 @@ pub fn stress() -> Result<()> {
 
 pub fn tenfold() -> Result<()> {
     let (solo, project) = (cargo_solo()?, with_engine("drawing", SHAPES)?);
-    run_in(&project, &solo, &["stress", "--count=1"])?;
+    run_in(&project, &solo, &["stress", "--count=1", "--max-size=10"])?;
     // The third large draw has uniform values and random shapes, which cost the most.
     let draw = |size: u32| {
         let mut command = Command::new(project.root.join("target/solo-checked/app"));

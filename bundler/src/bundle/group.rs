@@ -225,7 +225,7 @@ impl<'a> Group<'a> {
         let mut request = request.clone();
         // Only a bundle without `main` is made differently for a run.
         request.options.will_run &= !request.options.exports.is_empty();
-        request.options.rehearses = false;
+        (request.options.rehearses, request.options.will_submit) = (false, false);
         let cargo = &self.workspace.cargo;
         let features = cargo.feature_flags();
         let key = format!("{:?}", (&request, features, cargo.locked, &self.toolchain));

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::checks::compiler::minor;
 use super::{Event, Session};
 use crate::bundle::{self, Bundle, Options, Progress, Request};
 use crate::contest::starter;
@@ -18,8 +17,21 @@ pub enum Purpose {
     Running,
     /// Likewise, but a [rehearsal](super::rehearsal) comes first.
     Rehearsing,
+    /// As one of those two, and to be handed over.
+    Submitting {
+        rehearses: bool,
+    },
     /// To be run while a person watches, so no library may hold its output back.
     Showing,
+}
+
+impl Purpose {
+    pub(super) fn rehearses(self) -> bool {
+        matches!(
+            self,
+            Self::Rehearsing | Self::Submitting { rehearses: true }
+        )
+    }
 }
 
 /// The request that a problem's settings amount to.
@@ -37,7 +49,8 @@ pub(super) fn request(problem: &Problem, purpose: Purpose, progress: Progress) -
             minify: settings.minify,
             verify: settings.no_verify != Some(true),
             will_run: purpose != Purpose::Text,
-            rehearses: purpose == Purpose::Rehearsing,
+            rehearses: purpose.rehearses(),
+            will_submit: matches!(purpose, Purpose::Submitting { .. }),
             comments: settings.comments.unwrap_or_default(),
             exports: settings
                 .export
@@ -120,7 +133,7 @@ impl Session<'_> {
         let (id, rustc) = (&judge.id, bundle.compiler.release());
         self.tell(Event::Verified { rustc, judge });
         if let (Some(theirs), None) = (&judge.rustc, &settings.rustc)
-            && minor(theirs).is_some_and(|theirs| Some(theirs) < minor(rustc))
+            && bundle.compiler.is_newer_than(theirs)
         {
             self.note_once(&format!("rustc {theirs}"), format!(
                 "{id} has rustc {theirs}, which may refuse what your {rustc} accepts. To build with that \

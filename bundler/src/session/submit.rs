@@ -9,7 +9,7 @@ use super::bundles::{Purpose, unknown_host};
 use super::event::Destination;
 use super::passed::{Inputs, Tools};
 use super::suite::{self, Fate, Keep};
-use super::{Event, Session, Status, checks, deliver, scoring};
+use super::{Event, Session, Status, checks, deliver, rehearsal, scoring};
 use crate::bundle::Bundle;
 use crate::contest::handover::{Handover, Step};
 use crate::judge::checked;
@@ -98,14 +98,17 @@ fn checked_bundle(session: &mut Session<'_>, problem: &Problem) -> Result<Result
     let cases = suite::cases(session, problem, &[])?.map_err(|reason| {
         anyhow!("{reason:#}\nNothing was submitted; `--force` submits it untested.")
     })?;
-    let workspace = session.workspace();
+    // A search needs the judge's own build in any case.
+    let rehearses =
+        checks::time_for(problem).is_none() && rehearsal::is_promising(session, problem, &cases);
+    let (workspace, purpose) = (session.workspace(), Purpose::Submitting { rehearses });
     thread::scope(|scope| {
         let building = scope.spawn(|| checked::build(workspace, &problem.binary, problem));
-        let bundle = session.bundle(problem, Purpose::Running)?;
+        let bundle = session.bundle(problem, purpose)?;
         if !session.fits(problem, &bundle) {
             return Ok(Err(Status::No));
         }
-        let fate = judge_unless_passed(session, problem, &bundle, &cases)?;
+        let fate = judge_unless_passed(session, problem, &bundle, &cases, purpose)?;
         if matches!(fate, Fate::Unchecked(_)) {
             session.tell(Event::Error(&anyhow!(suite::nothing_checked(problem))));
         }
@@ -132,13 +135,14 @@ fn judge_unless_passed(
     problem: &Problem,
     bundle: &Bundle,
     cases: &[Case],
+    purpose: Purpose,
 ) -> Result<Fate> {
     let mut inputs = Inputs::of(session, problem, bundle, cases, &Tools::default());
     let passed = inputs
         .as_mut()
         .and_then(|inputs| inputs.passed_before(&mut session.watched));
     // A brief pass may be a rehearsal's, and costs nothing to repeat.
-    if let Some(tally) = passed.filter(|tally| tally.most.cpu >= super::rehearsal::NOTICEABLE) {
+    if let Some(tally) = passed.filter(|tally| tally.most.cpu >= rehearsal::NOTICEABLE) {
         session.tell(Event::Tested(problem, &tally));
         return Ok(Fate::Unchanged(tally));
     }
@@ -148,7 +152,7 @@ fn judge_unless_passed(
         Some(bundle),
         cases,
         &Keep::default(),
-        Purpose::Running,
+        purpose,
     )?;
     if let (Fate::Judged(tally), Some(inputs)) = (&fate, inputs)
         && fate.is_pass()

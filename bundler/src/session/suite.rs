@@ -217,7 +217,7 @@ pub(super) fn judge(
     let goal = Rules::new(&problem.settings, None).goal;
     let mut scoring = Scoring::start(session, problem, goal, keep)?;
     let mut outputs = Outputs::plan(session.catalog, problem, cases, keep)?;
-    let (harness, rehearsed) = (bundle.filter(|_| purpose == Purpose::Rehearsing))
+    let (harness, rehearsed) = (bundle.filter(|_| purpose.rehearses()))
         .and_then(|bundle| rehearsal::judge(session, problem, bundle, cases))
         .unzip();
     let harness = harness.map_or_else(|| session.harness(problem, bundle), |it| Ok(Some(it)))?;

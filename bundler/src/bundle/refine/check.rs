@@ -13,6 +13,8 @@ pub struct Check<'c> {
     will_run: bool,
     rehearses: bool,
     verifies: bool,
+    /// The judge's release, if the text is to be submitted.
+    judges_rustc: Option<&'c str>,
 }
 
 impl<'j> Job<'j, '_> {
@@ -29,6 +31,11 @@ impl<'j> Job<'j, '_> {
             // Only work on the libraries can be reused.
             rehearses: options.rehearses && !rendered.libraries.is_empty(),
             verifies: options.verify,
+            judges_rustc: (options
+                .judge
+                .as_ref()
+                .and_then(|judge| judge.rustc.as_deref()))
+            .filter(|_| options.will_submit && fits),
         }
     }
 }
@@ -46,6 +53,13 @@ impl Check<'_> {
             return Ok(true);
         }
         Ok(builds.compile()?.is_ok())
+    }
+
+    /// Has the answer of [`Builds::too_new`] ready for whoever asks, who also meets any error.
+    pub fn ask_ahead(&self) {
+        let _ = self
+            .judges_rustc
+            .map(|version| self.builds.too_new(version));
     }
 
     /// The compiler's errors, if it has any.

@@ -186,6 +186,7 @@ impl Job<'_, '_> {
         let (compiled, repaired, doubt) = thread::scope(|threads| {
             let compiling =
                 threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));
+            threads.spawn(|| check.ask_ahead());
             let repaired = repairs.confirm(&self.stages.program, self.compiler, &draft.unit);
             let is_final = needs_proof && matches!(repaired, Ok(false));
             let doubt = is_final.then(|| self.doubt(&draft.selection, repairs));

@@ -29,6 +29,8 @@ pub struct Options {
     pub will_run: bool,
     /// For that run, an executable that rustc has made incrementally is to be tried first.
     pub rehearses: bool,
+    /// It will be held against the judge's std, which can then be done beside the compile.
+    pub will_submit: bool,
     /// Somebody watches it run, so no library is told that it may hold output back.
     pub unbuffered: bool,
     /// Credits third-party crates with their whole licence texts rather than a line each.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::Compiler;
+use super::{Compiler, TooNew};
 use crate::workspace::Binary;
 
 const VERIFIED: &str = "verified";
@@ -13,6 +13,7 @@ const EXECUTABLES: &str = "executables";
 const INCREMENTAL_EXECUTABLES: &str = "incremental-executables";
 const LAST_VERIFIED: &str = "last-verified";
 const INCREMENTAL: &str = "incremental";
+const TOO_NEW: &str = "too-new";
 const REUSE: &str = "-Cincremental=work";
 /// An edit moves the libraries only when the solution's lines pass a multiple of this.
 const PAGE_LINES: usize = 500;
@@ -107,6 +108,20 @@ impl<'a> Builds<'a> {
         }
         cache.put(VERIFIED, &slot, &key, &[]);
         Ok(None)
+    }
+
+    /// What the text uses that rustc `version` lacks; `None` if there is no Clippy to ask.
+    pub fn too_new(&self, version: &str) -> Result<Option<Vec<TooNew>>> {
+        let (cache, key) = (&self.compiler.cache, format!("{version} {}", self.key()));
+        let known = cache.get(TOO_NEW, &self.slot, &key);
+        if let Some(uses) = known.and_then(|json| serde_json::from_slice(&json).ok()) {
+            return Ok(Some(uses));
+        }
+        let uses = self.compiler.too_new(self.source, version)?;
+        if let Some(uses) = &uses {
+            cache.put(TOO_NEW, &self.slot, &key, &serde_json::to_vec(uses)?);
+        }
+        Ok(uses)
     }
 
     /// Lets rustc reuse its work on the libraries, if this binary was also the last to be verified.

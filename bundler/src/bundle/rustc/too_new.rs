@@ -24,8 +24,16 @@ pub struct TooNew {
 }
 
 impl Compiler {
-    /// What `source` uses that rustc `version` lacks; `None` if there is no Clippy to ask.
-    pub fn too_new(&self, source: &str, version: &str) -> Result<Option<Vec<TooNew>>> {
+    /// Whether it is of a later release than `version`, and so may accept more.
+    pub fn is_newer_than(&self, version: &str) -> bool {
+        let minor = |version: &str| version.split('.').nth(1)?.parse::<u32>().ok();
+        minor(self.release()) > minor(version)
+    }
+
+    pub(super) fn too_new(&self, source: &str, version: &str) -> Result<Option<Vec<TooNew>>> {
+        if !self.is_newer_than(version) {
+            return Ok(Some(Vec::new()));
+        }
         let Some(clippy) = tool(&self.toolchain.sysroot, "clippy-driver") else {
             return Ok(None);
         };

@@ -36,9 +36,9 @@ const PROFILE_KEYS: [&str; 7] = [
     "opt-level=2",
     "debug='line-tables-only'",
     "lto='off'",
-    "codegen-units=4",
+    "codegen-units=16",
     "panic='unwind'",
-    "incremental=false",
+    "incremental=true",
 ];
 
 /// Builds `binary`, which is the solution of `problem` or one of its tools. Under the setting

@@ -5,33 +5,19 @@ use anyhow::Result;
 use super::{Audit, Check, Gap, Objection};
 use crate::bundle::{Bundle, TooNew};
 use crate::problem::Problem;
-use crate::support::store::Cache;
-use crate::workspace::find::qualified;
 
-const KIND: &str = "too-new";
-
-pub fn audit(cache: &Cache, problem: &Problem, bundle: &Bundle) -> Result<Audit> {
+pub fn audit(problem: &Problem, bundle: &Bundle) -> Result<Audit> {
     let Some(judge) = &problem.judge else {
         return Ok(Gap::NoJudge.into());
     };
     let Some(version) = &judge.rustc else {
         return Ok(Gap::UnknownCompiler.into());
     };
-    let passed = Check::Compiler(version.clone());
-    if minor(bundle.compiler.release()) <= minor(version) {
-        return Ok(passed.into());
-    }
-    let (slot, source) = (qualified(&problem.binary), bundle.runnable());
-    let key = format!("{version} {}\n{source}", bundle.compiler.fingerprint());
-    if cache.get(KIND, &slot, &key).is_some() {
-        return Ok(passed.into());
-    }
-    let Some(mut uses) = bundle.compiler.too_new(source, version)? else {
+    let Some(mut uses) = bundle.builds(&problem.binary).too_new(version)? else {
         return Ok(Gap::NoClippy(version.clone()).into());
     };
     if uses.is_empty() {
-        cache.put(KIND, &slot, &key, b"");
-        return Ok(passed.into());
+        return Ok(Check::Compiler(version.clone()).into());
     }
     for TooNew { place, .. } in &mut uses {
         *place = bundle.origins.translate(place);
@@ -43,8 +29,4 @@ pub fn audit(cache: &Cache, problem: &Problem, bundle: &Bundle) -> Result<Audit>
         uses,
     }
     .into())
-}
-
-pub fn minor(version: &str) -> Option<u32> {
-    version.split('.').nth(1)?.parse().ok()
 }

@@ -1,7 +1,7 @@
 //! What `submit` asks of a solution that has passed its cases.
 
 mod cases;
-pub mod compiler;
+mod compiler;
 mod search;
 
 use std::thread;
@@ -14,6 +14,7 @@ use crate::judge::Executable;
 use crate::judge::checked::{self, Halt};
 use crate::judge::fixtures::Case;
 use crate::problem::Problem;
+pub(super) use search::time_for;
 
 /// Something that was checked, and is well.
 #[derive(Debug, PartialEq, Eq)]
@@ -127,10 +128,9 @@ pub(super) fn audit(
     cases: &[Case],
     checked: impl FnOnce() -> Result<Executable>,
 ) -> Result<Audit> {
-    let cache = &session.workspace().results.cache;
     let mut audit = Audit::default();
     thread::scope(|scope| {
-        let compiler = scope.spawn(|| compiler::audit(cache, problem, bundle));
+        let compiler = scope.spawn(|| compiler::audit(problem, bundle));
         let built = checked();
         match &built {
             Ok(built) => audit.add(cases::audit(session, problem, bundle, cases, built)?),

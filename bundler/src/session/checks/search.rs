@@ -18,6 +18,11 @@ use crate::support::store::{self, Fingerprint};
 const SEARCHES: &str = "searches";
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
 
+/// `None` if the search is off.
+pub fn time_for(problem: &Problem) -> Option<Duration> {
+    (problem.settings.search).map_or(Some(DEFAULT_TIME), |search| search.0)
+}
+
 /// Only a failure of the solution is an objection. Whatever else goes wrong leaves a gap.
 pub fn audit(
     session: &mut Session<'_>,
@@ -26,11 +31,7 @@ pub fn audit(
     cases: &[Case],
     built: &Executable,
 ) -> Result<Audit> {
-    let Some(time) = problem
-        .settings
-        .search
-        .map_or(Some(DEFAULT_TIME), |search| search.0)
-    else {
+    let Some(time) = time_for(problem) else {
         return Ok(Gap::NoSearch("`search` is off".into()).into());
     };
     let plan = Plan {
