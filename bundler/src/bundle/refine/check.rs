@@ -55,11 +55,11 @@ impl Check<'_> {
         Ok(builds.compile()?.is_ok())
     }
 
-    /// Has the answer of [`Builds::too_new`] ready for whoever asks, who also meets any error.
+    /// Tries to have the answer of [`Builds::too_new`] ready. Whoever asks for it meets any error.
     pub fn ask_ahead(&self) {
-        let _ = self
-            .judges_rustc
-            .map(|version| self.builds.too_new(version));
+        if let Some(version) = self.judges_rustc {
+            let _ = self.builds.clear_incrementally(version, self.solution_end);
+        }
     }
 
     /// The compiler's errors, if it has any.

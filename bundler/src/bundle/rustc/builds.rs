@@ -43,6 +43,10 @@ impl<'a> Builds<'a> {
         format!("{}\n{}", self.compiler.fingerprint(), self.source)
     }
 
+    fn key_for(&self, version: &str) -> String {
+        format!("{version} {}", self.key())
+    }
+
     /// The executable, if it has been made.
     pub fn known(&self) -> Option<Vec<u8>> {
         (self.compiler.cache).get(EXECUTABLES, &self.slot, &self.key())
@@ -112,16 +116,33 @@ impl<'a> Builds<'a> {
 
     /// What the text uses that rustc `version` lacks; `None` if there is no Clippy to ask.
     pub fn too_new(&self, version: &str) -> Result<Option<Vec<TooNew>>> {
-        let (cache, key) = (&self.compiler.cache, format!("{version} {}", self.key()));
+        let (cache, key) = (&self.compiler.cache, self.key_for(version));
         let known = cache.get(TOO_NEW, &self.slot, &key);
         if let Some(uses) = known.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(Some(uses));
         }
-        let uses = self.compiler.too_new(self.source, version)?;
+        let uses = (self.compiler).too_new(cache.scratch()?.path(), self.source, version, &[])?;
         if let Some(uses) = &uses {
             cache.put(TOO_NEW, &self.slot, &key, &serde_json::to_vec(uses)?);
         }
         Ok(uses)
+    }
+
+    /// Spares [`Self::too_new`] its work if there is nothing to find, and so no place to get wrong.
+    pub(in crate::bundle) fn clear_incrementally(
+        &self,
+        version: &str,
+        solution_end: usize,
+    ) -> Result<()> {
+        let slot = format!("{} {version}", self.compiler.fingerprint());
+        let uses = self.incrementally(&slot, solution_end, |folder, text| {
+            self.compiler.too_new(folder, text, version, &[REUSE])
+        })?;
+        if let Some(none) = uses.flatten().filter(Vec::is_empty) {
+            let json = serde_json::to_vec(&none)?;
+            (self.compiler.cache).put(TOO_NEW, &self.slot, &self.key_for(version), &json);
+        }
+        Ok(())
     }
 
     /// Lets rustc reuse its work on the libraries, if this binary was also the last to be verified.
@@ -160,7 +181,7 @@ impl<'a> Builds<'a> {
         let compiled = compile(&folder, &padded);
         // rustc gives its object files new names each time.
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().starts_with("main") {
+            if entry.file_name().to_string_lossy().contains("main") {
                 let _ = fs::remove_file(entry.path());
             }
         }

@@ -1,6 +1,7 @@
 //! The items of std that a bundle uses and the judge's older compiler lacks. Only Clippy can tell.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -30,7 +31,14 @@ impl Compiler {
         minor(self.release()) > minor(version)
     }
 
-    pub(super) fn too_new(&self, source: &str, version: &str) -> Result<Option<Vec<TooNew>>> {
+    /// Works in `folder`, with `extra` flags.
+    pub(super) fn too_new(
+        &self,
+        folder: &Path,
+        source: &str,
+        version: &str,
+        extra: &[&str],
+    ) -> Result<Option<Vec<TooNew>>> {
         if !self.is_newer_than(version) {
             return Ok(Some(Vec::new()));
         }
@@ -40,13 +48,9 @@ impl Compiler {
         let mut compiler = self.clone();
         compiler.toolchain.rustc = clippy;
 
-        let scratch = self.cache.scratch()?;
-        fs::write(
-            scratch.path().join("clippy.toml"),
-            format!("msrv = {version:?}"),
-        )?;
+        fs::write(folder.join("clippy.toml"), format!("msrv = {version:?}"))?;
         let flags = ["--emit=metadata", "-Aclippy::all", "--force-warn", LINT];
-        let verdict = compiler.examine_in(scratch.path(), source, &flags)?;
+        let verdict = compiler.examine_in(folder, source, &[&flags, extra].concat())?;
         let uses = verdict.diagnostics.iter().filter(|said| code(said) == LINT);
         let mut found: Vec<_> = uses
             .filter_map(|said| {
