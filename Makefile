@@ -18,7 +18,7 @@ SAMPLE = every_fixture shaken:: contest:: cases::crate-diamond cases::crate-edit
 # Never writes a submission, so that a stale one fails.
 test:
 	$(CARGO) test --workspace --exclude tests
-	$(CARGO) test --package tests --tests -- $(SAMPLE)
+	$(CARGO) test --workspace --test cases --test cli --test solvers -- $(SAMPLE)
 	$(SOLO) test --require-cases
 
 # Every test but those under Wine, also those that download from crates.io or need a C++ compiler or Python.
