@@ -88,7 +88,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     };
     // A token may start with a byte order mark too, which this model does not follow.
-    if text.windows(3).skip(1).any(|three| three == b"\xef\xbb\xbf") {
+    if text
+        .windows(3)
+        .skip(1)
+        .any(|three| three == b"\xef\xbb\xbf")
+    {
         return;
     }
     let mut reader = Reader::new(Chunks(text.chunks(usize::from(*size) + 1)));
