@@ -3,11 +3,12 @@
 use crate::stdin::fail;
 use std::fs::File;
 
-/// Makes these files standard input and output, for `println!` too. Call it before any reading or
-/// printing: `engine::use_files("milk.in", "milk.out")`.
+/// Makes these files standard input and output, for `println!` too. Call it before any
+/// reading: `engine::use_files("milk.in", "milk.out")`.
 pub fn use_files(input: &str, output: &str) {
     const STDIN: i32 = 0;
     const STDOUT: i32 = 1;
+    crate::stdout::send_answers();
     if let Err(error) = File::open(input).and_then(|file| redirect(STDIN, file)) {
         fail(format!("cannot open {input}: {error}"));
     }
@@ -18,9 +19,10 @@ pub fn use_files(input: &str, output: &str) {
 
 #[cfg_attr(
     any(solo_owns_stdin, solo_owns_stdout),
-    doc = "It neither reads nor prints."
+    doc = "It reads nothing, and prints nothing of its own."
 )]
 fn redirect(stream: i32, file: File) -> std::io::Result<()> {
+    std::io::Write::flush(&mut std::io::stdout())?;
     #[cfg(unix)]
     let succeeded = {
         extern "C" {

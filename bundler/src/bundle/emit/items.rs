@@ -6,15 +6,17 @@ use anyhow::{Result, bail};
 use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 
+use super::prelude::lost_prelude;
 use super::prune::pruned;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part, without_hints};
-use super::{Node, Unit, crate_attributes, edition, names};
+use super::{Node, Unit, crate_attributes, names};
 use crate::bundle::load::{
     Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name,
     with_attributes,
 };
 use crate::bundle::needs::{Alias, Linker, Need, Part, Target, imports};
 use crate::bundle::shake::Selection;
+use crate::bundle::syntax::edition;
 use crate::bundle::syntax::macros::rule_tokens;
 use crate::bundle::syntax::outline::{Form, visibility_end};
 use crate::bundle::syntax::standard::is_code;
@@ -187,7 +189,7 @@ impl Emitter<'_, '_> {
         self.children(module, depth, &mut nodes)?;
 
         let program = &mut *self.program;
-        for (name, home, words) in edition::lost_prelude(
+        for (name, home, words) in lost_prelude(
             program.graph[program[module].place.krate].edition,
             program.edition,
         ) {

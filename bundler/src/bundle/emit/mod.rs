@@ -2,12 +2,12 @@
 
 mod crate_attributes;
 mod credits;
-mod edition;
 mod items;
 mod located;
 mod names;
 mod notices;
 mod origins;
+mod prelude;
 mod pretty;
 mod prune;
 mod render;
@@ -16,7 +16,6 @@ mod tidy;
 mod unit;
 mod written;
 
-pub use edition::without_let_chains;
 pub use items::emit;
 pub use located::Located;
 pub use origins::Origins;

@@ -10,6 +10,8 @@ pub enum Doubt {
     /// `Location::caller`, or a panic's `location`.
     Location,
     TypeName,
+    /// The payload of an older panic, which the bundle's edition formats as a `String`.
+    Payload,
     /// `stringify!` of code that a fix for the bundle's edition has changed, and the outermost call
     /// around it.
     FixedText(Span),

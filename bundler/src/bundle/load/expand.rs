@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::docs::without_docs;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
+use crate::bundle::syntax::edition::adapt;
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Look, Token, Tokens};
 use crate::support::Edition;
@@ -105,8 +106,27 @@ impl Program<'_> {
     }
 
     /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.
-    pub fn matches_otherwise(&self, expansion: &Expansion) -> bool {
+    pub fn matches_otherwise(
+        &mut self,
+        definition: ItemId,
+        arguments: &[Token],
+        expansion: &Expansion,
+    ) -> bool {
         expansion.roots.iter().any(|&krate| self.is_library(krate))
             || self.edition < expansion.since
+            || self.respelled(arguments).is_some_and(|respelled| {
+                (self.expand_again(definition, &respelled))
+                    .is_none_or(|other| other.rules.last() != expansion.rules.last())
+            })
+    }
+
+    /// A macro's input as the bundle's edition spells it, if that is otherwise.
+    fn respelled(&self, arguments: &[Token]) -> Option<Vec<Token>> {
+        let is_foreign = |token: &Token| {
+            (self.sources.edition(token.span)).is_some_and(|own| own != self.edition)
+        };
+        let respelled = (arguments.any_nested(&is_foreign))
+            .then(|| adapt(arguments, self.sources.map(), self.edition));
+        respelled.filter(|respelled| respelled != arguments)
     }
 }

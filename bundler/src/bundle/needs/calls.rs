@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 
+use super::outside::call_of_std;
 use super::scan::{Level, Reading, Scanner};
 use super::substitute::{Position, is_place};
 use super::{Need, imports};
@@ -15,7 +16,9 @@ use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Contents;
-use crate::bundle::syntax::{Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern};
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Span, Token, Tokens, flatten, has_fragments, intern,
+};
 use crate::support::Edition;
 
 /// What is printed for a call.
@@ -70,7 +73,12 @@ impl Scanner<'_, '_> {
             None if found.items().next().is_some() => {
                 self.declared_macro(found, &mut name, arguments)
             }
-            None => self.outside_macro(&found, &name, arguments),
+            None => {
+                let is_plain =
+                    path.segments.len() == 1 && tokens.inside(input, Delimiter::Brace).is_none();
+                self.panic_as_written(&name, &arguments, is_plain);
+                self.outside_macro(&found, &name, arguments)
+            }
         };
         (self.call, self.position) = (outer, outer_position);
         match outcome {
@@ -210,7 +218,10 @@ impl Scanner<'_, '_> {
         let mut expansions = Vec::new();
         let (mut is_faithful, unfaithful) = (true, self.tally.unfaithful);
         let choices = self.program.tree.choices(&definitions, &self.condition);
-        for (condition, definition) in choices.iter().cloned() {
+        let of_std = self.left_to_std(&found, name.text());
+        let count = choices.len() + usize::from(of_std != Cfg::FALSE);
+        for (condition, definition) in choices {
+            let condition = Cfg::all([condition, of_std.negated()]);
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand
                 .then(|| {
@@ -229,7 +240,10 @@ impl Scanner<'_, '_> {
                 self.read_as(Reading::Unknown, &arguments);
                 continue;
             };
-            self.tally.changes += usize::from(self.program.matches_otherwise(&expansion));
+            self.tally.changes += usize::from(
+                self.program
+                    .matches_otherwise(definition, &arguments, &expansion),
+            );
             // rustc drops that semicolon, and allows that only for another crate's macro.
             let is_overlong = self.position == Position::Expression
                 && expansion.tokens.last().is_some_and(|last| last.is(";"));
@@ -241,7 +255,10 @@ impl Scanner<'_, '_> {
             expansions.push(self.branch(condition, &expansion.tokens));
             rules.push((definition, expansion.rules));
         }
-        if self.tally.changes > changes && expansions.len() == choices.len() {
+        if of_std != Cfg::FALSE {
+            expansions.push(self.branch(of_std, &call_of_std(name, &arguments)));
+        }
+        if self.tally.changes > changes && expansions.len() == count {
             return self.chosen(expansions, name.span);
         }
         if self.tally.changes > changes {
@@ -263,15 +280,17 @@ impl Scanner<'_, '_> {
             name.kind = Kind::Ident(unique);
             self.tally.changes += 1;
         }
-        if has_fragments(&arguments)
-            && (!is_faithful || self.tally.unfaithful > unfaithful)
-            && expansions.len() == choices.len()
+        // A macro that another one defines may have that one's fragments in its rules.
+        let has_own = |&definition: &ItemId| has_fragments(&self.program[definition].tokens);
+        if (!is_faithful || self.tally.unfaithful > unfaithful)
+            && (has_fragments(&arguments) || definitions.iter().any(has_own))
+            && expansions.len() == count
         {
             self.tally.unfaithful += 1;
             return Printing::IfPrinted(self.position.choose(expansions));
         }
         self.tally.unfaithful = unfaithful;
-        if expansions.len() == choices.len() {
+        if expansions.len() == count {
             self.findings
                 .calls
                 .add(&arguments, self.position, self.position.choose(expansions));

@@ -3,11 +3,15 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
+use crate::bundle::load::{
+    Builtin, Builtins, Caller, Cfg, Def, Doubt, Extern, Found, ItemId, Place,
+};
+use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword,
+    Delimiter, Gap, Kind, Look, Symbol, Token, Tokens, flatten, intern, is_keyword, string_value,
 };
+use crate::support::Edition;
 
 impl Scanner<'_, '_> {
     /// `stringify!` must not show what carrying code to the bundle's edition makes of it. That leaves
@@ -33,6 +37,56 @@ impl Scanner<'_, '_> {
             let outermost = self.call.map_or(call.span, |(span, _)| span);
             self.findings
                 .need(Need::Doubt(call.span, Doubt::FixedText(outermost)));
+        }
+    }
+
+    /// The open cfgs under which no macro in `found` is there, so that a call gets std's.
+    pub fn left_to_std(&self, found: &Found, name: Symbol) -> Cfg {
+        if !standard::is_macro(name) {
+            return Cfg::FALSE;
+        }
+        let module_of = |place: Place| self.program[place.scope].module;
+        let condition = |item: ItemId| self.program[item].condition.clone();
+        let imports = found.via.iter().copied().filter(|&item| {
+            let item = &self.program[item];
+            let gives_name = item
+                .import()
+                .is_some_and(|import| import.name.is_none_or(|own| own == name));
+            !found.is_textual && gives_name && module_of(item.place) == module_of(self.place)
+        });
+        let imports: Vec<_> = imports.map(condition).collect();
+        let imported = (!imports.is_empty()).then(|| Cfg::any(imports));
+        let defined = Cfg::any(found.items().map(condition));
+        let missing = Cfg::all(imported.into_iter().chain([defined])).negated();
+        match Cfg::all([self.condition.clone(), missing.clone()]).is_possible() {
+            true => missing,
+            false => Cfg::FALSE,
+        }
+    }
+
+    /// A lone message of `panic!` or its kin is respelled for the bundle's edition, which needs it in
+    /// plain sight. Only the plainest call keeps the type of a payload then.
+    pub fn panic_as_written(&mut self, name: &Token, arguments: &[Token], is_plain: bool) {
+        let lone =
+            (self.program.passes_for_panic(name)).then(|| lone_message(name.text(), arguments));
+        let Some((_, message)) = lone.flatten() else {
+            return;
+        };
+        let message = flatten(message, true);
+        let text = message
+            .first()
+            .and_then(string_value)
+            .filter(|_| message.len() == 1);
+        if text.as_ref().is_some_and(|text| !text.contains(['{', '}'])) {
+            return;
+        }
+        let is_passed_in = message
+            .first()
+            .is_some_and(|first| first.span.context != name.span.context);
+        self.tally.changes += usize::from(is_passed_in);
+        let is_formatted = text.is_none() && !(is_plain && name.text() == "panic");
+        if is_formatted && self.program.edition >= Edition::E2021 && name.text() != "unreachable" {
+            self.findings.need(Need::Doubt(name.span, Doubt::Payload));
         }
     }
 
@@ -129,6 +183,19 @@ impl Scanner<'_, '_> {
         }
         Printing::Call(self.read_as(Reading::Unknown, &arguments).into())
     }
+}
+
+/// `::std::name!(arguments)`.
+pub fn call_of_std(name: &Token, arguments: &[Token]) -> Vec<Token> {
+    let colons = || Token::punct("::").after(Gap::None);
+    vec![
+        colons(),
+        Token::ident_named("std").after(Gap::None),
+        colons(),
+        name.clone().after(Gap::None),
+        Token::punct("!").after(Gap::None),
+        Token::delimited(Delimiter::Paren, arguments),
+    ]
 }
 
 /// Tokens with each crate's root spelled as the source had it, and fragments opened.

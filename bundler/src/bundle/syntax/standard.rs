@@ -16,6 +16,17 @@ const OTHERS: &[&str] = &[
     "thread_local", "try",
 ];
 
+/// Those that take something else.
+#[rustfmt::skip]
+const BUILT_IN: &[&str] = &[
+    "cfg", "column", "env", "file", "include", "include_bytes", "include_str", "line", "module_path",
+    "option_env", "stringify",
+];
+
+pub fn is_macro(name: &str) -> bool {
+    takes_code(name) || BUILT_IN.contains(&name)
+}
+
 pub fn is_like_function(name: &str) -> bool {
     LIKE_FUNCTIONS.contains(&name)
 }
@@ -30,6 +41,11 @@ pub fn is_code(tokens: &[Token], at: usize) -> bool {
         Some((name, _)) => takes_code(name),
         None => !tokens.is_macro_input(at),
     }
+}
+
+/// Whether the bracket at `at` is the input of `stringify!`.
+pub fn is_shown_as_text(tokens: &[Token], at: usize) -> bool {
+    (tokens.macro_call(at.wrapping_sub(2))).is_some_and(|(name, _)| name == "stringify")
 }
 
 /// How many arguments come before the format string, in a macro that takes one.

@@ -274,7 +274,10 @@ impl Collector<'_, '_> {
                 }
                 return Ok(None);
             };
-            if self.program.matches_otherwise(&expansion) {
+            if self
+                .program
+                .matches_otherwise(definition, &arguments, &expansion)
+            {
                 self.program.tree.must_expand(Some(call));
             }
             expansions.push((inside, expansion.tokens));

@@ -20,7 +20,7 @@ const PASSING_METHODS: &[&str] = &[
 ];
 
 /// Words by which a program gets at the message of a panic.
-const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
+pub const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
 
 /// Where the value of an expression goes.
 enum Fate {

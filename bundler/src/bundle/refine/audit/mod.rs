@@ -30,7 +30,7 @@ use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Kind, Span, Token, visit_sites};
 use crate::problem::JudgeProfile;
 use code::Code;
-use flow::Flow;
+use flow::{Flow, READING_PANICS};
 use judge_cfgs::JudgeCfgs;
 
 /// How many places a refusal names.
@@ -164,6 +164,10 @@ impl<'s, 'a> Audit<'s, 'a> {
             Doubt::Location if is_own && self.may_show(item, span) => (
                 &mut self.refusals,
                 "`Location` would give a place in the bundle; pass `line!()` instead, or show it only in a panic or on standard error".to_owned(),
+            ),
+            Doubt::Payload if is_own && self.code.names(READING_PANICS) && self.is_compiled(item, span) => (
+                &mut self.refusals,
+                "the bundle's edition would make a `String` of this panic's payload, which the program may read; format it with `\"{}\"`, or call `std::panic::panic_any`".to_owned(),
             ),
             Doubt::FixedText(_) if self.may_show(item, span) => (
                 &mut self.refusals,

@@ -9,7 +9,8 @@ pub const STREAMS: Promises = Promises::OWNS_STDIN.with(Promises::OWNS_STDOUT);
 pub const PRINT_MACROS: [Symbol; 2] = ["print", "println"];
 
 /// Parts of the paths that lead to a standard stream.
-const STREAM_FILES: &[&str] = &["/dev/stdin", "/dev/stdout", "/fd/", "CONIN$", "CONOUT$"];
+const STREAM_FILES: &[&str] = &["/dev", "/proc", "/fd/", "CONIN$", "CONOUT$"];
+const OTHER_FILES: &[&str] = &["/dev/null", "/dev/random", "/dev/urandom"];
 
 /// Parts of the names of the system's functions that use each stream.
 const SYSTEM_CALLS: &[(Promises, &[&str])] = &[
@@ -38,6 +39,9 @@ pub struct Uses {
     /// Together, these may start a program that inherits the streams.
     names_process: bool,
     names_command: bool,
+    /// And these may make a file of a descriptor.
+    names_file: bool,
+    names_transmute: bool,
 }
 
 /// The promise that a handle from the function `name` breaks.
@@ -55,7 +59,9 @@ impl Uses {
         self.prints |= other.prints;
         self.names_process |= other.names_process;
         self.names_command |= other.names_command;
-        if self.names_process && self.names_command {
+        self.names_file |= other.names_file;
+        self.names_transmute |= other.names_transmute;
+        if (self.names_process && self.names_command) || (self.names_file && self.names_transmute) {
             self.breaks(STREAMS);
         }
     }
@@ -93,10 +99,8 @@ impl Uses {
         for (at, token) in tokens.iter().enumerate() {
             match &token.kind {
                 Kind::Ident(_) if excused.iter().any(|&own| std::ptr::eq(own, token)) => {}
-                Kind::Ident(word) => self.add_word(word, tokens, at),
-                Kind::Literal(text) if STREAM_FILES.iter().any(|file| text.contains(file)) => {
-                    self.breaks(STREAMS)
-                }
+                Kind::Ident(word) => self.add_word(word, origin, tokens, at),
+                Kind::Literal(text) if may_lead_to_a_stream(text) => self.breaks(STREAMS),
                 Kind::Group(delimiter, inner) => {
                     let is_extern = |back| tokens.is(at.wrapping_sub(back), "extern");
                     if *delimiter == Delimiter::Brace && (is_extern(1) || is_extern(2)) {
@@ -109,11 +113,14 @@ impl Uses {
         }
     }
 
-    fn add_word(&mut self, word: Symbol, tokens: &[Token], at: usize) {
+    fn add_word(&mut self, word: Symbol, origin: Origin, tokens: &[Token], at: usize) {
+        let is_local = origin == Origin::Local;
         let is_module = tokens.is(at + 1, "::") && !tokens.is(at + 2, "<");
         match word {
             "process" => self.names_process = true,
             "Command" => self.names_command = true,
+            "File" | "OwnedFd" | "BorrowedFd" => self.names_file |= is_local,
+            "transmute" => self.names_transmute |= is_local,
             _ if is_module => {}
             "print" | "println" => self.prints |= tokens.is_any(at + 1, &["!", "as"]),
             "from_raw_fd" | "from_raw_handle" | "borrow_raw" => self.breaks(STREAMS),
@@ -128,6 +135,11 @@ impl Uses {
             _ => self.breaks(stream_of(word).unwrap_or_default()),
         }
     }
+}
+
+fn may_lead_to_a_stream(literal: &str) -> bool {
+    let has_any = |parts: &[&str]| parts.iter().any(|part| literal.contains(part));
+    has_any(STREAM_FILES) && !has_any(OTHER_FILES)
 }
 
 /// Whether the assembly at `at` may call the system, or goes by another name.

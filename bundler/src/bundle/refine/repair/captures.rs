@@ -8,9 +8,11 @@
 use cargo_metadata::diagnostic::Diagnostic;
 use quote::quote;
 
-use crate::bundle::emit::{Located, Node, Unit};
+use super::Trial;
+use crate::bundle::emit::{Node, Unit};
 use crate::bundle::rustc::code;
-use crate::bundle::syntax::outline::{self};
+use crate::bundle::syntax::outline;
+use crate::bundle::syntax::standard::is_shown_as_text;
 use crate::bundle::syntax::{
     Gap, Kind, Look, Span, Symbol, Token, generated, intern, starts_statement,
 };
@@ -25,7 +27,8 @@ pub struct Captures {
 
 impl Captures {
     /// Learns from an error about a hidden type that captures too much; returns whether it did.
-    pub fn learn(&mut self, located: &Located, error: &Diagnostic) -> bool {
+    pub fn learn(&mut self, trial: &mut Trial<'_, '_>, error: &Diagnostic) -> bool {
+        let located = trial.located;
         let labelled = || {
             let spans = error.spans.iter().filter(|_| code(error) == "E0700");
             spans.filter_map(|span| Some((span, span.label.as_deref()?)))
@@ -34,6 +37,10 @@ impl Captures {
         else {
             return false;
         };
+        let place = located.span_at(opaque.byte_start as usize);
+        if trial.expose(place) {
+            return true;
+        }
         let notes = error.children.iter().map(|note| note.message.as_str());
         let mut texts = labelled().map(|(_, label)| label).chain(notes);
         let written = texts.find_map(|text| text.rsplit_once("lifetime `")?.1.split('`').next());
@@ -48,7 +55,7 @@ impl Captures {
             Some(span) => self.name(span),
             None => intern(written.unwrap_or("'_")),
         };
-        let bound = (located.span_at(opaque.byte_start as usize), lifetime);
+        let bound = (place, lifetime);
         let is_new = !self.bounds.contains(&bound);
         self.bounds.extend(is_new.then_some(bound));
         is_new
@@ -86,8 +93,9 @@ impl Captures {
 
     fn spelled(&self, tokens: &[Token]) -> Vec<Token> {
         let mut output = Vec::with_capacity(tokens.len());
-        for token in tokens {
+        for (at, token) in tokens.iter().enumerate() {
             match (token.contents(), self.name_at(token.span)) {
+                _ if is_shown_as_text(tokens, at) => output.push(token.clone()),
                 (Some(inner), _) => output.push(token.with_contents(self.spelled(inner))),
                 (None, Some(name)) => {
                     output.extend(token.is("&").then(|| token.clone()));

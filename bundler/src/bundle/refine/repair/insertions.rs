@@ -6,6 +6,7 @@ use cargo_metadata::diagnostic::Diagnostic;
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::Program;
 use crate::bundle::rustc::code;
+use crate::bundle::syntax::standard::is_shown_as_text;
 use crate::bundle::syntax::{Gap, Kind, Look, Span, Token, lex};
 use crate::support::Edition;
 
@@ -54,8 +55,10 @@ impl Insertions {
         let mut output = Vec::with_capacity(tokens.len());
         for (at, token) in tokens.iter().enumerate() {
             let mut token = match token.contents() {
-                Some(inner) => token.with_contents(self.inserted(inner)),
-                None => token.clone(),
+                Some(inner) if !is_shown_as_text(tokens, at) => {
+                    token.with_contents(self.inserted(inner))
+                }
+                _ => token.clone(),
             };
             for (_, edit) in self.edits.iter().filter(|(span, _)| *span == token.span) {
                 match edit {

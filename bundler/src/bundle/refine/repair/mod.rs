@@ -230,7 +230,7 @@ impl Repairs {
             is_mended |= match denied_lint(error) {
                 Some(lint) => self.allowed.insert(lint.to_owned()),
                 None => {
-                    self.captures.learn(trial.located, error)
+                    self.captures.learn(trial, error)
                         || self.insertions.learn(trial.program, trial.located, error)
                         || self.comparisons.learn(trial, error)
                         || self.editions.learn(trial, error) == Some(true)

@@ -115,7 +115,15 @@ pub fn remove_unused(
     }
     // std's functions have no marks, so no probe would show that another one of them is called.
     for (container, name, owners, is_foreign, is_empty) in idle {
-        let has = |name| owners.iter().any(|&owner| live.contains(&(owner, name)));
+        let derives = |owner: ItemId, name| {
+            let mut attributes = program[owner].attributes.iter();
+            attributes.any(|meta| meta.any_nested(&|token| token.text() == name))
+        };
+        let has = |name| {
+            owners
+                .iter()
+                .any(|&owner| live.contains(&(owner, name)) || derives(owner, name))
+        };
         let picks_path = is_empty && std_traits::supertraits(name).iter().any(|name| has(name));
         let hides_target = std_traits::has_independent_methods(name) && has("Deref");
         if !(SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target))) {

@@ -75,6 +75,19 @@ fn any_other_use_that_is_kept_breaks_its_promise() {
             r#"Command::new("ls");"#,
             "stdin stdout",
         ),
+        ("", r#"Path::new("/dev").join(name);"#, "stdin stdout"),
+        ("", r#"File::open("/dev/urandom");"#, ""),
+        ("", "let out: File = transmute(1);", "stdin stdout"),
+        (
+            "#[cfg(ONLINE_JUDGE)] macro_rules! dbg { ($($any:tt)*) => {} }",
+            "dbg!(std::io::stdin());",
+            "stdin",
+        ),
+        (
+            "#[cfg(debug_assertions)] macro_rules! println { () => {} }",
+            "println!();",
+            "stdout",
+        ),
         ("enum Command { Add }", "Command::Add;", ""),
         (
             r#"extern "C" { fn puts(); }"#,

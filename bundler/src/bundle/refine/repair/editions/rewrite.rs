@@ -15,8 +15,8 @@ use quote::quote;
 use super::closures::bar_of;
 use super::scopes::{assignments, disputed, key_of};
 use super::{Change, Crossing, Edit};
-use crate::bundle::emit::without_let_chains;
 use crate::bundle::load::{Cfg, condition_on, with_attributes};
+use crate::bundle::syntax::edition::without_let_chains;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
     Delimiter, Gap, Look, Site, SiteId, Span, Token, block, generated, rewrite_sites, stored_in,

@@ -1,13 +1,4 @@
-//! Carries code to the bundle's edition where spelling alone decides, in macro bodies too.
-//!
-//! What depends on types is done earlier, by rustc's migration lints (`load/migrate.rs`). What is
-//! left shows as an error in the bundle, and is mended from that (`refine/repair/`).
-
-mod let_chains;
-mod spelling;
-
-pub use let_chains::without_let_chains;
-pub use spelling::adapt;
+//! The traits that each edition has added to the prelude.
 
 use crate::bundle::syntax::Symbol;
 use crate::support::Edition;

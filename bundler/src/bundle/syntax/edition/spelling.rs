@@ -4,6 +4,7 @@ use quote::quote;
 
 use super::let_chains::without_let_chains;
 use crate::bundle::syntax::macros::rule_tokens;
+use crate::bundle::syntax::standard::is_shown_as_text;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, generated, intern, is_keyword,
     string_value,
@@ -85,13 +86,7 @@ impl Adapter<'_> {
                 Kind::Group(_, rules) if tokens.macro_rules(at.wrapping_sub(3)).is_some() => {
                     output.push(token.with_contents(self.rules(rules)))
                 }
-                Kind::Group(..)
-                    if tokens
-                        .macro_call(at.wrapping_sub(2))
-                        .is_some_and(|(name, _)| name == "stringify") =>
-                {
-                    output.push(token.clone())
-                }
+                Kind::Group(..) if is_shown_as_text(tokens, at) => output.push(token.clone()),
                 Kind::Group(_, inner) => output.push(token.with_contents(self.code(inner))),
                 _ => output.push(token.clone()),
             }
@@ -167,19 +162,10 @@ impl Adapter<'_> {
     fn panic_call(&self, tokens: &[Token], at: usize) -> Option<Vec<Token>> {
         let (name, arguments) = tokens.macro_call(at)?;
         let is_older = self.predates(&tokens[at], E2021);
-        let first = match name {
-            _ if !is_older && !self.postdates(&tokens[at], E2021) => return None,
-            "panic" | "unreachable" => 0,
-            "assert" | "debug_assert" => extent(Syntax::Expr, arguments)? + 1,
-            _ => return None,
-        };
-        let (condition, rest) = arguments.split_at_checked(first)?;
-        let mut pieces = rest.comma_separated();
-        let is_repetition =
-            |message: &[Token]| message.is(0, "$") && message.inside(1, Delimiter::Paren).is_some();
-        let message = pieces
-            .next()
-            .filter(|message| pieces.next().is_none() && !is_repetition(message))?;
+        if !is_older && !self.postdates(&tokens[at], E2021) {
+            return None;
+        }
+        let (condition, message) = lone_message(name, arguments)?;
         let with_message = |message: Vec<Token>| {
             Some(vec![
                 tokens[at].clone(),
@@ -215,6 +201,20 @@ impl Adapter<'_> {
             None => with_message(formatted(&self.code(message))),
         }
     }
+}
+
+/// What stands before the message in a call of `panic!` or its kin, and the message, if that is all.
+pub fn lone_message<'t>(name: &str, arguments: &'t [Token]) -> Option<(&'t [Token], &'t [Token])> {
+    let first = match name {
+        "panic" | "unreachable" => 0,
+        "assert" | "debug_assert" => extent(Syntax::Expr, arguments)? + 1,
+        _ => return None,
+    };
+    let (condition, rest) = arguments.split_at_checked(first)?;
+    let mut pieces = rest.comma_separated();
+    let message = pieces.next().filter(|_| pieces.next().is_none())?;
+    let is_repetition = message.is(0, "$") && message.inside(1, Delimiter::Paren).is_some();
+    (!is_repetition).then_some((condition, message))
 }
 
 /// An expression for a C string literal, which editions before 2021 lack.
