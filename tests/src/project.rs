@@ -122,6 +122,8 @@ impl Project {
         ] {
             command.env_remove(name);
         }
+        #[cfg(unix)]
+        heed_signals(&mut command);
         command
     }
 
@@ -134,4 +136,18 @@ impl Project {
     pub fn solo_in(&self, folder: &str, arguments: &str) -> Run {
         Run::of(self.command(arguments).current_dir(self.path(folder)))
     }
+}
+
+/// The tests may run under `nohup` or in the background, and a child inherits what they ignore.
+#[cfg(unix)]
+fn heed_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGHUP, libc::SIGINT] {
+            // SAFETY: no handler is installed.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, reset) };
 }

@@ -74,6 +74,8 @@ fn case_takes_a_typed_answer_after_a_typed_input() {
 fn watch_clears_the_last_report() {
     const CLEAR: &str = "\x1b[2J";
     let project = hello("");
+    // A file that is saved just as the first round starts gets a second one.
+    std::thread::sleep(std::time::Duration::from_millis(100));
     let mut terminal = Terminal::start(&project, "bundle --no-verify --watch");
     assert!(!terminal.wait_for("Watching").contains(CLEAR));
     project.append("src/main.rs", "\n");
