@@ -186,6 +186,12 @@ fn without_prelude_path(meta: &[Token]) -> &[Token] {
         .unwrap_or(meta)
 }
 
+/// The open cfgs under which `attributes` derive something.
+pub fn derive_conditions(attributes: &[Meta]) -> impl Iterator<Item = Cfg> {
+    let all = attributes.iter().map(|meta| conditional(meta));
+    all.filter_map(|(condition, meta)| (meta_name(meta) == "derive").then_some(condition))
+}
+
 /// `tokens` with the attributes before them.
 pub fn with_attributes(metas: &[Meta], tokens: &[Token]) -> Vec<Token> {
     metas

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use quote::quote;
 
 use super::{Cfg, Doubt, Mode, Namespace, Path, Place, Program};
@@ -222,6 +222,9 @@ impl<'p, 'a> Builtins<'p, 'a> {
         let expression = flatten(expression, false);
         let Some(last) = macro_name(&expression, 0) else {
             return match &expression[..] {
+                [literal] if let Ok(number) = syn::parse_str::<syn::LitInt>(literal.text()) => {
+                    Ok(number.base10_digits().to_owned())
+                }
                 [literal] => Ok(string_value(literal)
                     .unwrap_or_else(|| literal.text().trim_matches('\'').to_owned())),
                 _ => bail!("cannot evaluate this argument as a string"),
@@ -239,6 +242,10 @@ impl<'p, 'a> Builtins<'p, 'a> {
                 Namespace::Macro,
             )
             .found;
+        ensure!(
+            found.items().nth(1).is_none(),
+            "the judge's cfgs choose `{name}!`, so this string is not known; put each whole call under its `cfg`"
+        );
         let value = match found.items().next() {
             Some(definition) => self
                 .program

@@ -21,13 +21,14 @@ mod procedural;
 mod program;
 mod promises;
 mod resolve;
+mod routes;
 mod settle;
 mod sources;
 mod tree;
 
 pub use attributes::{
-    Meta, condition_of, condition_on, conditional, inner_attributes_end, is_builtin, meta_name,
-    metas, settle_attributes, under, with_attributes,
+    Meta, condition_of, condition_on, conditional, derive_conditions, inner_attributes_end,
+    is_builtin, meta_name, metas, settle_attributes, under, with_attributes,
 };
 pub use builtin::{Builtin, Builtins, Caller};
 pub use cfg::Cfg;
@@ -43,6 +44,7 @@ pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};
 pub use program::Program;
 pub use promises::{Ledger, Promises};
 pub use resolve::{Def, Extern, Found, Namespace};
+pub use routes::{Choice, outside_call};
 pub use settle::Mode;
 pub use sources::Sources;
 pub use tree::{Tree, Viewer};

@@ -1,6 +1,6 @@
 //! Resolves whole paths.
 
-use super::{Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
+use super::{Cfg, Def, Extern, Found, MacroScope, Namespace, Program, ScopeId};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{CrateId, Delimiter, Kind, Look, PRIMITIVES, Symbol, Token};
@@ -147,10 +147,11 @@ impl Program<'_> {
                     name: "",
                 });
             }
-            let before = std::mem::take(&mut found.defs);
+            let before: Vec<_> = (found.defs.iter().map(|&def| (def, found.route(def)))).collect();
+            (found.defs, found.routes) = Default::default();
             found.unseen_glob = None;
             found.is_final = !before.is_empty();
-            for def in before {
+            for (def, route) in before {
                 match def {
                     Def::Item(item) if let Some(scope) = self[item].module() => {
                         found.via.push(item);
@@ -163,7 +164,7 @@ impl Program<'_> {
                                 namespace_at(at),
                             ),
                         };
-                        found.merge(&inner);
+                        self.merge_under(&mut found, &inner, &route, namespace_at(at));
                         found.is_final &= inner.items().next().is_some();
                     }
                     Def::Item(item) => {
@@ -171,10 +172,8 @@ impl Program<'_> {
                         owners.push((def, at));
                     }
                     Def::External { root, .. } => {
-                        found.defs.push(Def::External {
-                            root,
-                            name: segment.text(),
-                        });
+                        let name = segment.text();
+                        found.add(Def::External { root, name }, route);
                         found.is_final = false;
                     }
                 }
@@ -265,10 +264,21 @@ impl Program<'_> {
         if found.defs.is_empty() && is_crate {
             return self.in_prelude(place.krate, name).unwrap_or(found);
         }
-        if found.items().next().is_none() && namespace == Namespace::Macro {
-            return self.through_macro_use(place.krate, name).unwrap_or(found);
+        if namespace == Namespace::Macro && !self.is_always_there(&found) {
+            let outer = self.through_macro_use(place.krate, name);
+            if found.items().next().is_none() && !outer.defs.is_empty() {
+                return outer;
+            }
+            found.is_textual |= !outer.defs.is_empty();
+            found.merge(&outer);
         }
         found
+    }
+
+    fn is_always_there(&self, found: &Found) -> bool {
+        let condition =
+            |item| Cfg::all([found.route(Def::Item(item)), self[item].condition.clone()]);
+        Cfg::any(found.items().map(condition)) == Cfg::TRUE
     }
 
     /// Looks through the blocks around `scope` and in their module. An import may skip globs for a
@@ -296,23 +306,30 @@ impl Program<'_> {
         }
     }
 
-    fn through_macro_use(&mut self, krate: CrateId, name: Symbol) -> Option<Found> {
-        let sources = self.loaded(krate)?.macro_use.clone();
-        sources
-            .iter()
-            .rev()
-            .filter(|(_, listed)| listed.is_empty() || listed.contains(&name))
-            .find_map(|&(source, _)| {
-                let Extern::Crate(source) = source else {
-                    return None;
-                };
-                let root = self.root(source);
-                let found = self.lookup(self[root].module()?, name, Namespace::Macro);
-                found.items().next().map(|_| Found {
-                    is_textual: true,
-                    ..Found::clone(&found)
-                })
-            })
+    /// The last `#[macro_use]` that has the name goes first.
+    fn through_macro_use(&mut self, krate: CrateId, name: Symbol) -> Found {
+        let sources = self.loaded(krate).map(|loaded| loaded.macro_use.clone());
+        let mut all = Found {
+            is_textual: true,
+            ..Found::default()
+        };
+        for (source, listed, condition) in sources.into_iter().flatten().rev() {
+            if let Extern::Crate(source) = source
+                && (listed.is_empty() || listed.contains(&name))
+                && let root = self.root(source)
+                && let Some(scope) = self[root].module()
+            {
+                let found = self.lookup(scope, name, Namespace::Macro);
+                if found.items().next().is_some() {
+                    self.merge_under(&mut all, &found, &condition, Namespace::Macro);
+                    all.is_final |= found.is_final;
+                    if self.is_always_there(&all) {
+                        break;
+                    }
+                }
+            }
+        }
+        all
     }
 
     fn in_prelude(&mut self, krate: CrateId, name: Symbol) -> Option<Found> {

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
+use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Origin, Role};
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
@@ -31,8 +31,8 @@ pub struct LoadedCrate {
     pub root: ItemId,
     /// Names that `extern crate` in the root gives to every module.
     pub(super) prelude: FxHashMap<Symbol, Extern>,
-    /// Each `#[macro_use] extern crate`, with the macros it is limited to, if it is.
-    pub macro_use: Vec<(Extern, Vec<Symbol>)>,
+    /// Each `#[macro_use] extern crate`, with the macros it is limited to, if it is, and its open cfgs.
+    pub macro_use: Vec<(Extern, Vec<Symbol>, Cfg)>,
 }
 
 impl LoadedCrate {

@@ -43,6 +43,8 @@ pub enum Def {
 pub struct Found {
     pub defs: Vec<Def>,
     pub via: Vec<ItemId>,
+    /// The macros and modules among `defs` that are reached only under open cfgs, with those.
+    pub routes: Vec<(Def, Cfg)>,
     /// The name is there under every cfg, so it hides whatever is further out.
     pub is_final: bool,
     /// Set if a glob that cannot be looked into was passed, to the crate that it leads to.
@@ -62,11 +64,13 @@ impl Found {
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        for def in &other.defs {
-            if !self.defs.contains(def) {
-                self.defs.push(*def);
-            }
+        for &def in &other.defs {
+            self.add(def, other.route(def));
         }
+        self.merge_ways(other);
+    }
+
+    pub(super) fn merge_ways(&mut self, other: &Self) {
         for item in &other.via {
             if !self.via.contains(item) {
                 self.via.push(*item);
@@ -152,7 +156,11 @@ impl Program<'_> {
         for binding in self[scope].names.get(name).cloned().unwrap_or_default() {
             let item = &self[binding];
             let is_unconditional =
-                item.condition == self[self[scope].module].condition || self[scope].is_block;
+                item.condition == Cfg::TRUE || item.condition == self[self[scope].module].condition;
+            let route = match is_unconditional || item.import().is_none() {
+                true => Cfg::TRUE,
+                false => item.condition.clone(),
+            };
             let mut is_visible = self.tree.can_see(viewer, binding);
             let meaning = match item.kind {
                 ItemKind::Import(_) if !is_visible => continue,
@@ -170,7 +178,7 @@ impl Program<'_> {
                 _ => continue,
             };
             if is_visible && !meaning.defs.is_empty() {
-                found.merge(&meaning);
+                self.merge_under(&mut found, &meaning, &route, namespace);
                 found.via.push(binding);
             }
             // Looking past each platform's module for a namesake would make globs cost cubic time.
@@ -233,7 +241,8 @@ impl Program<'_> {
                 } else {
                     &mut found
                 };
-                into.merge(&inner);
+                let route = Cfg::all([target.route(def), self[glob].condition.clone()]);
+                self.merge_under(into, &inner, &route, namespace);
                 into.merge(&Found {
                     via: target
                         .via

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{Cfg, Import, Item, ItemId, ItemKind, MacroScope, Scope, ScopeId};
+use super::{Import, Item, ItemId, ItemKind, MacroScope, Scope, ScopeId};
 use crate::bundle::syntax::outline::{Form, attributes_end};
 use crate::bundle::syntax::{Look, Symbol, Token};
 
@@ -102,21 +102,6 @@ impl Tree {
         std::iter::successors(Some(item), |&item| self[item].origin)
             .last()
             .unwrap_or(item)
-    }
-
-    /// The condition under which each of a macro's definitions is the one that a call gets,
-    /// for those that can be where `around` holds.
-    pub fn choices(&self, definitions: &[ItemId], around: &Cfg) -> Vec<(Cfg, ItemId)> {
-        if let [only] = definitions {
-            return vec![(Cfg::TRUE, *only)];
-        }
-        let is_possible = |own: &Cfg| Cfg::all([around.clone(), own.clone()]).is_possible();
-        let all = definitions
-            .iter()
-            .map(|&definition| (self[definition].condition.clone(), definition));
-        let mut choices = Cfg::first_that_holds(all.filter(|(own, _)| is_possible(own)));
-        choices.retain(|(own, _)| is_possible(own));
-        choices
     }
 
     /// Notes that `call`, and so each call around it, cannot be printed as it is.

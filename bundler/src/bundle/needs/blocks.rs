@@ -6,8 +6,8 @@ use super::scan::{Reading, Scanner};
 use super::substitute::Position;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
-    self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Mode, Namespace, Path, Place,
-    condition_of, conditional, is_builtin, meta_name, metas,
+    self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Namespace, Path, Place,
+    condition_of, conditional, derive_conditions, is_builtin, meta_name, metas,
 };
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
 use crate::bundle::syntax::tree::Contents;
@@ -24,7 +24,7 @@ impl Scanner<'_, '_> {
         if (0..tokens.len()).any(opens_scope) {
             self.place.scope = self.program.tree.add_block(self.place.scope);
         }
-        self.bind_names(tokens, self.place, &mut imports);
+        self.bind_names(tokens, (self.place, &Cfg::TRUE), &mut imports);
         for import in imports {
             let place = self.program[import].place;
             References {
@@ -35,7 +35,14 @@ impl Scanner<'_, '_> {
         }
     }
 
-    fn bind_names(&mut self, tokens: &[Token], place: Place, imports: &mut Vec<ItemId>) {
+    fn bind_names(
+        &mut self,
+        tokens: &[Token],
+        (place, around): (Place, &Cfg),
+        imports: &mut Vec<ItemId>,
+    ) {
+        let condition =
+            |at| Cfg::all([around.clone(), condition_of(&attributes_before(tokens, at))]);
         for (at, token) in tokens.iter().enumerate() {
             if token.is_any(&["struct", "enum", "trait", "type"]) {
                 self.locals
@@ -44,9 +51,11 @@ impl Scanner<'_, '_> {
             } else if let Some((leaves, _)) = self.imports_at(tokens, at) {
                 let program = &mut *self.program;
                 imports.extend(leaves.into_iter().map(|leaf| {
-                    program
-                        .tree
-                        .add_import(Item::new(ItemKind::Use, "", place), leaf)
+                    let item = Item {
+                        condition: condition(at),
+                        ..Item::new(ItemKind::Use, "", place)
+                    };
+                    program.tree.add_import(item, leaf)
                 }));
             } else if let Some(name) = tokens.ident(at + 1).filter(|_| token.is("mod")) {
                 let body = self.local_module_body(tokens, at);
@@ -58,7 +67,7 @@ impl Scanner<'_, '_> {
                 let (module, scope) = program.tree.add_module(item, Some(place.scope));
                 program[scope].is_opaque = true;
                 program.tree.bind(place.scope, name, module);
-                self.bind_names(&body, Place { scope, ..place }, imports);
+                self.bind_names(&body, (Place { scope, ..place }, &condition(at)), imports);
                 self.program[module].tokens = body;
             }
         }
@@ -70,13 +79,9 @@ impl Scanner<'_, '_> {
             return body.to_vec();
         }
         let span = tokens[keyword].span;
-        let visibility = (keyword.saturating_sub(2)..keyword).find(|&at| tokens.is(at, "pub"));
-        let end = visibility.unwrap_or(keyword);
-        let pairs = tokens[..end].rchunks(2);
-        let start = end - 2 * pairs.take_while(|pair| pair.attribute(0).is_some()).count();
-        let path = metas(&tokens[start..end])
-            .filter(|meta| meta_name(meta) == "path")
-            .last()
+        let path = attributes_before(tokens, keyword)
+            .into_iter()
+            .rfind(|meta| meta_name(meta) == "path")
             .and_then(|meta| string_value(meta.get(2)?));
         let program = &mut *self.program;
         let Some(file) = program.sources.file(span).map(|file| {
@@ -130,6 +135,14 @@ impl Scanner<'_, '_> {
             Kind::Punct("#") if tokens.attribute(at).is_some() => {
                 Some(self.attributes(tokens, at, output))
             }
+            Kind::Punct("#")
+                if let Some(meta) = tokens
+                    .inside(at + 2, Delimiter::Bracket)
+                    .filter(|_| tokens.is(at + 1, "!")) =>
+            {
+                self.note_branches(&[meta.to_vec()]);
+                None
+            }
             Kind::Keyword("use" | "extern") => {
                 let (leaves, end) = self.imports_at(tokens, at)?;
                 let is_spent = |leaf: &Import| self.findings.spent_imports.contains(leaf);
@@ -167,9 +180,8 @@ impl Scanner<'_, '_> {
                 let program = &mut *self.program;
                 let kind = ItemKind::Macro(MacroDef::default());
                 // Where the attribute is an open cfg, an earlier macro of this name may still apply.
-                let condition = tokens
-                    .attribute(at.wrapping_sub(2))
-                    .map_or(Cfg::TRUE, |meta| condition_of(&[meta.to_vec()]));
+                let own = condition_of(&attributes_before(tokens, at));
+                let condition = Cfg::all([self.condition.clone(), own]);
                 let item = Item {
                     tokens: tokens[at..at + 4].to_vec(),
                     condition,
@@ -216,8 +228,17 @@ impl Scanner<'_, '_> {
         let (scope, body) = (program[module].module()?, program[module].tokens.clone());
         let outer = std::mem::replace(&mut self.place.scope, scope);
         let variables = std::mem::take(&mut self.locals.variables);
+        let (attributes, macros) = (attributes_before(tokens, at), self.place.macros);
+        let inner = Cfg::all([self.condition.clone(), condition_of(&attributes)]);
+        let condition = std::mem::replace(&mut self.condition, inner);
         let mut body = self.walk(&body, &|| Contents::Items, false);
-        (self.place.scope, self.locals.variables) = (outer, variables);
+        (self.place.scope, self.locals.variables, self.condition) = (outer, variables, condition);
+        if !attributes
+            .iter()
+            .any(|meta| meta_name(conditional(meta).1) == "macro_use")
+        {
+            self.place.macros = macros;
+        }
         for need in self.findings.needs.clone() {
             if let Need::Alias(alias) = need
                 && alias.module == module
@@ -247,10 +268,7 @@ impl Scanner<'_, '_> {
             self.position = outer;
             return item.end;
         }
-        let condition = condition_of(&attributes);
-        if condition != Cfg::TRUE && condition != Cfg::FALSE {
-            self.findings.need(Need::Branch(condition));
-        }
+        self.note_branches(&attributes);
         for meta in attributes.iter().map(|meta| conditional(meta).1) {
             let derived = meta
                 .inside(1, Delimiter::Paren)
@@ -274,4 +292,22 @@ impl Scanner<'_, '_> {
         output.extend_from_slice(&tokens[at..end]);
         end
     }
+
+    fn note_branches(&mut self, attributes: &[Meta]) {
+        for condition in derive_conditions(attributes).chain([condition_of(attributes)]) {
+            if !matches!(condition, Cfg::Known(_)) {
+                self.findings.need(Need::Branch(condition));
+            }
+        }
+    }
+}
+
+/// Those of the item or the statement whose keyword or path starts at `at`.
+pub fn attributes_before(tokens: &[Token], at: usize) -> Vec<Meta> {
+    let is_visibility =
+        |&start: &usize| tokens.is(start, "pub") && outline::visibility_end(tokens, start) == at;
+    let end = (at.saturating_sub(2)..at).find(is_visibility).unwrap_or(at);
+    let pairs = tokens[..end].rchunks(2);
+    let start = end - 2 * pairs.take_while(|pair| pair.attribute(0).is_some()).count();
+    metas(&tokens[start..end]).collect()
 }

@@ -5,12 +5,13 @@
 
 use anyhow::Result;
 
-use super::outside::call_of_std;
+use super::blocks::attributes_before;
 use super::scan::{Level, Reading, Scanner};
-use super::substitute::{Position, is_place};
+use super::substitute::{Position, is_place, is_used_as_value};
 use super::{Need, imports};
 use crate::bundle::load::{
-    Cfg, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
+    Cfg, Choice, Def, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
+    condition_of, outside_call,
 };
 use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens};
 use crate::bundle::syntax::outline::Form;
@@ -53,6 +54,9 @@ impl Scanner<'_, '_> {
             false => Position::of(level.run.tree(), input, level.is_expansion),
         };
         let outer_position = std::mem::replace(&mut self.position, position);
+        let own = condition_of(&attributes_before(tokens, start));
+        let own = Cfg::all([self.condition.clone(), own]);
+        let outer_condition = std::mem::replace(&mut self.condition, own);
         if outer.is_none() {
             self.budget = Budget::default();
         }
@@ -71,7 +75,8 @@ impl Scanner<'_, '_> {
         {
             Some(expanded) => Printing::Expansion(self.splice(expanded, name.span)),
             None if found.items().next().is_some() => {
-                self.declared_macro(found, &mut name, arguments)
+                let is_value = || is_used_as_value(level.run.tree(), input);
+                self.declared_macro((path, found), &mut name, arguments, &is_value)
             }
             None => {
                 let is_plain =
@@ -80,7 +85,7 @@ impl Scanner<'_, '_> {
                 self.outside_macro(&found, &name, arguments)
             }
         };
-        (self.call, self.position) = (outer, outer_position);
+        (self.call, self.position, self.condition) = (outer, outer_position, outer_condition);
         match outcome {
             Printing::Call(arguments) => {
                 let verbatim = self.tally.spacings > spacings;
@@ -163,8 +168,14 @@ impl Scanner<'_, '_> {
         (condition, walked)
     }
 
-    /// Prints what the call at `span` gives under each open cfg.
-    pub fn chosen(&mut self, expansions: Vec<(Cfg, Vec<Token>)>, span: Span) -> Printing {
+    /// Prints what the call at `span` gives under each open cfg. That copies or moves a variable
+    /// that one of them names, which is right only where the call `is_value`.
+    pub fn chosen(
+        &mut self,
+        expansions: Vec<(Cfg, Vec<Token>)>,
+        span: Span,
+        is_value: Option<bool>,
+    ) -> Printing {
         let mut is_static = |path: &[Token]| {
             let path = Path::at(path, 0).0;
             !path.segments.is_empty() && {
@@ -172,9 +183,14 @@ impl Scanner<'_, '_> {
                 (resolution.found.items()).any(|item| self.program[item].is(Form::Static))
             }
         };
+        let mut places = (expansions.iter()).map(|(_, tokens)| is_place(tokens, &mut is_static));
         if self.position == Position::Expression
             && expansions.len() > 1
-            && (expansions.iter()).all(|(_, tokens)| is_place(tokens, &mut is_static))
+            && match is_value {
+                Some(true) => false,
+                Some(false) => places.any(|it| it),
+                None => places.all(|it| it),
+            }
         {
             let message = "this call has to be expanded, and names a variable that depends on the judge's cfgs; have the macro give a value or a reference";
             self.findings.need(Need::Error(span, message));
@@ -201,9 +217,10 @@ impl Scanner<'_, '_> {
 
     fn declared_macro(
         &mut self,
-        found: Found,
+        (path, found): (&Path, Found),
         name: &mut Token,
         mut arguments: Tokens,
+        is_value: &dyn Fn() -> Option<bool>,
     ) -> Printing {
         let (changes, spacings) = (self.tally.changes, self.tally.spacings);
         let definitions: Vec<_> = found.items().collect();
@@ -217,11 +234,19 @@ impl Scanner<'_, '_> {
         let mut rules = Vec::new();
         let mut expansions = Vec::new();
         let (mut is_faithful, unfaithful) = (true, self.tally.unfaithful);
-        let choices = self.program.tree.choices(&definitions, &self.condition);
-        let of_std = self.left_to_std(&found, name.text());
-        let count = choices.len() + usize::from(of_std != Cfg::FALSE);
-        for (condition, definition) in choices {
-            let condition = Cfg::all([condition, of_std.negated()]);
+        let choices = self.program.choices(path, &found, &self.condition);
+        let count = choices.len();
+        self.tally.changes +=
+            usize::from(self.program.needs_an_import_that_chooses(&found, &choices));
+        for Choice { condition, def } in choices {
+            let definition = match def {
+                Def::Item(definition) => definition,
+                Def::External { root, name: own } => {
+                    let input = Token::delimited(Delimiter::Paren, &arguments[..]);
+                    expansions.push(self.branch(condition, &outside_call(root, own, name, input)));
+                    continue;
+                }
+            };
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand
                 .then(|| {
@@ -255,11 +280,9 @@ impl Scanner<'_, '_> {
             expansions.push(self.branch(condition, &expansion.tokens));
             rules.push((definition, expansion.rules));
         }
-        if of_std != Cfg::FALSE {
-            expansions.push(self.branch(of_std, &call_of_std(name, &arguments)));
-        }
+
         if self.tally.changes > changes && expansions.len() == count {
-            return self.chosen(expansions, name.span);
+            return self.chosen(expansions, name.span, (count > 1).then(is_value).flatten());
         }
         if self.tally.changes > changes {
             self.findings.refuse(

@@ -3,13 +3,11 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{
-    Builtin, Builtins, Caller, Cfg, Def, Doubt, Extern, Found, ItemId, Place,
-};
+use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Symbol, Token, Tokens, flatten, intern, is_keyword, string_value,
+    Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword, string_value,
 };
 use crate::support::Edition;
 
@@ -37,30 +35,6 @@ impl Scanner<'_, '_> {
             let outermost = self.call.map_or(call.span, |(span, _)| span);
             self.findings
                 .need(Need::Doubt(call.span, Doubt::FixedText(outermost)));
-        }
-    }
-
-    /// The open cfgs under which no macro in `found` is there, so that a call gets std's.
-    pub fn left_to_std(&self, found: &Found, name: Symbol) -> Cfg {
-        if !standard::is_macro(name) {
-            return Cfg::FALSE;
-        }
-        let module_of = |place: Place| self.program[place.scope].module;
-        let condition = |item: ItemId| self.program[item].condition.clone();
-        let imports = found.via.iter().copied().filter(|&item| {
-            let item = &self.program[item];
-            let gives_name = item
-                .import()
-                .is_some_and(|import| import.name.is_none_or(|own| own == name));
-            !found.is_textual && gives_name && module_of(item.place) == module_of(self.place)
-        });
-        let imports: Vec<_> = imports.map(condition).collect();
-        let imported = (!imports.is_empty()).then(|| Cfg::any(imports));
-        let defined = Cfg::any(found.items().map(condition));
-        let missing = Cfg::all(imported.into_iter().chain([defined])).negated();
-        match Cfg::all([self.condition.clone(), missing.clone()]).is_possible() {
-            true => missing,
-            false => Cfg::FALSE,
         }
     }
 
@@ -121,7 +95,7 @@ impl Scanner<'_, '_> {
             let arms = arms
                 .map(|(condition, tokens)| self.branch(condition, &tokens))
                 .collect();
-            return self.chosen(arms, token.span);
+            return self.chosen(arms, token.span, None);
         }
         let caller = Caller {
             place: self.place,
@@ -168,7 +142,7 @@ impl Scanner<'_, '_> {
         if standard::takes_code(name) {
             return Printing::Call(self.read_as(Reading::StdArguments, &arguments).into());
         }
-        for (source, _) in self
+        for (source, ..) in self
             .program
             .loaded(self.place.krate)
             .map(|loaded| loaded.macro_use.clone())
@@ -183,19 +157,6 @@ impl Scanner<'_, '_> {
         }
         Printing::Call(self.read_as(Reading::Unknown, &arguments).into())
     }
-}
-
-/// `::std::name!(arguments)`.
-pub fn call_of_std(name: &Token, arguments: &[Token]) -> Vec<Token> {
-    let colons = || Token::punct("::").after(Gap::None);
-    vec![
-        colons(),
-        Token::ident_named("std").after(Gap::None),
-        colons(),
-        name.clone().after(Gap::None),
-        Token::punct("!").after(Gap::None),
-        Token::delimited(Delimiter::Paren, arguments),
-    ]
 }
 
 /// Tokens with each crate's root spelled as the source had it, and fragments opened.

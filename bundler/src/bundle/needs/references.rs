@@ -9,7 +9,7 @@ use crate::bundle::load::{
     Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program,
 };
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Span, Symbol, Token};
+use crate::bundle::syntax::{Span, Symbol, Token, standard};
 
 /// One point in an item, from which names are looked up.
 pub struct References<'r, 'a> {
@@ -249,7 +249,11 @@ impl References<'_, '_> {
         exports
             .into_iter()
             .for_each(|export| self.findings.need(Need::Item(export)));
-        if hides_earlier || by_path.items().any(is_other) {
+        // An import would also take the module's earlier calls from std's macro.
+        let hides_std = standard::is_macro(name)
+            && program[definition].place.krate == self.place.krate
+            && program.promises.stand_ins.is_empty();
+        if hides_earlier || hides_std || by_path.items().any(is_other) {
             return Some(imports::exported_name(self.program, definition));
         }
         if by_path.items().next().is_some()

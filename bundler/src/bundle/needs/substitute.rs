@@ -3,7 +3,9 @@
 use crate::bundle::load::{Cfg, with_attributes};
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
-use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Token, as_statement};
+use crate::bundle::syntax::{
+    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement,
+};
 
 /// Where a call stands, which decides what rustc reads its expansion as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,4 +193,36 @@ fn each_with_attributes(tokens: &[Token], position: Position, attributes: &[Toke
         }
     }
     marked
+}
+
+/// Whether the call whose input is at `input` is only read, and not borrowed or assigned to.
+/// `None` if what is around these tokens decides.
+pub fn is_used_as_value(tree: &Tree<'_>, input: usize) -> Option<bool> {
+    let Some(parent) = tree.at(input)?.parent() else {
+        return tree.roots().nth(1).map(|_| true);
+    };
+    let is_last = parent.last() == input;
+    Some(match parent.shape() {
+        Shape::Local => parent
+            .part(0)
+            .is_some_and(|pattern| match pattern.tokens() {
+                [name] => name.ident().is_some(),
+                [word, _] => word.is("mut"),
+                _ => false,
+            }),
+        Shape::Binary(operator) if COMPARISONS.contains(&operator) => false,
+        Shape::Binary(operator) => is_last || !operator.ends_with('='),
+        Shape::Assign => is_last,
+        Shape::Unary(operator) => matches!(operator, "-" | "!"),
+        shape => matches!(
+            shape,
+            Shape::Statement
+                | Shape::Arm
+                | Shape::Cast
+                | Shape::If
+                | Shape::For
+                | Shape::Jump(_)
+                | Shape::Range
+        ),
+    })
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use crate::bundle::emit::Unit;
-use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, derive_conditions};
 use crate::bundle::needs::{Need, Part};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, Verdict};
@@ -16,6 +16,8 @@ use crate::bundle::syntax::{CrateId, Look, Symbol, Token, string_value};
 
 /// The minor version since which rustc reports the failing constants behind every branch.
 const FOLLOWS_DEAD_BRANCHES: u32 = 79;
+
+const MIXED_SWITCHES: usize = 6;
 
 #[derive(Clone)]
 pub struct Scenario {
@@ -38,7 +40,9 @@ pub fn conditions(stages: &mut Stages<'_>, item: ItemId, part: Part) -> Vec<Cfg>
         program, linker, ..
     } = stages;
     let own = program[item].condition.clone();
-    let mut conditions = vec![own.clone()];
+    let derived = derive_conditions(&program[item].attributes);
+    let mut conditions: Vec<_> = (derived.map(|it| Cfg::all([own.clone(), it]))).collect();
+    conditions.push(own.clone());
     if matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque) {
         for need in &linker.link(program, item, part).needs {
             if let Need::Branch(branch) = need {
@@ -48,6 +52,24 @@ pub fn conditions(stages: &mut Stages<'_>, item: ItemId, part: Part) -> Vec<Cfg>
     }
     conditions.retain(|condition| !matches!(condition, Cfg::Known(_)));
     conditions
+}
+
+/// The cfgs in `condition` that a flag of the judge's can set.
+fn switches_of(condition: &Cfg) -> BTreeSet<Symbol> {
+    let options = condition.options().into_iter();
+    let switches = options.filter(|&(name, value)| value.is_none() && !Cfg::is_builtin(name));
+    switches.map(|(name, _)| name).collect()
+}
+
+/// Those that are not empty, of the first [`MIXED_SWITCHES`].
+fn subsets(switches: &BTreeSet<Symbol>) -> Vec<BTreeSet<Symbol>> {
+    let subset = |bits: u32| {
+        let numbered = switches.iter().take(MIXED_SWITCHES).enumerate();
+        (numbered.filter_map(|(bit, &name)| (bits >> bit & 1 == 1).then_some(name))).collect()
+    };
+    (1..1 << switches.len().min(MIXED_SWITCHES))
+        .map(subset)
+        .collect()
 }
 
 impl Scenario {
@@ -73,15 +95,17 @@ impl Scenario {
             let conditions = conditions(stages, item, selection.part(item));
             open.extend(conditions.into_iter().map(|condition| (krate, condition)));
         }
-        let switches = (open.iter().flat_map(|(_, condition)| condition.options()))
-            .filter(|&(name, value)| value.is_none() && !Cfg::is_builtin(name))
-            .map(|(name, _)| name);
-        let variations = [
-            self.flipped(switches.collect()),
+        let switches: BTreeSet<_> = (open.iter().flat_map(|(_, it)| switches_of(it))).collect();
+        let mut variations = vec![
+            self.flipped(switches),
             self.foreign(),
             self.with_debug_assertions(),
             self.foreign().with_debug_assertions(),
         ];
+        // `all(ONLINE_JUDGE, not(LOCAL))` needs some of its switches flipped, and not all.
+        let mixtures = open.iter().flat_map(|(_, it)| subsets(&switches_of(it)));
+        let mixtures: BTreeSet<_> = mixtures.collect();
+        variations.extend(mixtures.into_iter().map(|some| self.flipped(some)));
         let mut scenarios = vec![self.clone()];
         for variation in variations {
             if open.iter().any(|(krate, condition)| {

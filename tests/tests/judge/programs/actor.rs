@@ -1,5 +1,6 @@
 use std::hint::black_box;
 use std::io::{self, Write};
+#[cfg(unix)]
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
@@ -55,6 +56,7 @@ fn main() {
         },
         "chatter" => eprint!("{}", "debugging\n".repeat(number())),
         "recurse" => drop(black_box(recurse(number()))),
+        #[cfg(unix)]
         "spawn" | "spawn-and-wait" => {
             let near = Command::new("sleep").arg("600").spawn().unwrap();
             let far = Command::new("sleep").arg("600").process_group(0).spawn().unwrap();

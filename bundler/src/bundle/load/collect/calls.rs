@@ -8,8 +8,8 @@ use super::{Collector, Site};
 use crate::bundle::load::attributes::condition_of;
 use crate::bundle::load::docs::without_docs;
 use crate::bundle::load::{
-    Builtins, Call, Caller, Cfg, EXPANSION_LIMIT, Found, Item, ItemId, ItemKind, MacroScope,
-    MacroUse, Meta, Mode, Namespace, Path, Program, TOO_DEEP,
+    Builtins, Call, Caller, Cfg, Choice, Def, EXPANSION_LIMIT, Found, Item, ItemId, ItemKind,
+    MacroScope, MacroUse, Meta, Mode, Namespace, Path, Program, TOO_DEEP, outside_call,
 };
 use crate::bundle::syntax::macros::TOO_LARGE;
 use crate::bundle::syntax::outline::macro_name;
@@ -256,12 +256,28 @@ impl Collector<'_, '_> {
         }
         let mut expansions = Vec::new();
         let mut rules = Vec::new();
-        for (condition, definition) in self
-            .program
-            .tree
-            .choices(&definitions, &self.program[call].condition)
-        {
+        if definitions.is_empty() {
+            return Ok(None);
+        }
+        let written = self.program[call].tokens.clone();
+        let path = Path::from_tokens(&written[..input - 1]);
+        let choices = (self.program).choices(&path, &found, &self.program[call].condition);
+        if self.program.needs_an_import_that_chooses(&found, &choices) {
+            self.program.tree.must_expand(Some(call));
+        }
+        for Choice { condition, def } in choices {
             let inside = self.inside_call(site, call, condition);
+            let definition = match def {
+                Def::Item(definition) => definition,
+                Def::External { root, name } => {
+                    let braces = Token::delimited(Delimiter::Brace, &arguments[..]);
+                    expansions.push((
+                        inside,
+                        outside_call(root, name, &written[input - 2], braces),
+                    ));
+                    continue;
+                }
+            };
 
             let budget = self.budgets.entry(outermost).or_default();
             let Some(expansion) = self

@@ -337,17 +337,15 @@ impl<'p, 'a> Collector<'p, 'a> {
                 loaded
                     .prelude
                     .extend(import.name.map(|name| (name, target)));
-                for meta in item
-                    .attributes
-                    .iter()
-                    .map(|meta| conditional(meta).1)
-                    .filter(|meta| meta_name(meta) == "macro_use")
+                for (condition, meta) in (item.attributes.iter().map(|meta| conditional(meta)))
+                    .filter(|(_, meta)| meta_name(meta) == "macro_use")
                 {
                     let listed = meta
                         .inside(1, Delimiter::Paren)
                         .into_iter()
                         .flat_map(|list| list.iter().filter_map(Token::ident));
-                    loaded.macro_use.push((target, listed.collect()));
+                    let condition = Cfg::all([item.condition.clone(), condition]);
+                    loaded.macro_use.push((target, listed.collect(), condition));
                 }
             }
             item.attributes.retain(|meta| meta_name(meta) == "cfg");

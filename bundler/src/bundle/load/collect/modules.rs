@@ -239,10 +239,10 @@ impl Collector<'_, '_> {
         };
         module.condition = Cfg::all([module.condition, condition_of(&inner)]);
         module.attributes.extend(inner);
-        let shares_macros = module
-            .attributes
-            .iter()
-            .any(|meta| meta_name(conditional(meta).1) == "macro_use");
+        let attributes = module.attributes.iter().map(|meta| conditional(meta));
+        let sharing = attributes.filter(|(_, meta)| meta_name(meta) == "macro_use");
+        let shares_macros = Cfg::any(sharing.map(|(condition, _)| condition));
+        let span = module.span;
         let (name, condition) = (module.name, module.condition.clone());
         let (id, scope) = self.program.tree.add_module(module, Some(site.place.scope));
         self.program[site.holder].children.push(id);
@@ -256,9 +256,17 @@ impl Collector<'_, '_> {
             ..site.inside(id, condition)
         };
         self.collect(&mut inside, &tokens[items..]);
-        if shares_macros {
-            site.place.macros = inside.place.macros;
+        if shares_macros == Cfg::FALSE {
+            return;
         }
+        if shares_macros != Cfg::TRUE && site.place.macros != inside.place.macros {
+            let place = self.program.sources.place(span);
+            let message = format!(
+                "{place}: the judge's cfgs decide on this `macro_use`; put the `cfg` on the module or its macros instead"
+            );
+            self.add_broken(site, "", &[], message);
+        }
+        site.place.macros = inside.place.macros;
     }
 }
 

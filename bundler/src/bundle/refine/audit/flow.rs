@@ -19,6 +19,13 @@ const PASSING_METHODS: &[&str] = &[
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
+/// Methods of std that keep or print an argument, whatever the program's namesakes do.
+#[rustfmt::skip]
+const STORING_METHODS: &[&str] = &[
+    "add", "cmp", "contains", "entry", "eq", "extend", "fill", "get", "insert", "max", "min", "pow", "push",
+    "push_back", "push_front", "push_str", "replace", "resize", "send", "set", "write", "write_all", "write_str",
+];
+
 /// Words by which a program gets at the message of a panic.
 pub const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
 
@@ -156,6 +163,7 @@ fn fate(value: Site<'_>) -> Fate {
         Shape::MethodCall if value.is_part() && PASSING_METHODS.contains(&name) => fate(parent),
         Shape::MethodCall if !value.is_part() => match name {
             "expect" | "expect_err" => Fate::Panic,
+            _ if STORING_METHODS.contains(&name) => Fate::Shown,
             _ => Fate::Argument(name, 1 + number()),
         },
         Shape::Call if !value.is_part() => {

@@ -1,0 +1,117 @@
+//! Which of a name's macros a call gets, where open cfgs on its definitions or imports decide.
+
+use super::{Cfg, Def, Found, Namespace, Path, Program};
+use crate::bundle::syntax::{Gap, Kind, Symbol, Token, standard};
+
+/// One macro that a call may get.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// It excludes those of the other choices.
+    pub condition: Cfg,
+    pub def: Def,
+}
+
+impl Found {
+    /// The open cfgs on the imports that lead to `def`.
+    pub(super) fn route(&self, def: Def) -> Cfg {
+        let known = self.routes.iter().find(|(own, _)| *own == def);
+        known.map_or(Cfg::TRUE, |(_, condition)| condition.clone())
+    }
+
+    /// Adds a way to `def` that is there under `condition`.
+    pub(super) fn add(&mut self, def: Def, mut condition: Cfg) {
+        if self.defs.contains(&def) {
+            condition = Cfg::any([self.route(def), condition]);
+            self.routes.retain(|(own, _)| *own != def);
+        } else {
+            self.defs.push(def);
+        }
+        if condition != Cfg::TRUE {
+            self.routes.push((def, condition));
+        }
+    }
+}
+
+impl Program<'_> {
+    /// Adds `other` to `found`, as reached under `condition`. That is noted only for what may lead
+    /// to a macro, since all else is left to the compiler to choose.
+    pub(super) fn merge_under(
+        &self,
+        found: &mut Found,
+        other: &Found,
+        condition: &Cfg,
+        namespace: Namespace,
+    ) {
+        for &def in &other.defs {
+            let counts = namespace == Namespace::Macro
+                || matches!(def, Def::Item(item) if self[item].module().is_some());
+            let route = match counts {
+                true => Cfg::all([other.route(def), condition.clone()]),
+                false => Cfg::TRUE,
+            };
+            found.add(def, route);
+        }
+        found.merge_ways(other);
+    }
+
+    /// What a call of `path` may get where `around` holds. `found` has one of the program's macros.
+    pub fn choices(&self, path: &Path, found: &Found, around: &Cfg) -> Vec<Choice> {
+        let declared = found.defs.iter().filter_map(|&def| match def {
+            Def::Item(item) => Some((
+                Cfg::all([found.route(def), self[item].condition.clone()]),
+                def,
+            )),
+            Def::External { root, .. } => (!root.is_empty()).then(|| (found.route(def), def)),
+        });
+        let of_std = match &path.segments[..] {
+            [only] if standard::is_macro(only.text()) => Some(Def::External {
+                root: "std",
+                name: only.text(),
+            }),
+            _ => None,
+        };
+        let mut all: Vec<_> = declared.chain(of_std.map(|def| (Cfg::TRUE, def))).collect();
+        if all.len() > 1 {
+            let is_possible =
+                |(own, _): &(Cfg, Def)| Cfg::all([around.clone(), own.clone()]).is_possible();
+            all = Cfg::first_that_holds(all.into_iter().filter(is_possible));
+            all.retain(is_possible);
+        }
+        if let [(only, _)] = &mut all[..] {
+            *only = Cfg::TRUE;
+        }
+        (all.into_iter()
+            .map(|(condition, def)| Choice { condition, def }))
+        .collect()
+    }
+
+    /// Whether the call has to be expanded, since the import that the bundle would add for an
+    /// exported macro could not choose as these do.
+    pub fn needs_an_import_that_chooses(&self, found: &Found, choices: &[Choice]) -> bool {
+        let is_exported = |def| matches!(def, Def::Item(item) if self[item].export().is_some());
+        let is_plain =
+            |choice: &Choice| is_exported(choice.def) && found.route(choice.def) == Cfg::TRUE;
+        found.is_textual
+            && found.defs.iter().any(|&def| is_exported(def))
+            && !choices.iter().all(is_plain)
+    }
+}
+
+/// `::root::name!(arguments)`, written where `like` is.
+pub fn outside_call(root: Symbol, name: Symbol, like: &Token, arguments: Token) -> Vec<Token> {
+    let path = [
+        Token::punct("::"),
+        Token::ident_named(root),
+        Token::punct("::"),
+    ];
+    let rest = [
+        like.with_kind(Kind::Ident(name)),
+        Token::punct("!"),
+        arguments,
+    ];
+    (path
+        .into_iter()
+        .chain(rest)
+        .map(|token| token.after(Gap::None)))
+    .collect()
+}
