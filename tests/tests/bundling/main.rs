@@ -5,6 +5,7 @@ mod caches;
 mod compilers;
 mod configuration;
 mod credits;
+mod judge_side;
 mod limits;
 #[cfg(unix)]
 mod memory;

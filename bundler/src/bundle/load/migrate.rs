@@ -113,7 +113,13 @@ impl Migrator {
             .iter()
             .map(|file| std::fs::read(file).ok().map(digest))
             .collect();
-        let key = digest((format!("{rustc:?}"), stamps, sources, &toolchain.version));
+        let key = digest((
+            format!("{rustc:?}"),
+            stamps,
+            sources,
+            &toolchain.version,
+            &graph.judge_cfgs,
+        ));
         let cached = self.cache.get(FIXES, &slot, &key);
         if let Some(migration) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(migration);
@@ -121,8 +127,15 @@ impl Migrator {
         let scratch = self.cache.scratch()?;
         rustc.arg("--out-dir").arg(scratch.path());
         let own = krate.edition;
-        let migration = lint(rustc, krate, edition)
+        let mut migration = Migration::default();
+        lint(&mut rustc, krate, edition, &mut migration)
             .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
+        let switches = switches_named(graph, krate);
+        if !switches.is_empty() {
+            rustc.args(switches.iter().map(|cfg| format!("--cfg={cfg}")));
+            // Its dependencies were built without them. A mistake shows when the bundle is compiled.
+            let _ = lint(&mut rustc, krate, edition, &mut migration);
+        }
         (self.cache).put(FIXES, &slot, &key, &serde_json::to_vec(&migration)?);
         let has_fixes = !migration.files.is_empty();
         self.cache
@@ -326,7 +339,24 @@ fn lint_command(graph: &Graph, krate: &Crate, edition: Edition, toolchain: &Tool
     rustc
 }
 
-fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration> {
+/// The cfgs of judges that a crate has code for, which Cargo's check does not see.
+fn switches_named<'g>(graph: &'g Graph, krate: &Crate) -> Vec<&'g String> {
+    let files = DepInfo::of(krate).files;
+    let texts: Vec<_> = (files
+        .iter()
+        .filter_map(|file| std::fs::read_to_string(file).ok()))
+    .collect();
+    let all = graph.judge_cfgs.iter();
+    all.filter(|cfg| texts.iter().any(|text| text.contains(cfg.as_str())))
+        .collect()
+}
+
+fn lint(
+    rustc: &mut Command,
+    krate: &Crate,
+    edition: Edition,
+    migration: &mut Migration,
+) -> Result<()> {
     let output = rustc.output().context("cannot run rustc")?;
     let found = diagnostics(&output.stderr);
     ensure!(
@@ -337,7 +367,6 @@ fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration
             .filter_map(|diagnostic| diagnostic.rendered.as_deref())
             .collect::<String>()
     );
-    let mut migration = Migration::default();
     for diagnostic in &found {
         let Some(lint) = lints(krate, edition).find(|lint| code(diagnostic) == lint.name) else {
             continue;
@@ -352,5 +381,5 @@ fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration
                 .push((span.line_start, lint.name.to_owned()));
         }
     }
-    Ok(migration)
+    Ok(())
 }

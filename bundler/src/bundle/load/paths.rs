@@ -261,7 +261,7 @@ impl Program<'_> {
         found.merge(&self.by_path(place.scope, name, namespace, is_import && is_crate));
         found.is_final = found.defs.iter().any(|def| matches!(def, Def::Item(_)));
         found.is_textual = is_textual;
-        if found.defs.is_empty() && is_crate {
+        if found.defs.is_empty() && is_crate && !self.has_from_std(&found, name) {
             return self.in_prelude(place.krate, name).unwrap_or(found);
         }
         if namespace == Namespace::Macro && !self.is_always_there(&found) {
@@ -273,6 +273,16 @@ impl Program<'_> {
             found.merge(&outer);
         }
         found
+    }
+
+    /// Whether the search for `name` has passed a `use std::*` that brings it.
+    fn has_from_std(&self, found: &Found, name: Symbol) -> bool {
+        let mut imports = found.via.iter().filter_map(|&item| self[item].import());
+        standard::MODULES.contains(&name)
+            && imports.any(|import| {
+                import.name.is_none()
+                    && matches!(&import.path.segments[..], [only] if only.text() == "std")
+            })
     }
 
     fn is_always_there(&self, found: &Found) -> bool {

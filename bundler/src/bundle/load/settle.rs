@@ -8,7 +8,7 @@ use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
 use crate::bundle::syntax::tree::{Contents, Node, Run, Shape};
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent,
+    CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent, standard,
 };
 use crate::support::Edition;
 
@@ -33,6 +33,8 @@ pub struct Settler<'p, 'a> {
     pub changed: bool,
     /// Values for options that would otherwise stay open.
     assumed: Vec<((Symbol, Option<Symbol>), bool)>,
+    /// The tokens go to a macro that may match them or show them.
+    is_in_input: bool,
 }
 
 impl<'a> Program<'a> {
@@ -42,6 +44,7 @@ impl<'a> Program<'a> {
             krate,
             changed: false,
             assumed: Vec::new(),
+            is_in_input: false,
         }
     }
 }
@@ -123,8 +126,11 @@ impl Settler<'_, '_> {
                 } else {
                     mode
                 };
+                let was_in_input = self.is_in_input;
+                self.is_in_input |= called.is_some_and(|name| !standard::takes_code(name));
                 let mut settled =
                     self.settle_run(&Run::new(inner, &|| run.tree().inside(at)), mode);
+                self.is_in_input = was_in_input;
                 if called == Some("stringify") && !is_body {
                     settled = inner.to_vec();
                 }
@@ -145,6 +151,7 @@ impl Settler<'_, '_> {
             }
             Kind::Ident("cfg")
                 if mode == Mode::PrivateBody
+                    && !self.is_in_input
                     && let Some(value) = self.cfg_call(tokens, at) =>
             {
                 output.push(token.with_kind(Kind::Keyword(if value { "true" } else { "false" })));

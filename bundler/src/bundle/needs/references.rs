@@ -100,6 +100,7 @@ impl References<'_, '_> {
     pub fn need_path(&mut self, path: &Path) {
         let segments = &path.segments;
         let mut first_member = None;
+        self.guard_against_glob(&segments[0]);
         for name in segments
             .iter()
             .map(Token::text)
@@ -152,6 +153,39 @@ impl References<'_, '_> {
         self.need_member(Need::TraitMember(name), name);
         for later in &segments[first + 1..] {
             self.need_member(Need::AnyMember(later.text()), later.text());
+        }
+    }
+
+    /// In the bundle, a glob from the crate's own modules may also bring the name of a library. One in
+    /// a block would then hide the module's own item of that name.
+    fn guard_against_glob(&mut self, first: &Token) {
+        let program = &*self.program;
+        let outward = std::iter::successors(Some(self.place.scope), |&scope| program[scope].parent);
+        let blocks = outward.take_while(|&scope| program[scope].is_block);
+        let mut globs = blocks.flat_map(|scope| &program[scope].globs);
+        let is_from_own = |&glob: &ItemId| {
+            let start = program[glob]
+                .import()
+                .and_then(|import| import.path.segments.first());
+            start.is_some_and(|start| matches!(start.text(), "crate" | "super"))
+        };
+        let name = first.text();
+        let is_a_library = || {
+            program
+                .graph
+                .ids()
+                .any(|id| program.is_library(id) && program.graph[id].name == name)
+        };
+        let module = program[program[self.place.scope].module].module();
+        let is_own = |&item: &ItemId| {
+            program[item].import().is_none() && program[item].defines(Namespace::Type)
+        };
+        let own = module.and_then(|scope| program[scope].names.get(name));
+        if own.is_some_and(|items| items.iter().any(is_own))
+            && globs.any(is_from_own)
+            && is_a_library()
+        {
+            self.findings.refuse(first.span, &format!("the glob in this block would bring the library `{name}` too; write `self::{name}`"));
         }
     }
 

@@ -23,6 +23,14 @@ const BUILT_IN: &[&str] = &[
     "option_env", "stringify",
 ];
 
+#[rustfmt::skip]
+pub const MODULES: &[&str] = &[
+    "any", "arch", "array", "ascii", "backtrace", "borrow", "boxed", "cell", "clone", "cmp", "collections",
+    "convert", "default", "env", "error", "ffi", "fmt", "fs", "future", "hash", "hint", "io", "iter", "marker",
+    "mem", "net", "num", "ops", "option", "os", "panic", "path", "pin", "prelude", "process", "ptr", "rc",
+    "result", "slice", "string", "sync", "task", "thread", "time", "vec",
+];
+
 pub fn is_macro(name: &str) -> bool {
     takes_code(name) || BUILT_IN.contains(&name)
 }

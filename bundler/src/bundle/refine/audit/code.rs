@@ -40,6 +40,17 @@ impl<'s, 'a> Code<'s, 'a> {
             .any(|item| self.program()[item].tokens.any_nested(&is_one))
     }
 
+    /// Whether an import gives one of `names` to something else.
+    pub fn renames_to(&self, names: &[&str]) -> bool {
+        let mut imports = self
+            .items()
+            .filter_map(|item| self.program()[item].import());
+        imports.any(|import| {
+            let original = import.path.segments.last().map(Token::text);
+            import.name.is_some_and(|name| names.contains(&name)) && import.name != original
+        })
+    }
+
     /// Empty for an item that holds no code, such as an import.
     pub fn of(&mut self, item: ItemId) -> Rc<[Token]> {
         let Stages {

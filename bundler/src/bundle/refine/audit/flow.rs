@@ -32,6 +32,8 @@ pub const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
 /// Where the value of an expression goes.
 enum Fate {
     Unseen,
+    /// Unless the macro is another under that name.
+    StandardError,
     Panic,
     Variable(Symbol),
     /// To the functions of this name, as the parameter of this number.
@@ -67,6 +69,7 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
     fn shows(&mut self, item: ItemId, fate: Fate) -> bool {
         match fate {
             Fate::Unseen => false,
+            Fate::StandardError => self.code.renames_to(&["eprint", "eprintln"]),
             Fate::Shown => true,
             Fate::Panic => self.code.names(READING_PANICS),
             Fate::Variable(name) => self.shows_variable(item, name),
@@ -173,7 +176,7 @@ fn fate(value: Site<'_>) -> Fate {
         }
         Shape::Macro => match name {
             "concat" | "dbg" | "format" | "format_args" => fate(parent),
-            "eprint" | "eprintln" => Fate::Unseen,
+            "eprint" | "eprintln" => Fate::StandardError,
             "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => Fate::Unseen,
             "print" | "println" | "write" | "writeln" => Fate::Shown,
             _ if standard::format_string(name).is_some_and(|at| at <= number()) => Fate::Panic,
