@@ -3,8 +3,8 @@
 use tests::{Project, compile_and_run};
 
 #[track_caller]
-fn prints_on_the_judge(files: &str, expected: &str) {
-    let run = Project::of_packages(files).solo("bundle app --stdout --squeeze");
+fn prints_on_the_judge(files: &str, flags: &str, expected: &str) {
+    let run = Project::of_packages(files).solo(&format!("bundle app --stdout {flags}"));
     let bundle = run.exits(0).omits("warning:").stdout;
     let on_the_judge = bundle.replace("ONLINE_JUDGE", "all()");
     (compile_and_run(&on_the_judge, "2021", b"").exits(0)).prints(expected);
@@ -22,7 +22,7 @@ pub trait Long { fn len(&self) -> usize { 9 } }
 #[cfg(all(ONLINE_JUDGE, not(LOCAL)))]
 impl Long for List {}
 "#;
-    prints_on_the_judge(files, "9");
+    prints_on_the_judge(files, "--squeeze", "9");
 }
 
 #[test]
@@ -36,7 +36,11 @@ impl Clone for Count { fn clone(&self) -> Self { Count(self.0 + 1) } }
         fn main() { print!("{}", (&Own(algo::Count(1))).clone().0.0); }"#,
         r#"fn main() { let count = &algo::Count(1); { #![cfg(ONLINE_JUDGE)] print!("{}", count.clone().0); } }"#,
     ] {
-        prints_on_the_judge(&format!("//- /src/main.rs\n{main}\n{LIBRARY}"), "2");
+        prints_on_the_judge(
+            &format!("//- /src/main.rs\n{main}\n{LIBRARY}"),
+            "--squeeze",
+            "2",
+        );
     }
 }
 
@@ -54,5 +58,5 @@ pub fn run() {
     print!("{:?}", 1_u32.try_into().ok() as Option<u8>);
 }
 "#;
-    prints_on_the_judge(files, "Some(7)");
+    prints_on_the_judge(files, "--judge codeforces", "Some(7)");
 }

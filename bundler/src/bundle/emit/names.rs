@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bundle::graph::Role;
 use crate::bundle::load::{Def, Extern, ItemId, Namespace, Program, STANDARD_CRATES};
-use crate::bundle::syntax::{CrateId, PRIMITIVES, Symbol, intern};
+use crate::bundle::syntax::{CrateId, PRIMITIVES, Symbol, intern, standard};
 
 /// A library keeps the name that the solution knows it by, or its own, unless the solution's
 /// `modules` would then see it in place of something else.
@@ -48,7 +48,9 @@ pub fn module_names(
                         });
                     is_imported_from_afar
                         || found.defs.iter().any(|&def| def != Def::Item(root))
-                        || (found.unseen_glob.is_some() && direct.is_none() && is_mentioned())
+                        || (found.unseen_glob.is_some()
+                            && (direct.is_none() || standard::MODULES.contains(&name))
+                            && is_mentioned())
                 })
             };
             let is_taken = modules.iter().any(&mut is_hidden)

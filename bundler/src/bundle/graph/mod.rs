@@ -86,6 +86,8 @@ pub struct Graph {
     binaries: BTreeMap<String, Result<CrateId, String>>,
     /// Cfgs that some judge sets.
     pub judge_cfgs: Vec<String>,
+    /// Those of them that this bundle's judge does.
+    pub cfgs_on_the_judge: Vec<String>,
     /// The judge's target and flags, in which any platform or feature that it turns on is named.
     pub judge_platform: String,
     pub flags: Flags,
@@ -113,6 +115,7 @@ impl Graph {
         graph.judge_cfgs = JUDGE_CFGS.map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
+            graph.cfgs_on_the_judge.clone_from(&judge.cfgs);
             graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
             preinstalled::mark(&mut graph, judge);
         }

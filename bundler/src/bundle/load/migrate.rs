@@ -11,7 +11,7 @@ use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::bundle::graph::{Crate, DepInfo, Graph, Role};
+use crate::bundle::graph::{Crate, DepInfo, Graph, Origin, Role};
 use crate::bundle::rustc::{LINTS, Lint, Toolchain, code, diagnostics};
 use crate::bundle::syntax::CrateId;
 use crate::support::Edition;
@@ -104,7 +104,7 @@ impl Migrator {
         let Some(slot) = slot(krate, edition) else {
             return Ok(Migration::default());
         };
-        let mut rustc = lint_command(graph, krate, edition, toolchain);
+        let rustc = lint_command(graph, krate, edition, toolchain);
         // Cargo rewrites a library whenever its sources, flags or dependencies change.
         let libraries = (krate.dependencies.iter()).flat_map(|&(_, id)| &graph[id].artifact);
         let stamps: Vec<_> = libraries.map(|library| Stamp::of(library)).collect();
@@ -113,29 +113,38 @@ impl Migrator {
             .iter()
             .map(|file| std::fs::read(file).ok().map(digest))
             .collect();
+        let switches = switches_named(graph, krate);
         let key = digest((
             format!("{rustc:?}"),
             stamps,
             sources,
             &toolchain.version,
-            &graph.judge_cfgs,
+            &switches,
         ));
-        let cached = self.cache.get(FIXES, &slot, &key);
+        // Cargo does not list the files that only the judge compiles.
+        let has_all_sources = switches.is_empty() || krate.origin != Origin::Local;
+        let cached = (self.cache.get(FIXES, &slot, &key)).filter(|_| has_all_sources);
         if let Some(migration) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(migration);
         }
         let scratch = self.cache.scratch()?;
-        rustc.arg("--out-dir").arg(scratch.path());
-        let own = krate.edition;
-        let mut migration = Migration::default();
-        lint(&mut rustc, krate, edition, &mut migration)
-            .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
-        let switches = switches_named(graph, krate);
-        if !switches.is_empty() {
+        let run = |switches: &[&String]| {
+            let mut rustc = lint_command(graph, krate, edition, toolchain);
             rustc.args(switches.iter().map(|cfg| format!("--cfg={cfg}")));
-            // Its dependencies were built without them. A mistake shows when the bundle is compiled.
-            let _ = lint(&mut rustc, krate, edition, &mut migration);
-        }
+            rustc.arg("--out-dir").arg(scratch.path());
+            lint(rustc, krate, edition)
+        };
+        let own = krate.edition;
+        // As the judge sees it, unless that needs dependencies which were built with its cfgs too.
+        let migration = run(&switches)
+            .or_else(|error| {
+                if switches.is_empty() {
+                    Err(error)
+                } else {
+                    run(&[])
+                }
+            })
+            .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
         (self.cache).put(FIXES, &slot, &key, &serde_json::to_vec(&migration)?);
         let has_fixes = !migration.files.is_empty();
         self.cache
@@ -339,24 +348,19 @@ fn lint_command(graph: &Graph, krate: &Crate, edition: Edition, toolchain: &Tool
     rustc
 }
 
-/// The cfgs of judges that a crate has code for, which Cargo's check does not see.
+/// The judge's cfgs that a crate has code for, which Cargo's check does not see.
 fn switches_named<'g>(graph: &'g Graph, krate: &Crate) -> Vec<&'g String> {
     let files = DepInfo::of(krate).files;
-    let texts: Vec<_> = (files
-        .iter()
-        .filter_map(|file| std::fs::read_to_string(file).ok()))
-    .collect();
-    let all = graph.judge_cfgs.iter();
-    all.filter(|cfg| texts.iter().any(|text| text.contains(cfg.as_str())))
-        .collect()
+    let is_named = |cfg: &&String| {
+        let mut texts = files
+            .iter()
+            .filter_map(|file| std::fs::read_to_string(file).ok());
+        texts.any(|text| text.contains(cfg.as_str()))
+    };
+    graph.cfgs_on_the_judge.iter().filter(is_named).collect()
 }
 
-fn lint(
-    rustc: &mut Command,
-    krate: &Crate,
-    edition: Edition,
-    migration: &mut Migration,
-) -> Result<()> {
+fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration> {
     let output = rustc.output().context("cannot run rustc")?;
     let found = diagnostics(&output.stderr);
     ensure!(
@@ -367,6 +371,7 @@ fn lint(
             .filter_map(|diagnostic| diagnostic.rendered.as_deref())
             .collect::<String>()
     );
+    let mut migration = Migration::default();
     for diagnostic in &found {
         let Some(lint) = lints(krate, edition).find(|lint| code(diagnostic) == lint.name) else {
             continue;
@@ -381,5 +386,5 @@ fn lint(
                 .push((span.line_start, lint.name.to_owned()));
         }
     }
-    Ok(())
+    Ok(migration)
 }

@@ -277,11 +277,15 @@ impl Program<'_> {
 
     /// Whether the search for `name` has passed a `use std::*` that brings it.
     fn has_from_std(&self, found: &Found, name: Symbol) -> bool {
-        let mut imports = found.via.iter().filter_map(|&item| self[item].import());
+        let certain = found
+            .via
+            .iter()
+            .filter(|&&item| self[item].condition == Cfg::TRUE);
+        let mut imports = certain.filter_map(|&item| self[item].import());
         standard::MODULES.contains(&name)
             && imports.any(|import| {
                 import.name.is_none()
-                    && matches!(&import.path.segments[..], [only] if only.text() == "std")
+                    && matches!(&import.path.segments[..], [only] if matches!(only.text(), "std" | "core"))
             })
     }
 

@@ -1,7 +1,7 @@
 //! Which of a name's macros a call gets, where open cfgs on its definitions or imports decide.
 
 use super::{Cfg, Def, Found, Namespace, Path, Program};
-use crate::bundle::syntax::{Gap, Kind, Symbol, Token, standard};
+use crate::bundle::syntax::{CrateId, Gap, Kind, Symbol, Token, standard};
 
 /// One macro that a call may get.
 #[derive(Clone, Debug)]
@@ -87,13 +87,25 @@ impl Program<'_> {
 
     /// Whether the call has to be expanded, since the import that the bundle would add for an
     /// exported macro could not choose as these do.
-    pub fn needs_an_import_that_chooses(&self, found: &Found, choices: &[Choice]) -> bool {
-        let is_exported = |def| matches!(def, Def::Item(item) if self[item].export().is_some());
-        let is_plain =
-            |choice: &Choice| is_exported(choice.def) && found.route(choice.def) == Cfg::TRUE;
-        found.is_textual
-            && found.defs.iter().any(|&def| is_exported(def))
-            && !choices.iter().all(is_plain)
+    pub fn needs_an_import_that_chooses(
+        &self,
+        caller: CrateId,
+        found: &Found,
+        choices: &[Choice],
+    ) -> bool {
+        let exported: Vec<_> =
+            (found.items().filter(|&item| self[item].export().is_some())).collect();
+        let is_imported = |choice: &Choice| match choice.def {
+            Def::Item(item) => exported.contains(&item) && found.route(choice.def) == Cfg::TRUE,
+            // The import has the definition's cfg. In its own crate the macro goes by another name.
+            Def::External { .. } => {
+                !found.defs.contains(&choice.def)
+                    && exported
+                        .iter()
+                        .all(|&item| self[item].place.krate != caller)
+            }
+        };
+        found.is_textual && !exported.is_empty() && !choices.iter().all(is_imported)
     }
 }
 

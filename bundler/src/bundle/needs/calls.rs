@@ -75,8 +75,14 @@ impl Scanner<'_, '_> {
         {
             Some(expanded) => Printing::Expansion(self.splice(expanded, name.span)),
             None if found.items().next().is_some() => {
-                let is_value = || is_used_as_value(level.run.tree(), input);
-                self.declared_macro((path, found), &mut name, arguments, &is_value)
+                // A branch may hold the name, but none has the `!`, which is there under every cfg.
+                let usage = || {
+                    (
+                        tokens[input - 1].span,
+                        is_used_as_value(level.run.tree(), input),
+                    )
+                };
+                self.declared_macro((path, found), &mut name, arguments, &usage)
             }
             None => {
                 let is_plain =
@@ -220,7 +226,7 @@ impl Scanner<'_, '_> {
         (path, found): (&Path, Found),
         name: &mut Token,
         mut arguments: Tokens,
-        is_value: &dyn Fn() -> Option<bool>,
+        usage: &dyn Fn() -> (Span, Option<bool>),
     ) -> Printing {
         let (changes, spacings) = (self.tally.changes, self.tally.spacings);
         let definitions: Vec<_> = found.items().collect();
@@ -236,8 +242,11 @@ impl Scanner<'_, '_> {
         let (mut is_faithful, unfaithful) = (true, self.tally.unfaithful);
         let choices = self.program.choices(path, &found, &self.condition);
         let count = choices.len();
-        self.tally.changes +=
-            usize::from(self.program.needs_an_import_that_chooses(&found, &choices));
+        self.tally.changes += usize::from(self.program.needs_an_import_that_chooses(
+            self.place.krate,
+            &found,
+            &choices,
+        ));
         for Choice { condition, def } in choices {
             let definition = match def {
                 Def::Item(definition) => definition,
@@ -282,7 +291,12 @@ impl Scanner<'_, '_> {
         }
 
         if self.tally.changes > changes && expansions.len() == count {
-            return self.chosen(expansions, name.span, (count > 1).then(is_value).flatten());
+            let (span, is_value) = if count > 1 {
+                usage()
+            } else {
+                (name.span, None)
+            };
+            return self.chosen(expansions, span, is_value);
         }
         if self.tally.changes > changes {
             self.findings.refuse(

@@ -159,33 +159,34 @@ impl References<'_, '_> {
     /// In the bundle, a glob from the crate's own modules may also bring the name of a library. One in
     /// a block would then hide the module's own item of that name.
     fn guard_against_glob(&mut self, first: &Token) {
-        let program = &*self.program;
-        let outward = std::iter::successors(Some(self.place.scope), |&scope| program[scope].parent);
+        let (program, place, name) = (&mut *self.program, self.place, first.text());
+        let outward = std::iter::successors(Some(place.scope), |&scope| program[scope].parent);
         let blocks = outward.take_while(|&scope| program[scope].is_block);
-        let mut globs = blocks.flat_map(|scope| &program[scope].globs);
-        let is_from_own = |&glob: &ItemId| {
-            let start = program[glob]
-                .import()
-                .and_then(|import| import.path.segments.first());
-            start.is_some_and(|start| matches!(start.text(), "crate" | "super"))
+        let globs: Vec<_> = blocks
+            .flat_map(|scope| program[scope].globs.clone())
+            .collect();
+        let is_it = |id| program.is_library(id) && program.graph[id].name == name;
+        if globs.is_empty() || !program.graph.ids().any(is_it) {
+            return;
+        }
+        let Some(module) = program[program[place.scope].module].module() else {
+            return;
         };
-        let name = first.text();
-        let is_a_library = || {
-            program
-                .graph
-                .ids()
-                .any(|id| program.is_library(id) && program.graph[id].name == name)
+        let own = program.lookup_declared(Some(module), module, name, Namespace::Type);
+        let is_other = |def: &Def| match *def {
+            Def::Item(item) => program[item].parent.is_some(),
+            Def::External { root, name } => root != name,
         };
-        let module = program[program[self.place.scope].module].module();
-        let is_own = |&item: &ItemId| {
-            program[item].import().is_none() && program[item].defines(Namespace::Type)
+        let has_other = own.defs.iter().any(is_other);
+        let is_from_own = |glob| {
+            let target = program.import_target(glob, Namespace::Type);
+            (target.items()).any(|item| {
+                program[item].module().is_some_and(|it| it != module)
+                    && program[item].place.krate == place.krate
+            })
         };
-        let own = module.and_then(|scope| program[scope].names.get(name));
-        if own.is_some_and(|items| items.iter().any(is_own))
-            && globs.any(is_from_own)
-            && is_a_library()
-        {
-            self.findings.refuse(first.span, &format!("the glob in this block would bring the library `{name}` too; write `self::{name}`"));
+        if has_other && globs.into_iter().any(is_from_own) {
+            self.findings.refuse(first.span, &format!("the glob in this block may bring the library `{name}` too; write `self::{name}`"));
         }
     }
 

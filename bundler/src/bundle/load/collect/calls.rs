@@ -262,7 +262,10 @@ impl Collector<'_, '_> {
         let written = self.program[call].tokens.clone();
         let path = Path::from_tokens(&written[..input - 1]);
         let choices = (self.program).choices(&path, &found, &self.program[call].condition);
-        if self.program.needs_an_import_that_chooses(&found, &choices) {
+        if self
+            .program
+            .needs_an_import_that_chooses(site.place.krate, &found, &choices)
+        {
             self.program.tree.must_expand(Some(call));
         }
         for Choice { condition, def } in choices {

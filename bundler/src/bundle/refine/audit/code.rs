@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_on};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::{Look, Span, Token, visit_sites};
+use crate::bundle::syntax::outline::Form;
+use crate::bundle::syntax::{Look, Span, Symbol, Token, visit_sites};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
@@ -40,15 +41,17 @@ impl<'s, 'a> Code<'s, 'a> {
             .any(|item| self.program()[item].tokens.any_nested(&is_one))
     }
 
-    /// Whether an import gives one of `names` to something else.
-    pub fn renames_to(&self, names: &[&str]) -> bool {
-        let mut imports = self
-            .items()
-            .filter_map(|item| self.program()[item].import());
-        imports.any(|import| {
-            let original = import.path.segments.last().map(Token::text);
-            import.name.is_some_and(|name| names.contains(&name)) && import.name != original
-        })
+    /// Whether a function has this name, or an import gives it to something else.
+    pub fn gives_a_meaning_to(&self, name: Symbol) -> bool {
+        self.items()
+            .map(|item| &self.program()[item])
+            .any(|item| match item.import() {
+                Some(import) => {
+                    import.name == Some(name)
+                        && import.name != import.path.segments.last().map(Token::text)
+                }
+                None => item.name == name && item.is(Form::Fn),
+            })
     }
 
     /// Empty for an item that holds no code, such as an import.

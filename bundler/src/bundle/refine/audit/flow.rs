@@ -27,13 +27,13 @@ const STORING_METHODS: &[&str] = &[
 ];
 
 /// Words by which a program gets at the message of a panic.
-pub const READING_PANICS: &[&str] = &["downcast", "downcast_ref", "set_hook"];
+pub const READING_PANICS: &[&str] = &["downcast", "downcast_mut", "downcast_ref", "set_hook"];
 
 /// Where the value of an expression goes.
 enum Fate {
     Unseen,
-    /// Unless the macro is another under that name.
-    StandardError,
+    /// As this says, unless the program has its own meaning for std's name.
+    Unless(Symbol, Box<Fate>),
     Panic,
     Variable(Symbol),
     /// To the functions of this name, as the parameter of this number.
@@ -69,7 +69,9 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
     fn shows(&mut self, item: ItemId, fate: Fate) -> bool {
         match fate {
             Fate::Unseen => false,
-            Fate::StandardError => self.code.renames_to(&["eprint", "eprintln"]),
+            Fate::Unless(name, fate) => {
+                self.code.gives_a_meaning_to(name) || self.shows(item, *fate)
+            }
             Fate::Shown => true,
             Fate::Panic => self.code.names(READING_PANICS),
             Fate::Variable(name) => self.shows_variable(item, name),
@@ -77,7 +79,10 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                 let program = self.code.program();
                 let mut functions: Vec<_> = self.code.items().collect();
                 functions.retain(|&item| program[item].name == name && program[item].is(Form::Fn));
+                // A closure, an inner function or an import may have that name too.
+                let code = self.code.of(item);
                 functions.is_empty()
+                    || declares(&code, name)
                     || functions.into_iter().any(|function| {
                         parameter(&self.code.of(function), number)
                             .is_none_or(|name| self.shows_variable(function, name))
@@ -108,6 +113,15 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         });
         fates.into_iter().any(|fate| self.shows(item, fate))
     }
+}
+
+/// Whether code in brackets has `name` after a word that would declare it.
+fn declares(tokens: &[Token], name: Symbol) -> bool {
+    tokens.iter().filter_map(Token::contents).any(|inner| {
+        let is_it =
+            |pair: &[Token]| pair[0].is_any(&["as", "fn", "let", "mut"]) && pair[1].text() == name;
+        inner.windows(2).any(is_it) || declares(inner, name)
+    })
 }
 
 /// Whether it is a call or a definition of a macro, whose tokens have no sites.
@@ -165,7 +179,7 @@ fn fate(value: Site<'_>) -> Fate {
         },
         Shape::MethodCall if value.is_part() && PASSING_METHODS.contains(&name) => fate(parent),
         Shape::MethodCall if !value.is_part() => match name {
-            "expect" | "expect_err" => Fate::Panic,
+            "expect" | "expect_err" => Fate::Unless(name, Box::new(Fate::Panic)),
             _ if STORING_METHODS.contains(&name) => Fate::Shown,
             _ => Fate::Argument(name, 1 + number()),
         },
@@ -176,8 +190,10 @@ fn fate(value: Site<'_>) -> Fate {
         }
         Shape::Macro => match name {
             "concat" | "dbg" | "format" | "format_args" => fate(parent),
-            "eprint" | "eprintln" => Fate::StandardError,
-            "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => Fate::Unseen,
+            "eprint" | "eprintln" => Fate::Unless(name, Box::new(Fate::Unseen)),
+            "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => {
+                Fate::Unless("stderr", Box::new(Fate::Unseen))
+            }
             "print" | "println" | "write" | "writeln" => Fate::Shown,
             _ if standard::format_string(name).is_some_and(|at| at <= number()) => Fate::Panic,
             _ => Fate::Shown,

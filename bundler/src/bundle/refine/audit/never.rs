@@ -9,6 +9,7 @@ use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::Compiler;
+use crate::bundle::syntax::Delimiter;
 use crate::bundle::syntax::standard::is_standard;
 use crate::support::Edition::E2024;
 
@@ -28,7 +29,9 @@ pub fn changed_types(
     let (mut asks, mut is_mixed) = (false, false);
     visit_tokens(unit, |item, tokens, at| {
         if let Some(item) = item.filter(|&item| program.is_the_projects(item)) {
-            asks |= ASKING_ABOUT_TYPES.contains(&tokens[at].text());
+            let word = tokens[at].text();
+            asks |= ASKING_ABOUT_TYPES.contains(&word)
+                && (word.ends_with("_val") || is_generic(program, item));
             is_mixed |= crosses(item);
         }
     });
@@ -55,13 +58,31 @@ pub fn changed_types(
 /// Whether a statement of MIR gives `!` as a generic argument to something that may ask about it.
 fn passes_never(statement: &str) -> bool {
     let value = statement.split_once(" = ").unwrap_or_default().1;
-    let value = value.split('"').next().unwrap_or_default();
-    let path = value.trim_start_matches("const ").trim_start_matches('<');
+    let callee = ["(const ", "(copy ", "(move ", "\""]
+        .iter()
+        .fold(value, |text, argument| {
+            text.split(argument).next().unwrap_or(text)
+        });
+    let callee = callee.trim_start_matches("const ");
+    let asks = ["std::alloc::", "std::any::", "std::mem::"]
+        .iter()
+        .any(|module| callee.starts_with(module));
+    (callee.starts_with('<') || callee.contains("::<"))
+        && callee.replace("-> !", "").contains('!')
+        && (asks || !is_standard(callee.trim_start_matches('<')))
+}
 
-    let has_arguments = value.starts_with('<') || value.contains("::<");
-    has_arguments
-        && value.replace("-> !", "").contains('!')
-        && (!is_standard(path) || ASKING_ABOUT_TYPES.iter().any(|word| value.contains(word)))
+/// Whether `item` or its impl has generic parameters, through which a type of its caller's can come.
+fn is_generic(program: &Program<'_>, item: ItemId) -> bool {
+    let own = [Some(item), program[item].parent].into_iter().flatten();
+    own.map(|item| &program[item].tokens).any(|tokens| {
+        tokens.iter().any(|token| {
+            token.is_any(&["<", "trait"])
+                || token
+                    .inside(Delimiter::Paren)
+                    .is_some_and(|list| list.iter().any(|it| it.is("impl")))
+        })
+    })
 }
 
 #[cfg(test)]
@@ -83,6 +104,11 @@ mod tests {
             ),
             ("algo::keep::<fn() -> !>(const \"hi!\")", false),
             ("copy (_1.0: !)", false),
+            ("algo::put::<char>(const '!')", false),
+            (
+                "std::result::Result::<!, std::boxed::Box<dyn std::any::Any>>::unwrap(move _2)",
+                false,
+            ),
         ] {
             assert_eq!(passes_never(&format!("_3 = {value};")), counts, "{value}");
         }

@@ -20,6 +20,7 @@ use crate::bundle::syntax::edition::without_let_chains;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
     Delimiter, Gap, Look, Site, SiteId, Span, Token, block, generated, rewrite_sites, stored_in,
+    visit_sites,
 };
 use crate::support::Edition;
 
@@ -239,17 +240,18 @@ impl<'r> Rewriter<'r> {
 
     fn capturing_whole(&self, closure: Site<'_>) -> Option<Vec<Token>> {
         let body = closure.parts().last()?;
-        let mut variables: Vec<&Token> = Vec::new();
+        let mut variables: Vec<(&Token, Cfg)> = Vec::new();
         for change in self.edits_at(bar_of(closure)) {
             if let Change::Capture(name) = change {
-                variables.extend(
-                    variable_in(body.tokens(), name).filter(|own| !variables.contains(own)),
-                );
+                let used =
+                    variable_in(body.tokens(), name).map(|own| (own, condition_at(closure, name)));
+                variables.extend(used.filter(|own| !variables.contains(own)));
             }
         }
-        let capture = |variable: &Token| {
+        let capture = |(variable, condition): (&Token, Cfg)| {
             let name = Token::new(variable.kind.clone()).after(Gap::None);
-            [generated(quote!(let _ = &)), vec![name, Token::punct(";")]].concat()
+            let statement = [generated(quote!(let _ = &)), vec![name, Token::punct(";")]].concat();
+            with_attributes(condition.meta().as_slice(), &statement)
         };
         let captures: Vec<_> = variables.into_iter().flat_map(capture).collect();
         (!captures.is_empty()).then(|| {
@@ -258,6 +260,20 @@ impl<'r> Rewriter<'r> {
             output.push(block([captures, spaced(body)].concat()));
             output
         })
+    }
+}
+
+/// The open cfgs inside `closure` under which it uses the variable that is written at `span`.
+fn condition_at(closure: Site<'_>, span: Span) -> Cfg {
+    let mut conditions = Vec::new();
+    visit_sites(closure.tokens(), |site| {
+        if site.has(span) {
+            conditions.push(Cfg::all(site.ancestors().chain([site]).map(condition_on)));
+        }
+    });
+    match conditions.is_empty() {
+        true => Cfg::TRUE,
+        false => Cfg::any(conditions),
     }
 }
 
