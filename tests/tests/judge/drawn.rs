@@ -120,7 +120,7 @@ fn what_cannot_be_drawn_is_named(solo: &Solo) {
         .says("`a` cannot have 4 such values");
 
     solo.solve("input! { t: usize in 1..=9_999 }\nfor _ in 0..t { input! { s: with Letters(\"a\", 1..=19_999_999) } }");
-    solo.run("stress --count 2")
+    solo.run("stress --count 2 --time-limit 30s")
         .exits(2)
         .says("`s` takes the input past")
         .says("Total");

@@ -39,7 +39,7 @@ pub struct Uses {
     /// Together, these may start a program that inherits the streams.
     names_process: bool,
     names_command: bool,
-    /// And these may make a file of a descriptor.
+    /// In one item, these may make a file of a descriptor.
     names_file: bool,
     names_transmute: bool,
 }
@@ -59,9 +59,7 @@ impl Uses {
         self.prints |= other.prints;
         self.names_process |= other.names_process;
         self.names_command |= other.names_command;
-        self.names_file |= other.names_file;
-        self.names_transmute |= other.names_transmute;
-        if (self.names_process && self.names_command) || (self.names_file && self.names_transmute) {
+        if self.names_process && self.names_command {
             self.breaks(STREAMS);
         }
     }
@@ -73,6 +71,9 @@ impl Uses {
     /// Adds one item's `tokens`, apart from those that are `excused`.
     pub fn add(&mut self, tokens: &[Token], origin: Origin, excused: &[&Token]) {
         self.walk(tokens, origin, excused);
+        if self.names_file && self.names_transmute {
+            self.breaks(STREAMS);
+        }
         // The import that sends the calls elsewhere would not reach into a module in a body.
         if self.prints && tokens.any_nested(&|token| token.is("mod")) {
             self.breaks(Promises::OWNS_STDOUT);
