@@ -154,6 +154,14 @@ pub fn is_place(expression: &[Token], is_static: &mut dyn FnMut(&[Token]) -> boo
                     !inner.iter().any(|token| token.is(",")) && is_place(inner, is_static)
                 })
             }
+            // A tuple is made here, so only what one of its fields leads to can be a variable.
+            (Shape::Parentheses, [only])
+                if only
+                    .contents()
+                    .is_some_and(|inner| inner.iter().any(|token| token.is(","))) =>
+            {
+                base.parent().and_then(Node::parent).is_some()
+            }
             (Shape::Array | Shape::Struct | Shape::Literal, _) => false,
             _ => is_part,
         }
@@ -214,15 +222,15 @@ pub fn is_used_as_value(tree: &Tree<'_>, input: usize) -> Option<bool> {
         Shape::Binary(operator) => is_last || !operator.ends_with('='),
         Shape::Assign => is_last,
         Shape::Unary(operator) => matches!(operator, "-" | "!"),
-        shape => matches!(
-            shape,
-            Shape::Statement
-                | Shape::Arm
-                | Shape::Cast
-                | Shape::If
-                | Shape::For
-                | Shape::Jump(_)
-                | Shape::Range
-        ),
+        Shape::Field | Shape::Index | Shape::MethodCall => false,
+        Shape::Match | Shape::Let if parent.tokens().any_nested(&|token| token.is("ref")) => false,
+        Shape::Statement
+        | Shape::Arm
+        | Shape::Cast
+        | Shape::If
+        | Shape::For
+        | Shape::Jump(_)
+        | Shape::Range => true,
+        _ => return None,
     })
 }

@@ -30,7 +30,24 @@ pub fn capturing_in_part(site: Site<'_>) -> Vec<Site<'_>> {
     };
     let inside = site.ancestors().take_while(|&inner| inner != outermost);
     let free = inside.take_while(|&inner| !is_declared_for(inner, site.last()));
-    free.filter_map(Site::parent).filter(is_closure).collect()
+    let mut closures: Vec<_> = free.filter_map(Site::parent).filter(is_closure).collect();
+    // Whether all of it is borrowed or a part, it is dropped where it was.
+    if is_borrowed(site.ungrouped()) && !closures.iter().copied().any(moves) {
+        closures.clear();
+    }
+    closures
+}
+
+pub fn moves(closure: Site<'_>) -> bool {
+    closure.own_tokens().any(|token| token.is("move"))
+}
+
+/// Whether the place that starts with `variable` is the operand of `&` or `&mut`.
+fn is_borrowed(variable: Site<'_>) -> bool {
+    let mut shapes = variable.ancestors().skip(1).map(Site::shape);
+    let is_place =
+        |shape: &Shape| matches!(shape, Shape::Field | Shape::Unary("*") | Shape::Fragment);
+    shapes.find(|shape| !is_place(shape)) == Some(Shape::Unary("&"))
 }
 
 fn is_partly_used(variable: Site<'_>) -> bool {

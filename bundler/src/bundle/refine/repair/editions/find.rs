@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::closures::{bar_of, capturing_in_part};
+use super::closures::{bar_of, capturing_in_part, moves};
 use super::guards::Guards;
 use super::scopes::{Scope, assignments, disputed, disputed_if_value, is_binding, key_of};
 use super::{Change, Crossing, Edit};
@@ -298,7 +298,7 @@ impl<'f> Finder<'f, '_> {
         if !self.crossing().crosses(bar.span, E2021) {
             return;
         }
-        let moves = closure.own_tokens().any(|token| token.is("move"));
+        let moves = moves(closure);
         let needs_lint =
             self.crossing().is_newer(bar.span) && !(moves && self.guards.counts_owners);
         let (own, captured) = (bar.span.as_written(), name.span.as_written());

@@ -268,7 +268,7 @@ fn condition_at(closure: Site<'_>, span: Span) -> Cfg {
     let mut conditions = Vec::new();
     visit_sites(closure.tokens(), |site| {
         if site.has(span) {
-            conditions.push(Cfg::all(site.ancestors().chain([site]).map(condition_on)));
+            conditions.push(Cfg::all(site.ancestors().map(condition_on)));
         }
     });
     match conditions.is_empty() {
