@@ -186,10 +186,13 @@ fn without_prelude_path(meta: &[Token]) -> &[Token] {
         .unwrap_or(meta)
 }
 
-/// The open cfgs under which `attributes` derive something.
-pub fn derive_conditions(attributes: &[Meta]) -> impl Iterator<Item = Cfg> {
+/// Those of `attributes` that are called `name`, each with the open cfgs of its `cfg_attr`.
+pub fn attributes_named<'m>(
+    attributes: &'m [Meta],
+    name: &str,
+) -> impl Iterator<Item = (Cfg, &'m [Token])> {
     let all = attributes.iter().map(|meta| conditional(meta));
-    all.filter_map(|(condition, meta)| (meta_name(meta) == "derive").then_some(condition))
+    all.filter(move |(_, meta)| meta_name(meta) == name)
 }
 
 /// `tokens` with the attributes before them.

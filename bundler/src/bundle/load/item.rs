@@ -164,7 +164,7 @@ impl Item {
         }
     }
 
-    pub fn defines(&self, namespace: Namespace) -> bool {
+    pub(super) fn defines(&self, namespace: Namespace) -> bool {
         match self.kind {
             ItemKind::Plain(Form::Fn | Form::Const | Form::Static) | ItemKind::Opaque => {
                 namespace == Namespace::Value

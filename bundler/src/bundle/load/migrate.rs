@@ -111,9 +111,9 @@ impl Migrator {
         let sources: Vec<_> = DepInfo::of(krate)
             .files
             .iter()
-            .map(|file| std::fs::read(file).ok().map(digest))
+            .map(|file| std::fs::read(file).ok())
             .collect();
-        let switches = switches_named(graph, krate);
+        let switches = switches_named(graph, &sources);
         let key = digest((
             format!("{rustc:?}"),
             stamps,
@@ -349,12 +349,12 @@ fn lint_command(graph: &Graph, krate: &Crate, edition: Edition, toolchain: &Tool
 }
 
 /// The judge's cfgs that a crate has code for, which Cargo's check does not see.
-fn switches_named<'g>(graph: &'g Graph, krate: &Crate) -> Vec<&'g String> {
-    let files = DepInfo::of(krate).files;
+fn switches_named<'g>(graph: &'g Graph, sources: &[Option<Vec<u8>>]) -> Vec<&'g String> {
     let is_named = |cfg: &&String| {
-        let mut texts = files
+        let mut texts = sources
             .iter()
-            .filter_map(|file| std::fs::read_to_string(file).ok());
+            .flatten()
+            .filter_map(|bytes| str::from_utf8(bytes).ok());
         texts.any(|text| text.contains(cfg.as_str()))
     };
     graph.cfgs_on_the_judge.iter().filter(is_named).collect()

@@ -27,7 +27,7 @@ mod sources;
 mod tree;
 
 pub use attributes::{
-    Meta, condition_of, condition_on, conditional, derive_conditions, inner_attributes_end,
+    Meta, attributes_named, condition_of, condition_on, conditional, inner_attributes_end,
     is_builtin, meta_name, metas, settle_attributes, under, with_attributes,
 };
 pub use builtin::{Builtin, Builtins, Caller};

@@ -289,12 +289,6 @@ impl Program<'_> {
             })
     }
 
-    fn is_always_there(&self, found: &Found) -> bool {
-        let condition =
-            |item| Cfg::all([found.route(Def::Item(item)), self[item].condition.clone()]);
-        Cfg::any(found.items().map(condition)) == Cfg::TRUE
-    }
-
     /// Looks through the blocks around `scope` and in their module. An import may skip globs for a
     /// crate's name, because rustc rejects one that could mean either.
     pub fn by_path(
@@ -318,32 +312,6 @@ impl Program<'_> {
                 _ => return found,
             }
         }
-    }
-
-    /// The last `#[macro_use]` that has the name goes first.
-    fn through_macro_use(&mut self, krate: CrateId, name: Symbol) -> Found {
-        let sources = self.loaded(krate).map(|loaded| loaded.macro_use.clone());
-        let mut all = Found {
-            is_textual: true,
-            ..Found::default()
-        };
-        for (source, listed, condition) in sources.into_iter().flatten().rev() {
-            if let Extern::Crate(source) = source
-                && (listed.is_empty() || listed.contains(&name))
-                && let root = self.root(source)
-                && let Some(scope) = self[root].module()
-            {
-                let found = self.lookup(scope, name, Namespace::Macro);
-                if found.items().next().is_some() {
-                    self.merge_under(&mut all, &found, &condition, Namespace::Macro);
-                    all.is_final |= found.is_final;
-                    if self.is_always_there(&all) {
-                        break;
-                    }
-                }
-            }
-        }
-        all
     }
 
     fn in_prelude(&mut self, krate: CrateId, name: Symbol) -> Option<Found> {

@@ -1,6 +1,6 @@
 //! Which of a name's macros a call gets, where open cfgs on its definitions or imports decide.
 
-use super::{Cfg, Def, Found, Namespace, Path, Program};
+use super::{Cfg, Def, Extern, Found, ItemId, Namespace, Path, Program};
 use crate::bundle::syntax::{CrateId, Gap, Kind, Symbol, Token, standard};
 
 /// One macro that a call may get.
@@ -54,13 +54,45 @@ impl Program<'_> {
         found.merge_ways(other);
     }
 
+    /// The open cfgs under which `item` is defined, and `found` leads to it.
+    fn presence(&self, found: &Found, item: ItemId) -> Cfg {
+        Cfg::all([found.route(Def::Item(item)), self[item].condition.clone()])
+    }
+
+    pub(super) fn is_always_there(&self, found: &Found) -> bool {
+        Cfg::any(found.items().map(|item| self.presence(found, item))) == Cfg::TRUE
+    }
+
+    /// The last `#[macro_use]` that has the name goes first.
+    pub(super) fn through_macro_use(&mut self, krate: CrateId, name: Symbol) -> Found {
+        let sources = self.loaded(krate).map(|loaded| loaded.macro_use.clone());
+        let mut all = Found {
+            is_textual: true,
+            ..Found::default()
+        };
+        for (source, listed, condition) in sources.into_iter().flatten().rev() {
+            if let Extern::Crate(source) = source
+                && (listed.is_empty() || listed.contains(&name))
+                && let root = self.root(source)
+                && let Some(scope) = self[root].module()
+            {
+                let found = self.lookup(scope, name, Namespace::Macro);
+                if found.items().next().is_some() {
+                    self.merge_under(&mut all, &found, &condition, Namespace::Macro);
+                    all.is_final |= found.is_final;
+                    if self.is_always_there(&all) {
+                        break;
+                    }
+                }
+            }
+        }
+        all
+    }
+
     /// What a call of `path` may get where `around` holds. `found` has one of the program's macros.
     pub fn choices(&self, path: &Path, found: &Found, around: &Cfg) -> Vec<Choice> {
         let declared = found.defs.iter().filter_map(|&def| match def {
-            Def::Item(item) => Some((
-                Cfg::all([found.route(def), self[item].condition.clone()]),
-                def,
-            )),
+            Def::Item(item) => Some((self.presence(found, item), def)),
             Def::External { root, .. } => (!root.is_empty()).then(|| (found.route(def), def)),
         });
         let of_std = match &path.segments[..] {

@@ -7,7 +7,7 @@ use super::substitute::Position;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Namespace, Path, Place,
-    condition_of, conditional, derive_conditions, is_builtin, meta_name, metas,
+    attributes_named, condition_of, conditional, is_builtin, meta_name, metas,
 };
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
 use crate::bundle::syntax::tree::Contents;
@@ -233,10 +233,7 @@ impl Scanner<'_, '_> {
         let condition = std::mem::replace(&mut self.condition, inner);
         let mut body = self.walk(&body, &|| Contents::Items, false);
         (self.place.scope, self.locals.variables, self.condition) = (outer, variables, condition);
-        if !attributes
-            .iter()
-            .any(|meta| meta_name(conditional(meta).1) == "macro_use")
-        {
+        if attributes_named(&attributes, "macro_use").next().is_none() {
             self.place.macros = macros;
         }
         for need in self.findings.needs.clone() {
@@ -294,7 +291,8 @@ impl Scanner<'_, '_> {
     }
 
     fn note_branches(&mut self, attributes: &[Meta]) {
-        for condition in derive_conditions(attributes).chain([condition_of(attributes)]) {
+        let derived = attributes_named(attributes, "derive").map(|(condition, _)| condition);
+        for condition in derived.chain([condition_of(attributes)]) {
             if !matches!(condition, Cfg::Known(_)) {
                 self.findings.need(Need::Branch(condition));
             }

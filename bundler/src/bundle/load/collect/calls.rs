@@ -254,11 +254,11 @@ impl Collector<'_, '_> {
             self.program.tree.must_expand(Some(call));
             return Ok(Some(vec![(inside, tokens)]));
         }
-        let mut expansions = Vec::new();
-        let mut rules = Vec::new();
         if definitions.is_empty() {
             return Ok(None);
         }
+        let mut expansions = Vec::new();
+        let mut rules = Vec::new();
         let written = self.program[call].tokens.clone();
         let path = Path::from_tokens(&written[..input - 1]);
         let choices = (self.program).choices(&path, &found, &self.program[call].condition);

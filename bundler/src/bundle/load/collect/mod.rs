@@ -14,8 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::attributes::{condition_of, inner_attributes_end, is_builtin};
 use super::{
-    Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Place, Program, conditional, meta_name,
-    use_tree,
+    Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Place, Program, attributes_named,
+    conditional, meta_name, use_tree,
 };
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::macros::Budget;
@@ -337,9 +337,7 @@ impl<'p, 'a> Collector<'p, 'a> {
                 loaded
                     .prelude
                     .extend(import.name.map(|name| (name, target)));
-                for (condition, meta) in (item.attributes.iter().map(|meta| conditional(meta)))
-                    .filter(|(_, meta)| meta_name(meta) == "macro_use")
-                {
+                for (condition, meta) in attributes_named(&item.attributes, "macro_use") {
                     let listed = meta
                         .inside(1, Delimiter::Paren)
                         .into_iter()

@@ -11,7 +11,8 @@ use crate::bundle::graph::Role;
 use crate::bundle::load::attributes::{condition_of, inner_attributes_end};
 use crate::bundle::load::program::LoadedCrate;
 use crate::bundle::load::{
-    Cfg, Host, Item, ItemId, ItemKind, MacroScope, Place, Program, conditional, meta_name,
+    Cfg, Host, Item, ItemId, ItemKind, MacroScope, Place, Program, attributes_named, conditional,
+    meta_name,
 };
 use crate::bundle::syntax::{CrateId, Delimiter, Symbol, Token, string_value};
 
@@ -239,8 +240,7 @@ impl Collector<'_, '_> {
         };
         module.condition = Cfg::all([module.condition, condition_of(&inner)]);
         module.attributes.extend(inner);
-        let attributes = module.attributes.iter().map(|meta| conditional(meta));
-        let sharing = attributes.filter(|(_, meta)| meta_name(meta) == "macro_use");
+        let sharing = attributes_named(&module.attributes, "macro_use");
         let shares_macros = Cfg::any(sharing.map(|(condition, _)| condition));
         let span = module.span;
         let (name, condition) = (module.name, module.condition.clone());
