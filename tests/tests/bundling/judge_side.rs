@@ -59,4 +59,5 @@ pub fn run() {
 }
 "#;
     prints_on_the_judge(files, "--judge codeforces", "Some(7)");
+    prints_on_the_judge(files, "", "Some(7)");
 }

@@ -45,7 +45,7 @@ pub fn assemble(
         crates: builder.crates,
         binaries: checked,
         judge_cfgs: Vec::new(),
-        cfgs_on_the_judge: Vec::new(),
+        cfgs_on_the_judge: None,
         judge_platform: String::new(),
         flags: Flags::default(),
     })

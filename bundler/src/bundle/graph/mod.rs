@@ -86,8 +86,8 @@ pub struct Graph {
     binaries: BTreeMap<String, Result<CrateId, String>>,
     /// Cfgs that some judge sets.
     pub judge_cfgs: Vec<String>,
-    /// Those of them that this bundle's judge does.
-    pub cfgs_on_the_judge: Vec<String>,
+    /// Those of them that this bundle's judge does, if one is named.
+    pub cfgs_on_the_judge: Option<Vec<String>>,
     /// The judge's target and flags, in which any platform or feature that it turns on is named.
     pub judge_platform: String,
     pub flags: Flags,
@@ -115,7 +115,7 @@ impl Graph {
         graph.judge_cfgs = JUDGE_CFGS.map(String::from).into();
         if let Some(judge) = judge {
             graph.judge_cfgs.extend(judge.cfgs.iter().cloned());
-            graph.cfgs_on_the_judge.clone_from(&judge.cfgs);
+            graph.cfgs_on_the_judge = Some(judge.cfgs.clone());
             graph.judge_platform = judge.target.iter().chain(&judge.flags).cloned().collect();
             preinstalled::mark(&mut graph, judge);
         }
@@ -158,6 +158,13 @@ impl Graph {
 
     pub fn has_role(&self, role: Role) -> bool {
         self.crates.iter().any(|krate| krate.role == role)
+    }
+
+    /// Whether `root` depends on a crate of procedural macros, perhaps through others.
+    pub fn may_call_procedural(&self, root: CrateId) -> bool {
+        let crates = self.closure(root).into_iter();
+        let mut dependencies = crates.flat_map(|krate| &self[krate].dependencies);
+        dependencies.any(|&(_, id)| self[id].role == Role::ProcMacro)
     }
 
     /// `root` and the crates whose code may be bundled with it, nearest first.

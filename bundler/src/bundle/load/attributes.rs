@@ -170,7 +170,7 @@ fn settle_one(
             }
         }
         ("test" | "bench", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
-        ("doc", _) => {}
+
         _ => settled.push(under(condition, meta)),
     }
     Some(())

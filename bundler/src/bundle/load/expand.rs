@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::docs::without_docs;
+use super::docs::{without_docs, without_unread_docs};
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
+use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::adapt;
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Look, Token, Tokens};
@@ -66,7 +67,7 @@ impl Program<'_> {
     }
 
     /// Expands one step. Documentation leaves `arguments` if the macro does nothing else with it
-    /// than pass it on.
+    /// than put it where no other macro reads it.
     pub fn expand_rules(
         &mut self,
         definition: ItemId,
@@ -83,9 +84,10 @@ impl Program<'_> {
         let expansion = rules.expand(arguments, &mut context, budget)?;
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
+            let has_procedural = self.graph.has_role(Role::ProcMacro);
+            let read = |tokens: &[Token]| without_unread_docs(tokens, has_procedural);
             let is_same = |other: &Expansion| {
-                other.rules == expansion.rules
-                    && without_docs(&other.tokens) == without_docs(&expansion.tokens)
+                other.rules == expansion.rules && read(&other.tokens) == read(&expansion.tokens)
             };
             if let Some(other) = rules.expand(&shorter, &mut context, budget).filter(is_same) {
                 *arguments = shorter.into();

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
+use super::linked::linked_by;
 use super::migrate::{Migration, Migrator};
 use crate::bundle::graph::{Crate, DepInfo, Graph};
 use crate::bundle::rustc::{ProcMacroServer, Speculation, Toolchain};
@@ -24,6 +25,8 @@ pub trait Host {
     fn dep_info(&self, krate: &Crate) -> DepInfo;
     /// rustc's fixes that carry a crate forward to `edition`.
     fn migration(&self, graph: &Graph, krate: CrateId, edition: Edition) -> Result<Arc<Migration>>;
+    /// The dependencies that rustc links for `krate`.
+    fn linked_by(&self, graph: &Graph, krate: CrateId) -> Result<Vec<CrateId>>;
     fn macro_server(&self) -> Result<ProcMacroServer>;
 
     fn is_file(&self, path: &Path) -> bool {
@@ -42,6 +45,7 @@ pub trait Host {
 /// The real files, and the project's own compiler.
 pub struct Machine<'a> {
     toolchain: &'a Toolchain,
+    cache: Cache,
     pub migrator: Migrator,
     fingerprint: Mutex<Fingerprint>,
     speculation: Speculation,
@@ -56,7 +60,8 @@ impl<'a> Machine<'a> {
     ) -> Self {
         Self {
             toolchain,
-            migrator: Migrator::new(cache),
+            migrator: Migrator::new(cache.clone()),
+            cache,
             fingerprint: Mutex::new(fingerprint),
             speculation,
         }
@@ -108,6 +113,12 @@ impl Host for Machine<'_> {
     fn migration(&self, graph: &Graph, krate: CrateId, edition: Edition) -> Result<Arc<Migration>> {
         self.migrator
             .migration(graph, krate, edition, self.toolchain)
+    }
+
+    fn linked_by(&self, graph: &Graph, krate: CrateId) -> Result<Vec<CrateId>> {
+        // Until Cargo's check has ended, the dependencies may be half built.
+        ensure!(self.speculation.is_won(), "the crates have changed");
+        linked_by(graph, krate, self.toolchain, &self.cache)
     }
 
     fn macro_server(&self) -> Result<ProcMacroServer> {

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::bundle::graph::{Crate, DepInfo, Graph, Origin, Role};
-use crate::bundle::rustc::{LINTS, Lint, Toolchain, code, diagnostics};
+use super::recheck::Recheck;
+use crate::bundle::graph::{Crate, Graph, Role};
+use crate::bundle::rustc::{LINTS, Lint, Toolchain, code};
 use crate::bundle::syntax::CrateId;
 use crate::support::Edition;
-use crate::support::store::{Cache, Stamp, digest};
+use crate::support::store::{Cache, digest};
 
 const FIXES: &str = "edition-fixes";
 const HAD_FIXES: &str = "had-fixes";
@@ -104,48 +105,18 @@ impl Migrator {
         let Some(slot) = slot(krate, edition) else {
             return Ok(Migration::default());
         };
-        let rustc = lint_command(graph, krate, edition, toolchain);
-        // Cargo rewrites a library whenever its sources, flags or dependencies change.
-        let libraries = (krate.dependencies.iter()).flat_map(|&(_, id)| &graph[id].artifact);
-        let stamps: Vec<_> = libraries.map(|library| Stamp::of(library)).collect();
-        let sources: Vec<_> = DepInfo::of(krate)
-            .files
-            .iter()
-            .map(|file| std::fs::read(file).ok())
-            .collect();
-        let switches = switches_named(graph, &sources);
-        let key = digest((
-            format!("{rustc:?}"),
-            stamps,
-            sources,
-            &toolchain.version,
-            &switches,
-        ));
-        // Cargo does not list the files that only the judge compiles.
-        let has_all_sources = switches.is_empty() || krate.origin != Origin::Local;
-        let cached = (self.cache.get(FIXES, &slot, &key)).filter(|_| has_all_sources);
+        let names = lints(krate, edition).map(|lint| lint.name).collect();
+        let recheck = Recheck::new(graph, krate, toolchain, names);
+        let key = &recheck.key;
+        let cached = (self.cache.get(FIXES, &slot, key)).filter(|_| recheck.has_all_sources());
         if let Some(migration) = cached.and_then(|json| serde_json::from_slice(&json).ok()) {
             return Ok(migration);
         }
-        let scratch = self.cache.scratch()?;
-        let run = |switches: &[&String]| {
-            let mut rustc = lint_command(graph, krate, edition, toolchain);
-            rustc.args(switches.iter().map(|cfg| format!("--cfg={cfg}")));
-            rustc.arg("--out-dir").arg(scratch.path());
-            lint(rustc, krate, edition)
-        };
         let own = krate.edition;
-        // As the judge sees it, unless that needs dependencies which were built with its cfgs too.
-        let migration = run(&switches)
-            .or_else(|error| {
-                if switches.is_empty() {
-                    Err(error)
-                } else {
-                    run(&[])
-                }
-            })
+        let found = (recheck.run(&self.cache))
             .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
-        (self.cache).put(FIXES, &slot, &key, &serde_json::to_vec(&migration)?);
+        let migration = migration_from(&found.concat(), krate, edition);
+        (self.cache).put(FIXES, &slot, key, &serde_json::to_vec(&migration)?);
         let has_fixes = !migration.files.is_empty();
         self.cache
             .put(HAD_FIXES, &slot, &has_fixes.to_string(), &[]);
@@ -286,93 +257,9 @@ fn lints(krate: &Crate, edition: Edition) -> impl Iterator<Item = &'static Lint>
     (LINTS.iter()).filter(move |lint| lint.lies_between(krate.edition, edition))
 }
 
-/// Checks `krate` as Cargo did, with the lints for `edition` on.
-fn lint_command(graph: &Graph, krate: &Crate, edition: Edition, toolchain: &Toolchain) -> Command {
-    let mut rustc = Command::new(&toolchain.rustc);
-    rustc
-        .current_dir(&krate.working_dir)
-        .envs(DepInfo::of(krate).env)
-        .envs(&krate.env)
-        .arg(&krate.root_file);
-    rustc.args([
-        "--emit=metadata",
-        "--error-format=json",
-        "--cap-lints=allow",
-        "-Copt-level=3",
-        "--crate-name",
-        krate.name,
-    ]);
-    rustc.arg(format!("--edition={}", krate.edition));
-    rustc.args(krate.debug_assertions.then_some("-Cdebug-assertions"));
-    rustc.args(graph.flags.arguments());
-    rustc.arg(if krate.role == Role::Binary {
-        "--crate-type=bin"
-    } else {
-        "--crate-type=lib"
-    });
-    rustc.args(
-        krate
-            .features
-            .iter()
-            .map(|feature| format!("--cfg=feature={feature:?}")),
-    );
-    rustc.args(krate.script.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
-    for &(name, dependency) in &krate.dependencies {
-        rustc.args(
-            graph[dependency]
-                .artifact
-                .iter()
-                .map(|artifact| format!("--extern={name}={}", artifact.display())),
-        );
-    }
-    let (mut folders, mut pending) = (Vec::new(), vec![krate]);
-    let mut seen = FxHashSet::default();
-    while let Some(dependent) = pending.pop() {
-        let new = dependent
-            .dependencies
-            .iter()
-            .filter(|(_, id)| seen.insert(*id));
-        for dependency in new.map(|&(_, id)| &graph[id]) {
-            folders.extend(dependency.artifact.as_deref().and_then(Path::parent));
-            pending.push(dependency);
-        }
-    }
-    folders.sort_unstable();
-    folders.dedup();
-    rustc.args(
-        folders
-            .iter()
-            .map(|folder| format!("-Ldependency={}", folder.display())),
-    );
-    rustc.args(lints(krate, edition).map(|lint| format!("--force-warn={}", lint.name)));
-    rustc
-}
-
-/// The judge's cfgs that a crate has code for, which Cargo's check does not see.
-fn switches_named<'g>(graph: &'g Graph, sources: &[Option<Vec<u8>>]) -> Vec<&'g String> {
-    let is_named = |cfg: &&String| {
-        let mut texts = sources
-            .iter()
-            .flatten()
-            .filter_map(|bytes| str::from_utf8(bytes).ok());
-        texts.any(|text| text.contains(cfg.as_str()))
-    };
-    graph.cfgs_on_the_judge.iter().filter(is_named).collect()
-}
-
-fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration> {
-    let output = rustc.output().context("cannot run rustc")?;
-    let found = diagnostics(&output.stderr);
-    ensure!(
-        output.status.success(),
-        "{}",
-        found
-            .iter()
-            .filter_map(|diagnostic| diagnostic.rendered.as_deref())
-            .collect::<String>()
-    );
+fn migration_from(found: &[Diagnostic], krate: &Crate, edition: Edition) -> Migration {
     let mut migration = Migration::default();
-    for diagnostic in &found {
+    for diagnostic in found {
         let Some(lint) = lints(krate, edition).find(|lint| code(diagnostic) == lint.name) else {
             continue;
         };
@@ -386,5 +273,5 @@ fn lint(mut rustc: Command, krate: &Crate, edition: Edition) -> Result<Migration
                 .push((span.line_start, lint.name.to_owned()));
         }
     }
-    Ok(migration)
+    migration
 }

@@ -15,11 +15,13 @@ mod globs;
 mod host;
 mod imports;
 mod item;
+mod linked;
 mod migrate;
 mod paths;
 mod procedural;
 mod program;
 mod promises;
+mod recheck;
 mod resolve;
 mod routes;
 mod settle;
@@ -28,11 +30,12 @@ mod tree;
 
 pub use attributes::{
     Meta, attributes_named, condition_of, condition_on, conditional, inner_attributes_end,
-    is_builtin, meta_name, metas, settle_attributes, under, with_attributes,
+    is_builtin, meta_name, metas, under, with_attributes,
 };
 pub use builtin::{Builtin, Builtins, Caller};
 pub use cfg::Cfg;
 pub use collect::LINKER_ATTRIBUTES;
+pub use docs::is_doc;
 pub use doubt::Doubt;
 pub use expand::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};
 pub use host::{Host, Machine};

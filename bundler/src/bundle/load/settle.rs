@@ -1,9 +1,10 @@
 //! Rewrites what depends on the crate that code is compiled in: cfgs, and paths from a root.
 
-use super::attributes::{inner_attributes_end, metas};
+use super::attributes::{inner_attributes_end, metas, settle_attributes};
 use super::cfg::option_value;
+use super::docs::{is_doc, may_be_procedural};
 use super::paths::starts_path;
-use super::{Cfg, Meta, Program, meta_name, settle_attributes};
+use super::{Cfg, Meta, Program, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
 use crate::bundle::syntax::tree::{Contents, Node, Run, Shape};
@@ -35,6 +36,8 @@ pub struct Settler<'p, 'a> {
     assumed: Vec<((Symbol, Option<Symbol>), bool)>,
     /// The tokens go to a macro that may match them or show them.
     is_in_input: bool,
+    /// They are in an item that a procedural macro may get.
+    keeps_docs: bool,
 }
 
 impl<'a> Program<'a> {
@@ -45,6 +48,7 @@ impl<'a> Program<'a> {
             changed: false,
             assumed: Vec::new(),
             is_in_input: false,
+            keeps_docs: false,
         }
     }
 }
@@ -52,6 +56,13 @@ impl<'a> Program<'a> {
 impl Settler<'_, '_> {
     pub fn assuming(self, assumed: Vec<((Symbol, Option<Symbol>), bool)>) -> Self {
         Self { assumed, ..self }
+    }
+
+    pub(super) fn keeping_docs(self) -> Self {
+        Self {
+            keeps_docs: true,
+            ..self
+        }
     }
 
     pub fn reduce(&mut self, predicate: &Cfg) -> Cfg {
@@ -70,7 +81,16 @@ impl Settler<'_, '_> {
 
     /// The attributes among `tokens`; `None` if they configure their node out.
     pub fn attributes(&mut self, tokens: &[Token]) -> Option<Vec<Meta>> {
-        settle_attributes(metas(tokens), &mut |predicate| self.reduce(predicate))
+        let mut settled =
+            settle_attributes(metas(tokens), &mut |predicate| self.reduce(predicate))?;
+        if !self.keeps_docs && !self.may_be_read(&settled) {
+            settled.retain(|meta| !is_doc(meta));
+        }
+        Some(settled)
+    }
+
+    fn may_be_read(&self, attributes: &[Meta]) -> bool {
+        may_be_procedural(attributes) && self.program.graph.has_role(Role::ProcMacro)
     }
 
     pub fn settle(&mut self, tokens: &[Token], mode: Mode) -> Vec<Token> {
@@ -305,7 +325,16 @@ impl Settler<'_, '_> {
         let end = attributes_end(tokens, at);
         if mode == Mode::Code {
             match self.attributes(&tokens[at..end]) {
-                Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
+                Some(metas) => {
+                    let is_read = !self.keeps_docs && self.may_be_read(&metas);
+                    output.extend(metas.into_iter().flat_map(attribute));
+                    if let Some(item) = is_read.then(|| outline::item(tokens, at)).flatten() {
+                        self.keeps_docs = true;
+                        output.extend(self.settle(&tokens[end..item.end], mode));
+                        self.keeps_docs = false;
+                        return item.end;
+                    }
+                }
                 None => match node_end(run, at, end) {
                     Some(node_end) => return node_end,
                     None => output.extend(Cfg::FALSE.meta().into_iter().flat_map(attribute)),
@@ -313,15 +342,20 @@ impl Settler<'_, '_> {
             }
             return end;
         }
+        let has_procedural = self.program.graph.has_role(Role::ProcMacro);
+        let has_to_wait =
+            |token: &Token| token.is("$") || (has_procedural && token.text() == "doc");
+        let is_input = mode == Mode::Arguments || (mode == Mode::PrivateBody && self.is_in_input);
         for pair in tokens[at..end].chunks(2) {
             let meta = pair.attribute(0).map_or(&[][..], |meta| meta);
             let is_conditional = matches!(meta_name(meta), "cfg" | "cfg_attr");
             let may_vanish = mode == Mode::PrivateBody
                 && is_conditional
-                && !meta.any_nested(&|token| token.is("$"));
+                && !is_input
+                && !meta.any_nested(&has_to_wait);
             match may_vanish.then(|| self.attributes(pair)).flatten() {
                 Some(metas) => output.extend(metas.into_iter().flat_map(attribute)),
-                None if is_conditional && mode == Mode::Arguments => output.extend_from_slice(pair),
+                None if is_conditional && is_input => output.extend_from_slice(pair),
                 None if is_conditional => output.extend([
                     pair[0].clone(),
                     pair[1].with_contents(self.predicate_only(meta)),

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Host;
 use super::migrate::Migrated;
 use crate::bundle::graph::Graph;
-use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex};
+use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex, lex_with_docs};
 use crate::support::Edition;
 
 /// A line that may run differently in the bundle's edition, and the name of the lint that says so.
@@ -133,7 +133,12 @@ impl<'a> Sources<'a> {
         };
         self.hazards.extend(hazards.into_iter().map(on_line));
         self.fixes.extend(fixes.into_iter().map(on_line));
-        lex(&file.text, file.start, edition).map_err(|error| {
+        let split = if self.graph.may_call_procedural(krate) {
+            lex_with_docs
+        } else {
+            lex
+        };
+        split(&file.text, file.start, edition).map_err(|error| {
             anyhow!(
                 "{}:{}: {}",
                 self.graph[krate].display(path),

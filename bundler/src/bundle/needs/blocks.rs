@@ -7,7 +7,7 @@ use super::substitute::Position;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Namespace, Path, Place,
-    attributes_named, condition_of, conditional, is_builtin, meta_name, metas,
+    attributes_named, condition_of, conditional, is_builtin, is_doc, meta_name, metas,
 };
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
 use crate::bundle::syntax::tree::Contents;
@@ -286,7 +286,16 @@ impl Scanner<'_, '_> {
                 self.read_as(Reading::Unknown, meta);
             }
         }
-        output.extend_from_slice(&tokens[at..end]);
+        let is_spent = |pair: &[Token]| {
+            self.reading == Reading::Code && pair.attribute(0).is_some_and(|meta| is_doc(meta))
+        };
+        output.extend(
+            tokens[at..end]
+                .chunks(2)
+                .filter(|pair| !is_spent(pair))
+                .flatten()
+                .cloned(),
+        );
         end
     }
 

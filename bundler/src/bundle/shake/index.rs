@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Shaker, Spared, types};
+use super::{Selection, Shaker, Spared, types};
 use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
 use crate::bundle::needs::Part;
 use crate::bundle::syntax::outline::{Form, is_impl_item};
@@ -25,6 +25,8 @@ pub struct Index {
     crates: FxHashMap<CrateId, Rc<Unnamed>>,
     /// Whether a crate's text has a word that may be an attribute for the linker.
     may_link: FxHashMap<CrateId, bool>,
+    /// The dependencies that a crate links; all of them if rustc cannot tell.
+    links: FxHashMap<CrateId, Vec<CrateId>>,
     pub(super) type_uses: FxHashMap<(ItemId, Part), Rc<[Symbol]>>,
 }
 
@@ -51,13 +53,14 @@ impl Shaker<'_, '_> {
             .clone()
     }
 
-    /// The items for the linker in the libraries that `binary` links, reached or not.
-    pub(super) fn linked_symbols(&mut self, binary: CrateId) -> Vec<ItemId> {
-        let graph = self.program.graph;
-        let crates = graph.closure(binary);
+    /// The items for the linker in the libraries that `binary` links, but `selection` does not reach.
+    pub(super) fn linked_symbols(&mut self, binary: CrateId, selection: &Selection) -> Vec<ItemId> {
+        let crates = self.program.graph.closure(binary);
         let mut symbols = Vec::new();
         for &krate in &crates[1..] {
-            if self.may_link(krate)
+            let is_reached = (self.program.loaded(krate)).is_some_and(|it| selection.has(it.root));
+            if !is_reached
+                && self.may_link(krate)
                 && !self.unnamed(krate).symbols.is_empty()
                 && self.is_linked(krate, &crates)
             {
@@ -91,41 +94,23 @@ impl Shaker<'_, '_> {
             })
     }
 
-    /// rustc links a crate if a crate that it links names it anywhere.
+    /// rustc links a crate if a crate that it links names it anywhere. `crates` start with the binary.
     fn is_linked(&mut self, krate: CrateId, crates: &[CrateId]) -> bool {
-        let graph = self.program.graph;
+        let Program { graph, host, .. } = *self.program;
         krate == crates[0]
             || crates.iter().any(|&dependent| {
-                graph[dependent]
+                let all: Vec<_> = graph[dependent]
                     .dependencies
                     .iter()
-                    .filter(|&&(_, dependency)| dependency == krate)
-                    .any(|&(name, _)| {
-                        let program = &mut *self.program;
-                        let root = program.root(dependent);
-                        let names_it = |item: &ItemId| {
-                            let item = &program[*item];
-                            let segments = item
-                                .import()
-                                .map_or(&[][..], |import| &import.path.segments);
-                            segments.first().is_some_and(|first| first.text() == name)
-                                || starts_path(&item.tokens, name)
-                        };
-                        program.tree.descendants(root).iter().any(names_it)
-                            && self.is_linked(dependent, crates)
-                    })
+                    .map(|it| it.1)
+                    .collect();
+                all.contains(&krate)
+                    && self.is_linked(dependent, crates)
+                    && (self.index.links.entry(dependent))
+                        .or_insert_with(|| host.linked_by(graph, dependent).unwrap_or(all))
+                        .contains(&krate)
             })
     }
-}
-
-fn starts_path(tokens: &[Token], name: &str) -> bool {
-    tokens.iter().enumerate().any(|(at, token)| {
-        (token.text() == name
-            && (tokens.is(at + 1, "::") || tokens.is_any(at.wrapping_sub(1), &["use", "crate"])))
-            || token
-                .contents()
-                .is_some_and(|inner| starts_path(inner, name))
-    })
 }
 
 fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {

@@ -100,7 +100,7 @@ impl<'c> Reach<'c> {
         cuts.mentioned
             .iter()
             .for_each(|&function| reach.mark(function, None));
-        for symbol in shaker.linked_symbols(binary) {
+        for symbol in shaker.linked_symbols(binary, &reach.selection) {
             reach.mark(symbol, None);
         }
         for item in shaker.index.spared.all() {

@@ -45,7 +45,7 @@ pub fn lex(text: &str, start: u32, edition: Edition) -> Result<Vec<Token>, LexEr
     split(text, start, edition, false)
 }
 
-/// Like [`lex`], with every doc comment as an attribute.
+/// Like [`lex`], with every doc comment as an attribute, which a procedural macro may read.
 pub fn lex_with_docs(text: &str, start: u32, edition: Edition) -> Result<Vec<Token>, LexError> {
     split(text, start, edition, true)
 }

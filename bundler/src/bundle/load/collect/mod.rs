@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use super::attributes::{condition_of, inner_attributes_end, is_builtin};
 use super::{
     Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Place, Program, attributes_named,
-    conditional, meta_name, use_tree,
+    conditional, is_doc, meta_name, use_tree,
 };
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::macros::Budget;
@@ -165,6 +165,7 @@ impl<'p, 'a> Collector<'p, 'a> {
     }
 
     fn new_item(&self, site: &Site, kind: ItemKind, mut attributes: Vec<Meta>) -> Item {
+        attributes.retain(|meta| !is_doc(meta));
         attributes.extend(site.inherited.meta());
         let has_effect = |meta: &Meta| {
             let (condition, meta) = conditional(meta);

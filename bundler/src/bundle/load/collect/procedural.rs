@@ -5,9 +5,10 @@ use anyhow::Result;
 use super::calls::Task;
 use super::{Collector, Site};
 use crate::bundle::graph::Role;
+use crate::bundle::load::docs::may_be_procedural;
 use crate::bundle::load::{
     Call, Cfg, EXPANSION_LIMIT, Item, ItemId, ItemKind, MacroScope, Meta, TOO_DEEP, condition_of,
-    conditional, is_builtin, meta_name,
+    meta_name,
 };
 use crate::bundle::syntax::Token;
 
@@ -33,11 +34,7 @@ impl Collector<'_, '_> {
         attributes: &[Meta],
         tokens: &[Token],
     ) -> bool {
-        let may_be = |meta: &Meta| {
-            let meta = conditional(meta).1;
-            !is_builtin(meta) || meta_name(meta) == "derive"
-        };
-        if !attributes.iter().any(may_be) || !self.program.graph.has_role(Role::ProcMacro) {
+        if !may_be_procedural(attributes) || !self.program.graph.has_role(Role::ProcMacro) {
             return false;
         }
         let kind = ItemKind::Call(Call {

@@ -23,7 +23,10 @@ impl Program<'_> {
         attributes: &[Meta],
         item: &[Token],
     ) -> Result<Vec<Token>> {
-        let item = self.settler(place.krate).settle(item, Mode::Code);
+        let item = self
+            .settler(place.krate)
+            .keeping_docs()
+            .settle(item, Mode::Code);
         let others: Vec<_> = attributes
             .iter()
             .filter(|meta| meta_name(conditional(meta).1) != "derive")
@@ -90,6 +93,7 @@ impl Program<'_> {
             }
             let input = self
                 .settler(place.krate)
+                .keeping_docs()
                 .assuming(setting)
                 .settle(item, Mode::Code);
             match self.run_procedural(derive, place, span, &input, None) {

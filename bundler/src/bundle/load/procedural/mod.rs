@@ -8,7 +8,7 @@ use derives::derived;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::is_builtin;
-use super::docs::{Docs, without_docs};
+
 use super::{
     Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, with_attributes,
 };
@@ -22,7 +22,7 @@ use crate::bundle::syntax::{
 #[derive(Default)]
 pub struct Runner {
     server: Option<ProcMacroServer>,
-    docs: Docs,
+
     /// Why the server could not load a crate.
     failures: FxHashMap<CrateId, String>,
     /// The functions and macros of each crate that may lead to a question about a span's place.
@@ -82,10 +82,7 @@ impl Program<'_> {
                 ..span
             },
         ];
-        let input = match proc_macro.kind {
-            ProcMacroKind::Bang => input,
-            _ => &self.runner.docs.restore(self.sources.map(), input),
-        };
+
         self.host.note_macro_run();
         let krate = &self.graph[place.krate];
         let caller = Caller {
@@ -181,7 +178,7 @@ impl Program<'_> {
             let expanded =
                 self.run_procedural(&proc_macro, place, span, &plain, Some(&arguments))?;
             // A macro that only marks its item needs no copy for each side of its condition.
-            if condition != Cfg::TRUE && without_docs(&expanded) == without_docs(&plain) {
+            if condition != Cfg::TRUE && expanded == plain {
                 return Ok(plain);
             }
             return Ok([

@@ -109,6 +109,10 @@ impl Host for Memory {
         Ok(Arc::default())
     }
 
+    fn linked_by(&self, _: &Graph, _: CrateId) -> Result<Vec<CrateId>> {
+        bail!("there is no compiler in memory")
+    }
+
     fn macro_server(&self) -> Result<ProcMacroServer> {
         bail!("there is no compiler in memory")
     }
