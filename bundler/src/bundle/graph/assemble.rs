@@ -41,6 +41,20 @@ pub fn assemble(
         };
         checked.insert(binary.name.clone(), outcome);
     }
+    let primary = checked
+        .values()
+        .flatten()
+        .map(|id| builder.crates[id.0 as usize].package.id.clone());
+    let primary: BTreeSet<_> = primary.collect();
+    for krate in builder
+        .crates
+        .iter_mut()
+        .filter(|it| primary.contains(&it.package.id))
+    {
+        krate
+            .env
+            .insert("CARGO_PRIMARY_PACKAGE".to_owned(), "1".to_owned());
+    }
     Ok(Graph {
         crates: builder.crates,
         binaries: checked,

@@ -9,7 +9,8 @@ use super::{Cfg, Doubt, Mode, Namespace, Path, Place, Program};
 use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::macro_name;
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Span, Token, flatten, generated, intern, plain_text, string_value,
+    Delimiter, Kind, Look, Span, Token, flatten, generated, intern, is_keyword, plain_text,
+    string_value,
 };
 
 /// The variables in which Cargo passes paths.
@@ -103,15 +104,23 @@ impl<'p, 'a> Builtins<'p, 'a> {
                 Builtin::of(Token::new(Kind::Literal(intern(&literal.to_string()))))
             }
             "module_path" => {
-                let modules = self
+                let module = self.program[self.caller.place.scope].module;
+                let edition = self.program.graph[krate].edition;
+                let spelled = |name| match is_keyword(name, edition) {
+                    true => format!("::r#{name}"),
+                    false => format!("::{name}"),
+                };
+                let modules: String = self
                     .program
                     .tree
-                    .module_path(self.program[self.caller.place.scope].module);
-                Builtin::of(Token::string(
-                    &[&[self.program.graph[krate].name], &modules[..]]
-                        .concat()
-                        .join("::"),
-                ))
+                    .module_path(module)
+                    .into_iter()
+                    .map(spelled)
+                    .collect();
+                Builtin::of(Token::string(&format!(
+                    "{}{modules}",
+                    self.program.graph[krate].name
+                )))
             }
             "file" | "line" | "column" => Builtin {
                 value: None,

@@ -227,7 +227,11 @@ impl Cfg {
     pub fn is_listed(cfgs: &[String], name: &str, value: Option<&str>) -> bool {
         cfgs.iter().any(|cfg| match cfg.split_once('=') {
             Some((own, setting)) => {
-                own.trim() == name && Some(setting.trim().trim_matches('"')) == value
+                let unquoted = || {
+                    syn::parse_str::<syn::LitStr>(setting)
+                        .map_or_else(|_| setting.trim().to_owned(), |it| it.value())
+                };
+                own.trim() == name && value.is_some_and(|value| value == unquoted())
             }
             None => cfg == name && value.is_none(),
         })

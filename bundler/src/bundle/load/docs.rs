@@ -3,7 +3,8 @@
 //! It is most of a library's text, and only a macro can read it. So it stays in a macro's input, and
 //! in an item whose attributes may be procedural macros, until those have run.
 
-use super::{Meta, conditional, is_builtin, meta_name, metas};
+use super::{Meta, Program, conditional, is_builtin, meta_name, metas};
+use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
 use crate::bundle::syntax::{Delimiter, Look, Token, flatten};
 
@@ -12,9 +13,15 @@ pub fn is_doc(meta: &[Token]) -> bool {
 }
 
 /// Whether one of an item's settled attributes may be a procedural macro, or derive with one.
-pub fn may_be_procedural(attributes: &[Meta]) -> bool {
+fn may_be_procedural(attributes: &[Meta]) -> bool {
     let mut all = attributes.iter().map(|meta| conditional(meta).1);
     all.any(|meta| !is_builtin(meta) || meta_name(meta) == "derive")
+}
+
+impl Program<'_> {
+    pub fn may_be_procedural(&self, attributes: &[Meta]) -> bool {
+        may_be_procedural(attributes) && self.graph.has_role(Role::ProcMacro)
+    }
 }
 
 /// `tokens` without `doc` attributes at any depth.

@@ -10,8 +10,10 @@ pub enum Doubt {
     /// `Location::caller`, or a panic's `location`.
     Location,
     TypeName,
-    /// The payload of an older panic, which the bundle's edition formats as a `String`.
+    /// The payload of a panic whose message is respelled for the bundle's edition.
     Payload,
+    /// The message of an `assert!` whose condition is printed otherwise than it was written.
+    Assertion,
     /// `stringify!` of code that a fix for the bundle's edition has changed, and the outermost call
     /// around it.
     FixedText(Span),

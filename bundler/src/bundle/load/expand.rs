@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::docs::{without_docs, without_unread_docs};
+use super::inner_macros::has_local_inner_macros;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::adapt;
@@ -50,6 +51,10 @@ impl Program<'_> {
             None => rules,
         });
         let rules = rules.map(Rc::new);
+        if export.is_some_and(has_local_inner_macros) {
+            let (name, krate) = (item.tokens[2].span, item.place.krate);
+            self.with_inner_macros.insert(name, krate);
+        }
         let parsed = (Tokens::from(body), rules);
         if let ItemKind::Macro(state) = &mut self[definition].kind {
             state.parsed = Some(parsed.clone());

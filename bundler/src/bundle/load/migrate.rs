@@ -115,7 +115,7 @@ impl Migrator {
         let own = krate.edition;
         let found = (recheck.run(&self.cache))
             .with_context(|| format!("cannot carry it from edition {own} to {edition}"))?;
-        let migration = migration_from(&found.concat(), krate, edition);
+        let migration = migration_from(&found, krate, edition);
         (self.cache).put(FIXES, &slot, key, &serde_json::to_vec(&migration)?);
         let has_fixes = !migration.files.is_empty();
         self.cache
@@ -257,13 +257,17 @@ fn lints(krate: &Crate, edition: Edition) -> impl Iterator<Item = &'static Lint>
     (LINTS.iter()).filter(move |lint| lint.lies_between(krate.edition, edition))
 }
 
-fn migration_from(found: &[Diagnostic], krate: &Crate, edition: Edition) -> Migration {
+/// `settings` has what rustc says under each setting of the judge's cfgs.
+fn migration_from(settings: &[Vec<Diagnostic>], krate: &Crate, edition: Edition) -> Migration {
     let mut migration = Migration::default();
-    for diagnostic in found {
+    for diagnostic in settings.iter().flatten() {
         let Some(lint) = lints(krate, edition).find(|lint| code(diagnostic) == lint.name) else {
             continue;
         };
-        if migration.take_fix(krate, lint, diagnostic).is_none()
+        // A fix for one setting may change how the code runs under another.
+        let is_safe =
+            lint.effect.is_none() || settings.iter().all(|said| said.contains(diagnostic));
+        if !(is_safe && migration.take_fix(krate, lint, diagnostic).is_some())
             && lint.effect.is_some()
             && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)
             && let Some(changes) = migration.file(krate, span)

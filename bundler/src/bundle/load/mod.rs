@@ -14,6 +14,7 @@ mod expand;
 mod globs;
 mod host;
 mod imports;
+mod inner_macros;
 mod item;
 mod linked;
 mod migrate;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
 use crate::bundle::graph::{Graph, Origin, Role};
 use crate::bundle::syntax::macros::Contexts;
-use crate::bundle::syntax::{CrateId, Kind, Symbol, Token};
+use crate::bundle::syntax::{CrateId, Kind, Span, Symbol, Token};
 use crate::support::Edition;
 
 /// Resolves names and expands macros, each of which can need the other. It may serve several
@@ -24,6 +24,8 @@ pub struct Program<'a> {
     pub(super) memo: resolve::Memo,
     pub(super) runner: procedural::Runner,
     pub contexts: Contexts,
+    /// The crate of each macro with `local_inner_macros`, by the name in its definition.
+    pub(super) with_inner_macros: FxHashMap<Span, CrateId>,
 }
 
 #[derive(Debug)]
@@ -56,6 +58,7 @@ impl<'a> Program<'a> {
             memo: resolve::Memo::default(),
             runner: procedural::Runner::default(),
             contexts: Contexts::default(),
+            with_inner_macros: FxHashMap::default(),
         }
     }
 

@@ -2,7 +2,8 @@
 
 use super::attributes::{inner_attributes_end, metas, settle_attributes};
 use super::cfg::option_value;
-use super::docs::{is_doc, may_be_procedural};
+use super::docs::is_doc;
+use super::inner_macros::{has_local_inner_macros, in_root, is_bare_call, qualify_macros};
 use super::paths::starts_path;
 use super::{Cfg, Meta, Program, meta_name};
 use crate::bundle::graph::Role;
@@ -17,7 +18,8 @@ use crate::support::Edition;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Code,
-    /// A macro's input, where a rule may take a `cfg` apart: that waits for the expansion.
+    /// A macro's input, where a rule may take a `cfg` apart: that waits for the expansion. So does
+    /// an item whose attributes may be macros.
     Arguments,
     /// The input of a macro that is not expanded: each `cfg` is settled, and keeps its shape.
     Predicates,
@@ -36,8 +38,8 @@ pub struct Settler<'p, 'a> {
     assumed: Vec<((Symbol, Option<Symbol>), bool)>,
     /// The tokens go to a macro that may match them or show them.
     is_in_input: bool,
-    /// They are in an item that a procedural macro may get.
-    keeps_docs: bool,
+    /// They go to a derive macro, which also sees the documentation and the cfgs that hold.
+    is_for_derive: bool,
 }
 
 impl<'a> Program<'a> {
@@ -48,7 +50,7 @@ impl<'a> Program<'a> {
             changed: false,
             assumed: Vec::new(),
             is_in_input: false,
-            keeps_docs: false,
+            is_for_derive: false,
         }
     }
 }
@@ -58,9 +60,9 @@ impl Settler<'_, '_> {
         Self { assumed, ..self }
     }
 
-    pub(super) fn keeping_docs(self) -> Self {
+    pub(super) fn for_derive(self) -> Self {
         Self {
-            keeps_docs: true,
+            is_for_derive: true,
             ..self
         }
     }
@@ -83,14 +85,18 @@ impl Settler<'_, '_> {
     pub fn attributes(&mut self, tokens: &[Token]) -> Option<Vec<Meta>> {
         let mut settled =
             settle_attributes(metas(tokens), &mut |predicate| self.reduce(predicate))?;
-        if !self.keeps_docs && !self.may_be_read(&settled) {
+        if self.is_for_derive {
+            let as_seen = |meta: Meta| match meta_name(&meta) {
+                "cfg" => vec![meta],
+                _ => settle_attributes([meta].into_iter(), &mut |it| self.reduce(it))
+                    .unwrap_or_default(),
+            };
+            return Some(metas(tokens).flat_map(as_seen).collect());
+        }
+        if !self.program.may_be_procedural(&settled) {
             settled.retain(|meta| !is_doc(meta));
         }
         Some(settled)
-    }
-
-    fn may_be_read(&self, attributes: &[Meta]) -> bool {
-        may_be_procedural(attributes) && self.program.graph.has_role(Role::ProcMacro)
     }
 
     pub fn settle(&mut self, tokens: &[Token], mode: Mode) -> Vec<Token> {
@@ -165,7 +171,19 @@ impl Settler<'_, '_> {
                 }
                 output.push(token.with_contents(settled));
             }
+            // Another macro has put it here, where it means the caller's crate.
+            Kind::Root(_, "crate") if mode == Mode::ExportedBody => {
+                output.push(token.with_kind(Kind::Keyword("crate")))
+            }
             _ if mode == Mode::ExportedBody => output.push(token.clone()),
+            Kind::Ident(_)
+                if matches!(mode, Mode::Code | Mode::Predicates)
+                    && is_bare_call(tokens, at)
+                    && let Some(home) = self.program.home_of_inner_macros(token.span) =>
+            {
+                self.changed = true;
+                output.extend(in_root(token, home));
+            }
             Kind::Punct("#") if tokens.attribute(at).is_some() => {
                 return self.outer_attributes(run, at, mode, output);
             }
@@ -213,8 +231,10 @@ impl Settler<'_, '_> {
         } else {
             Mode::PrivateBody
         };
-        let is_local_inner = export
-            .is_some_and(|meta| meta.any_nested(&|token| token.text() == "local_inner_macros"));
+        let is_local_inner = export.is_some_and(has_local_inner_macros);
+        // Only the expansion tells whether a macro that this one defines is exported.
+        let was_in_input = self.is_in_input;
+        self.is_in_input |= body.any_nested(&|token| token.ident() == Some("macro_rules"));
         let settle = |(at, token): (usize, &Token)| match token.contents() {
             Some(transcriber) if body.is(at.wrapping_sub(1), "=>") => {
                 let settled = self.settle(transcriber, mode);
@@ -226,7 +246,9 @@ impl Settler<'_, '_> {
             }
             _ => token.clone(),
         };
-        body.iter().enumerate().map(settle).collect()
+        let rules = body.iter().enumerate().map(settle).collect();
+        self.is_in_input = was_in_input;
+        rules
     }
 
     fn root(&mut self, like: &Token, krate: CrateId, spelling: &'static str) -> Token {
@@ -326,12 +348,10 @@ impl Settler<'_, '_> {
         if mode == Mode::Code {
             match self.attributes(&tokens[at..end]) {
                 Some(metas) => {
-                    let is_read = !self.keeps_docs && self.may_be_read(&metas);
+                    let waits = !self.is_for_derive && self.program.may_be_procedural(&metas);
                     output.extend(metas.into_iter().flat_map(attribute));
-                    if let Some(item) = is_read.then(|| outline::item(tokens, at)).flatten() {
-                        self.keeps_docs = true;
-                        output.extend(self.settle(&tokens[end..item.end], mode));
-                        self.keeps_docs = false;
+                    if let Some(item) = waits.then(|| outline::item(tokens, at)).flatten() {
+                        output.extend(self.settle(&tokens[end..item.end], Mode::Arguments));
                         return item.end;
                     }
                 }
@@ -397,26 +417,6 @@ fn leading_attributes(output: &[Token]) -> impl Iterator<Item = Meta> {
     output
         .rchunks(2)
         .map_while(|pair| Some(pair.attribute(0)?.to_vec()))
-}
-
-/// What `local_inner_macros` means: `$crate::` before each macro call.
-fn qualify_macros(tokens: &[Token], krate: CrateId) -> Vec<Token> {
-    let mut output = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        if tokens.macro_call(at).is_some() && !tokens.is_any(at.wrapping_sub(1), &["::", "$"]) {
-            output.extend([
-                token.with_kind(Kind::Root(krate, "$crate")),
-                Token::punct("::"),
-                token.clone().after(Gap::None),
-            ]);
-        } else {
-            output.push(token.contents().map_or_else(
-                || token.clone(),
-                |inner| token.with_contents(qualify_macros(inner, krate)),
-            ));
-        }
-    }
-    output
 }
 
 /// The index after the node whose attributes span `start..at`, and after its comma.

@@ -252,7 +252,7 @@ impl Scanner<'_, '_> {
     fn attributes(&mut self, tokens: &[Token], at: usize, output: &mut Vec<Token>) -> usize {
         let end = attributes_end(tokens, at);
         let attributes: Vec<_> = metas(&tokens[at..end]).collect();
-        if self.reading == Reading::Code
+        if self.reading < Reading::Unknown
             && self.program.has_procedural(self.place, &attributes)
             && let Some(item) =
                 outline::item(tokens, at).filter(|item| item.form != Form::MacroCall)
@@ -296,6 +296,21 @@ impl Scanner<'_, '_> {
                 .flatten()
                 .cloned(),
         );
+        // Such an item's cfgs have waited, in case a macro would get it.
+        let has_waited =
+            self.reading < Reading::Unknown && self.program.may_be_procedural(&attributes);
+        if let Some(item) = has_waited.then(|| outline::item(tokens, at)).flatten() {
+            let mut settler = self.program.settler(self.place.krate);
+            let (written, settled) = (
+                &tokens[end..item.end],
+                settler.settle(&tokens[end..item.end], Mode::Code),
+            );
+            if settled != written {
+                self.tally.changes += usize::from(settler.changed);
+                output.extend(self.walk(&settled, &|| Contents::Items, false));
+                return item.end;
+            }
+        }
         end
     }
 

@@ -84,6 +84,21 @@ impl Scanner<'_, '_> {
                 };
                 self.declared_macro((path, found), &mut name, arguments, &usage)
             }
+            // Every pass knows std's macros by their own names.
+            None if let [
+                Def::External {
+                    root: root @ ("std" | "core" | "alloc"),
+                    name: own,
+                },
+            ] = found.defs[..]
+                && own != name.text()
+                && standard::is_macro(own)
+                && self.reading < Reading::Unknown =>
+            {
+                let root = if root == "alloc" { "std" } else { root };
+                let call = outside_call(root, own, &name, tokens[input].clone());
+                Printing::Expansion(self.expansion(&call))
+            }
             None => {
                 let is_plain =
                     path.segments.len() == 1 && tokens.inside(input, Delimiter::Brace).is_none();

@@ -31,6 +31,8 @@ pub struct Header {
     pub base: Base,
     /// The bundle's types that the impl cannot apply without, each with its alternatives.
     pub types: Vec<Vec<ItemId>>,
+    /// How many of those, from the first on, are in the type that it is for.
+    pub in_self_type: usize,
     /// The types of std that it cannot apply without, as far as [`std_types`] tracks them.
     pub std_types: Vec<Symbol>,
 }
@@ -124,7 +126,7 @@ pub(super) fn read_header(
     let generics = outline::generic_names(parts.generics);
     let mut types = Types::default();
     add_types(program, place, parts.self_type, &generics, 0, &mut types);
-    let in_self_type = types.std.len();
+    let (in_self_type, std_in_self_type) = (types.own.len(), types.std.len());
     let mut traits = Vec::new();
     let mut triggers = Vec::new();
     if let Some(tokens) = parts.trait_path {
@@ -165,7 +167,7 @@ pub(super) fn read_header(
         );
     }
     // rustc may take a trait's argument from the impl, if nothing else says what it is.
-    let arguments = types.std.split_off(in_self_type).into_iter();
+    let arguments = types.std.split_off(std_in_self_type).into_iter();
     types
         .std
         .extend(arguments.filter(|name| std_types::is_number(name)));
@@ -179,6 +181,7 @@ pub(super) fn read_header(
         triggers,
         base,
         types: types.own,
+        in_self_type,
         std_types: types.std,
     }
 }

@@ -43,7 +43,7 @@ fn scan(
     let item = &program[id];
     let (place, parent, origin, form) = (item.place, item.parent, item.origin, item.form());
     let condition = item.condition.clone();
-    let mut tokens = with_attributes(&item.attributes, &item.tokens);
+    let (attributes, mut tokens) = (with_attributes(&item.attributes, &[]), item.tokens.clone());
     if part == Part::Signature {
         tokens.pop();
     }
@@ -74,7 +74,10 @@ fn scan(
         is_rereading: false,
     };
     let mut settler = scanner.program.settler(place.krate);
-    tokens = settler.settle(&tokens, Mode::Code);
+    // Apart, since these attributes are known to be no macros.
+    tokens = [attributes, tokens]
+        .map(|part| settler.settle(&part, Mode::Code))
+        .concat();
     let is_settled = settler.changed || (origin.is_some() && scanner.exposes(&tokens));
     match scanner.program[id].kind.clone() {
         ItemKind::Import(_) => scanner.references().need_import(id),

@@ -7,7 +7,8 @@ use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Token, Tokens, flatten, intern, is_keyword, string_value,
+    Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, extent, flatten, intern, is_keyword,
+    string_value,
 };
 use crate::support::Edition;
 
@@ -58,8 +59,13 @@ impl Scanner<'_, '_> {
             .first()
             .is_some_and(|first| first.span.context != name.span.context);
         self.tally.changes += usize::from(is_passed_in);
+        let is_call = message.macro_call(0).is_some();
         let is_formatted = text.is_none() && !(is_plain && name.text() == "panic");
-        if is_formatted && self.program.edition >= Edition::E2021 && name.text() != "unreachable" {
+        if is_call
+            || (is_formatted
+                && self.program.edition >= Edition::E2021
+                && name.text() != "unreachable")
+        {
             self.findings.need(Need::Doubt(name.span, Doubt::Payload));
         }
     }
@@ -140,7 +146,17 @@ impl Scanner<'_, '_> {
                 .need_member(Need::Method("write_fmt"), "write_fmt");
         }
         if standard::takes_code(name) {
-            return Printing::Call(self.read_as(Reading::StdArguments, &arguments).into());
+            let changes = self.tally.changes;
+            let printed = self.read_as(Reading::StdArguments, &arguments);
+            let is_moved = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
+            if matches!(name, "assert" | "debug_assert")
+                && (self.tally.changes > changes || printed.any_nested(&is_moved))
+                && extent(Syntax::Expr, &printed).is_some_and(|length| length + 1 >= printed.len())
+            {
+                self.findings
+                    .need(Need::Doubt(token.span, Doubt::Assertion));
+            }
+            return Printing::Call(printed.into());
         }
         for (source, ..) in self
             .program

@@ -151,8 +151,8 @@ impl Job<'_, '_> {
                 Ok(Review::Squeezed(cuts)) => squeezing = Squeezing::Searched(keep, cuts),
                 Ok(Review::Doubted(doubt)) => return Ok(Err(doubt)),
                 Ok(Review::Passed(warnings)) => {
-                    let program = &self.stages.program;
-                    audit::finished(program, self.compiler, &draft.unit, &repairs, judge)?;
+                    self.refuse_intruders(&draft.selection, &repairs)?;
+                    audit::finished(self.stages, self.compiler, &draft.unit, &repairs, judge)?;
                     let kept = (&draft.selection, &draft.unit);
                     let names = audit::printed_phantoms(self.stages, kept, self.compiler, judge)?;
                     let bundle = Bundle {

@@ -251,6 +251,17 @@ impl<'p, 'a> Collector<'p, 'a> {
             ..MacroDef::default()
         });
         item.visible_in = None;
+        if let Some(body) = item
+            .tokens
+            .macro_rules(0)
+            .filter(|_| site.origin.is_some() && !exported)
+        {
+            let mut settler = self.program.settler(site.place.krate);
+            settler.rules(body, None, false);
+            if settler.changed {
+                self.program.tree.must_expand(site.origin);
+            }
+        }
         let (name, span, condition) = (item.name, item.span, item.condition.clone());
         let id = self.attach(site, item);
         site.place.macros = self.program.tree.extend_macros(site.place.macros, Some(id));

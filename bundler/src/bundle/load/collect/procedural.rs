@@ -4,8 +4,7 @@ use anyhow::Result;
 
 use super::calls::Task;
 use super::{Collector, Site};
-use crate::bundle::graph::Role;
-use crate::bundle::load::docs::may_be_procedural;
+
 use crate::bundle::load::{
     Call, Cfg, EXPANSION_LIMIT, Item, ItemId, ItemKind, MacroScope, Meta, TOO_DEEP, condition_of,
     meta_name,
@@ -34,7 +33,7 @@ impl Collector<'_, '_> {
         attributes: &[Meta],
         tokens: &[Token],
     ) -> bool {
-        if !may_be_procedural(attributes) || !self.program.graph.has_role(Role::ProcMacro) {
+        if !self.program.may_be_procedural(attributes) {
             return false;
         }
         let kind = ItemKind::Call(Call {

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
+use crate::bundle::graph::Origin;
 use crate::bundle::load::{Cfg, Program, condition_of, inner_attributes_end, meta_name, metas};
 use crate::bundle::rustc::{ProcMacro, ProcMacroKind};
 use crate::bundle::syntax::outline::Form;
@@ -12,6 +13,12 @@ use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token, lex, outlin
 
 /// The methods of a span that the macro server cannot answer as rustc does.
 const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local_file"];
+
+const READS_SPANS: &str = "asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead";
+const KEEPS_STATE: &str = "keeps a static between its calls, which are not made in rustc's order; pass it what it needs instead";
+
+/// The names of a crate's functions and macros that may have a habit, and the habit's description.
+pub type Habit = (FxHashSet<Symbol>, &'static str);
 
 /// Stands for code that can run without being named, such as a trait's method.
 const UNNAMED: Symbol = "";
@@ -42,16 +49,27 @@ impl Program<'_> {
         Ok(listed.into_iter().map(describe).collect())
     }
 
-    /// Whether the code of the macro `name` may ask a span for its place or its text.
-    pub(super) fn reads_spans(&mut self, krate: CrateId, name: Symbol) -> bool {
-        if !self.runner.reading_spans.contains_key(&krate) {
+    /// What the code of the macro `name` may do that only rustc's own run gets right, and the remedy.
+    pub(super) fn bad_habit(&mut self, krate: CrateId, name: Symbol) -> Option<&'static str> {
+        if !self.runner.habits.contains_key(&krate) {
             let files = self.host.dep_info(&self.graph[krate]).files;
-            let files = files.iter().map(|file| self.plain_tokens(krate, file));
-            let readers = span_readers(&files.collect::<Vec<_>>());
-            self.runner.reading_spans.insert(krate, readers);
+            let files: Vec<_> = files
+                .iter()
+                .map(|file| self.plain_tokens(krate, file))
+                .collect();
+            let is_span = |token: &Token| matches!(token.ident(), Some("span" | "Span"));
+            let readers = leading_to(&files, |file| file.any_nested(&is_span), asks_for_place);
+            // A published macro cannot count on an order, so its state is only for making up names.
+            let is_own = self.graph[krate].origin != Origin::Registry;
+            let keepers = leading_to(&files, |_| is_own, declares_state);
+            self.runner
+                .habits
+                .insert(krate, [(readers, READS_SPANS), (keepers, KEEPS_STATE)]);
         }
-        let readers = &self.runner.reading_spans[&krate];
-        readers.contains(name) || readers.contains(UNNAMED)
+        let mut habits = self.runner.habits[&krate].iter();
+        habits
+            .find(|(names, _)| names.contains(name) || names.contains(UNNAMED))
+            .map(|&(_, habit)| habit)
     }
 
     /// Empty for a file that is no Rust, such as one for `include_str!`.
@@ -66,18 +84,23 @@ impl Program<'_> {
     }
 }
 
-/// The names of the items that ask for a span's place, or name an item that does.
-fn span_readers(files: &[Vec<Token>]) -> FxHashSet<Symbol> {
-    let is_span = |token: &Token| matches!(token.ident(), Some("span" | "Span"));
+/// The names of the items that pass `test` in a file that `may_have` one, or name an item that does.
+fn leading_to(
+    files: &[Vec<Token>],
+    may_have: impl Fn(&[Token]) -> bool,
+    test: fn(&[Token]) -> bool,
+) -> FxHashSet<Symbol> {
     let (mut items, mut readers) = (Vec::new(), FxHashSet::default());
     for file in files {
         let known = items.len();
         add_items(file, &mut items);
-        let asking = items[known..]
-            .iter()
-            .filter(|(_, code)| asks_for_place(code));
-        if file.any_nested(&is_span) {
-            readers.extend(asking.map(|&(name, _)| name));
+        if may_have(file) {
+            readers.extend(
+                items[known..]
+                    .iter()
+                    .filter(|(_, code)| test(code))
+                    .map(|&(name, _)| name),
+            );
         }
     }
     while let Some(&(name, _)) = items.iter().find(|(name, code)| {
@@ -118,6 +141,24 @@ fn add_items<'t>(tokens: &'t [Token], items: &mut Vec<(Symbol, &'t [Token])>) {
         }
         at = item.end;
     }
+}
+
+/// Whether there is a static that can change.
+fn declares_state(tokens: &[Token]) -> bool {
+    let changes = |token: &Token| {
+        token.text().starts_with("Atomic")
+            || matches!(
+                token.text(),
+                "mut" | "Cell" | "Mutex" | "RefCell" | "RwLock"
+            )
+    };
+    tokens.iter().enumerate().any(|(at, token)| {
+        let mut head = tokens[at..]
+            .iter()
+            .take_while(|token| !token.is_any(&["=", ";"]));
+        (token.is("static") && head.any(changes))
+            || token.contents().is_some_and(|inner| declares_state(inner))
+    })
 }
 
 fn asks_for_place(tokens: &[Token]) -> bool {

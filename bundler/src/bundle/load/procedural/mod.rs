@@ -4,8 +4,9 @@ mod crates;
 mod derives;
 
 use anyhow::{Context, Result, bail};
-use derives::derived;
-use rustc_hash::{FxHashMap, FxHashSet};
+use crates::Habit;
+use derives::{derived, is_derive};
+use rustc_hash::FxHashMap;
 
 use super::attributes::is_builtin;
 
@@ -15,7 +16,7 @@ use super::{
 use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
 use crate::bundle::syntax::tree::{Contents, Tree};
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Fragment, Kind, Look, Span, Symbol, Token, flatten, outline,
+    CrateId, Delimiter, Fragment, Kind, Look, Span, Token, flatten, outline,
 };
 
 /// What is set up when the first procedural macro runs.
@@ -25,8 +26,7 @@ pub struct Runner {
 
     /// Why the server could not load a crate.
     failures: FxHashMap<CrateId, String>,
-    /// The functions and macros of each crate that may lead to a question about a span's place.
-    reading_spans: FxHashMap<CrateId, FxHashSet<Symbol>>,
+    habits: FxHashMap<CrateId, [Habit; 2]>,
 }
 
 /// A macro and its crate.
@@ -96,8 +96,8 @@ impl Program<'_> {
         };
         let expanded =
             expanded.with_context(|| format!("cannot expand the procedural macro `{name}`"))?;
-        if self.reads_spans(procedural.krate, name) {
-            self.refuse_at(span, format!("the procedural macro `{name}` asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead"));
+        if let Some(habit) = self.bad_habit(procedural.krate, name) {
+            self.refuse_at(span, format!("the procedural macro `{name}` {habit}"));
         }
         if let Some(operand) = fragile_operand(&expanded, Contents::Unknown) {
             self.refuse_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
@@ -150,7 +150,7 @@ impl Program<'_> {
         })
     }
 
-    /// Runs the first attribute macro of an item, or else all its derive macros.
+    /// Runs the first attribute macro of an item and the derives before it, or else all its derives.
     pub fn expand_attributes(
         &mut self,
         place: Place,
@@ -166,6 +166,15 @@ impl Program<'_> {
             else {
                 continue;
             };
+            if attributes[..at].iter().any(is_derive) {
+                let derived = self.run_derives(place, &attributes, at, item)?;
+                attributes
+                    .extract_if(..at, |meta| is_derive(meta))
+                    .for_each(drop);
+                let made = self.expand_attributes(place, attributes, item)?;
+                let made = self.derive_afterwards(place, &derived.standard, item, &made)?;
+                return Ok([made, derived.made].concat());
+            }
             let (span, arguments) = (
                 meta[0].span,
                 meta.get(path.len())

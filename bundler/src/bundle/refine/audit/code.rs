@@ -1,20 +1,22 @@
 //! The kept items as rustc reads them, with their macros expanded.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_on};
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Look, Span, Symbol, Token, visit_sites};
+use crate::bundle::syntax::{Look, Span, Symbol, Token, standard, visit_sites};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
     selection: &'s Selection,
     expanded: FxHashMap<ItemId, Rc<[Token]>>,
     conditions: FxHashMap<ItemId, FxHashMap<u32, Cfg>>,
+    words: OnceCell<FxHashSet<Symbol>>,
 }
 
 impl<'s, 'a> Code<'s, 'a> {
@@ -24,6 +26,7 @@ impl<'s, 'a> Code<'s, 'a> {
             selection,
             expanded: FxHashMap::default(),
             conditions: FxHashMap::default(),
+            words: OnceCell::new(),
         }
     }
 
@@ -36,9 +39,13 @@ impl<'s, 'a> Code<'s, 'a> {
     }
 
     pub fn names(&self, words: &[&str]) -> bool {
-        let is_one = |token: &Token| words.contains(&token.text());
-        self.items()
-            .any(|item| self.program()[item].tokens.any_nested(&is_one))
+        let all = self.words.get_or_init(|| {
+            let mut all = FxHashSet::default();
+            self.items()
+                .for_each(|item| add_words(&self.program()[item].tokens, &mut all));
+            all
+        });
+        words.iter().any(|word| all.contains(word))
     }
 
     /// Whether a function has this name, or an import gives it to something else.
@@ -52,6 +59,25 @@ impl<'s, 'a> Code<'s, 'a> {
                 }
                 None => item.name == name && item.is(Form::Fn),
             })
+    }
+
+    pub fn has_in_a_trait(&self, name: Symbol) -> bool {
+        let program = self.program();
+        let is_trait = |owner: ItemId| program[owner].is(Form::Trait);
+        (self.items())
+            .any(|item| program[item].name == name && program[item].parent.is_some_and(is_trait))
+    }
+
+    /// Whether a path with this segment before its last one surely leads to a function of the program's.
+    pub fn declares_an_owner(&self, name: Symbol) -> bool {
+        let namesakes = || {
+            self.items()
+                .map(|item| &self.program()[item])
+                .filter(|item| item.name == name)
+        };
+        matches!(name, "$crate" | "crate" | "self" | "super")
+            || (namesakes().any(|item| item.module().is_some())
+                && !standard::MODULES.contains(&name))
     }
 
     /// Empty for an item that holds no code, such as an import.
@@ -82,6 +108,16 @@ impl<'s, 'a> Code<'s, 'a> {
                 .into_iter()
                 .chain([self.program()[item].condition.clone()]),
         )
+    }
+}
+
+fn add_words(tokens: &[Token], words: &mut FxHashSet<Symbol>) {
+    for token in tokens {
+        words.extend(token.ident());
+        token
+            .contents()
+            .iter()
+            .for_each(|inner| add_words(inner, words));
     }
 }
 

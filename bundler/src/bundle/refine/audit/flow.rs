@@ -15,29 +15,32 @@ use crate::bundle::syntax::{
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
 #[rustfmt::skip]
 const PASSING_METHODS: &[&str] = &[
-    "as_str", "clone", "column", "file", "into", "last", "line", "next", "replace", "rsplit", "split",
+    "as_str", "clone", "column", "file", "into", "last", "line", "location", "next", "replace", "rsplit", "split",
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
-/// Methods of std that keep or print an argument, whatever the program's namesakes do.
-#[rustfmt::skip]
-const STORING_METHODS: &[&str] = &[
-    "add", "cmp", "contains", "entry", "eq", "extend", "fill", "get", "insert", "max", "min", "pow", "push",
-    "push_back", "push_front", "push_str", "replace", "resize", "send", "set", "write", "write_all", "write_str",
+/// Words by which a program comes by a panic's payload, and those by which it then looks into that.
+const CATCHING: &[&str] = &["catch_unwind", "join", "set_hook"];
+const OPENING: &[&str] = &[
+    "downcast",
+    "downcast_mut",
+    "downcast_ref",
+    "is",
+    "payload_as_str",
+    "type_id",
 ];
-
-/// Words by which a program gets at the message of a panic.
-pub const READING_PANICS: &[&str] = &["downcast", "downcast_mut", "downcast_ref", "set_hook"];
 
 /// Where the value of an expression goes.
 enum Fate {
     Unseen,
     /// As this says, unless the program has its own meaning for std's name.
     Unless(Symbol, Box<Fate>),
+    /// Likewise for a method of std's types, which only a trait can take over.
+    Through(Symbol, Box<Fate>),
     Panic,
     Variable(Symbol),
-    /// To the functions of this name, as the parameter of this number.
-    Argument(Symbol, usize),
+    /// To the function of this name, after this segment of a path, as the parameter of this number.
+    Argument(Option<Symbol>, Symbol, usize),
     Shown,
 }
 
@@ -66,16 +69,48 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         fates.is_empty() || fates.into_iter().any(|fate| self.shows(item, fate))
     }
 
+    pub fn reads_payloads(&self) -> bool {
+        self.code.names(CATCHING) && self.code.names(OPENING)
+    }
+
+    /// The panic hooks that may show what they get, which holds the panic's place and message.
+    pub fn hooks_that_show(&mut self) -> Vec<(ItemId, Span)> {
+        let mut hooks = Vec::new();
+        let has_hook = self.code.names(&["set_hook"]);
+        for item in self.code.items().filter(|_| has_hook) {
+            visit_sites(&self.code.of(item), |site| {
+                let path = site.part(0).filter(|_| site.shape() == Shape::Call);
+                if let Some(path) = path.filter(|path| path.name() == Some("set_hook")) {
+                    hooks.push((item, path.last().span, hook_fates(site.last())));
+                }
+            });
+        }
+        let shows = |(item, span, fates): (_, _, Vec<_>)| {
+            fates
+                .into_iter()
+                .any(|fate| self.shows(item, fate))
+                .then_some((item, span))
+        };
+        hooks.into_iter().filter_map(shows).collect()
+    }
+
     fn shows(&mut self, item: ItemId, fate: Fate) -> bool {
         match fate {
             Fate::Unseen => false,
             Fate::Unless(name, fate) => {
                 self.code.gives_a_meaning_to(name) || self.shows(item, *fate)
             }
+            Fate::Through(name, fate) => {
+                self.code.has_in_a_trait(name)
+                    || (name == "into" && self.code.gives_a_meaning_to("from"))
+                    || self.shows(item, *fate)
+            }
             Fate::Shown => true,
-            Fate::Panic => self.code.names(READING_PANICS),
+            Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
             Fate::Variable(name) => self.shows_variable(item, name),
-            Fate::Argument(name, number) => {
+            Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
+            Fate::Argument(None, name, _) if is_earlier_hook(&self.code.of(item), name) => false,
+            Fate::Argument(_, name, number) => {
                 let program = self.code.program();
                 let mut functions: Vec<_> = self.code.items().collect();
                 functions.retain(|&item| program[item].name == name && program[item].is(Form::Fn));
@@ -113,6 +148,46 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         });
         fates.into_iter().any(|fate| self.shows(item, fate))
     }
+}
+
+/// Where the hook in `set_hook`'s arguments takes its parameter.
+fn hook_fates(arguments: &Token) -> Vec<Fate> {
+    let mut fates = vec![Fate::Shown];
+    visit_sites(std::slice::from_ref(arguments), |site| {
+        let is_boxed = |outer: Site<'_>| {
+            outer.shape() == Shape::Parentheses
+                || (outer.shape() == Shape::Call
+                    && outer.part(0).and_then(Site::name) == Some("new"))
+        };
+        if site.is_part()
+            || !site
+                .ancestors()
+                .skip(1)
+                .all(|outer| outer.shape() == Shape::Statement || is_boxed(outer))
+        {
+            return;
+        }
+        match (site.shape(), site.part(0), site.tokens()) {
+            (Shape::Closure, Some(pattern), _) => {
+                let names = bound_names(pattern.tokens()).into_iter();
+                fates = names.map(|name| Fate::Variable(name.text())).collect();
+            }
+            (Shape::Path, _, [name]) => fates = vec![Fate::Argument(None, name.text(), 0)],
+            _ => {}
+        }
+    });
+    fates
+}
+
+/// Whether `code` keeps the earlier hook, which is std's or is looked at by itself, under `name`.
+fn is_earlier_hook(code: &[Token], name: Symbol) -> bool {
+    let mut is_it = false;
+    visit_sites(code, |site| {
+        let value = site.parts().last().filter(|_| site.shape() == Shape::Local);
+        is_it |= site.tokens().ident(1) == Some(name)
+            && value.and_then(|call| call.part(0)?.name()) == Some("take_hook");
+    });
+    is_it
 }
 
 /// Whether code in brackets has `name` after a word that would declare it.
@@ -177,17 +252,23 @@ fn fate(value: Site<'_>) -> Fate {
             }
             _ => Fate::Shown,
         },
-        Shape::MethodCall if value.is_part() && PASSING_METHODS.contains(&name) => fate(parent),
-        Shape::MethodCall if !value.is_part() => match name {
-            "expect" | "expect_err" => Fate::Unless(name, Box::new(Fate::Panic)),
-            _ if STORING_METHODS.contains(&name) => Fate::Shown,
-            _ => Fate::Argument(name, 1 + number()),
+        Shape::MethodCall if value.is_part() => match name {
+            // [`Flow::reads_payloads`] answers for these.
+            "payload" | "payload_as_str" => Fate::Through(name, Box::new(Fate::Unseen)),
+            _ if PASSING_METHODS.contains(&name) => Fate::Through(name, Box::new(fate(parent))),
+            _ => Fate::Shown,
         },
-        Shape::Call if !value.is_part() => {
-            let function = parent.part(0).filter(|path| path.shape() == Shape::Path);
-            (function.and_then(Site::name))
-                .map_or(Fate::Shown, |name| Fate::Argument(name, number()))
-        }
+        Shape::MethodCall => match name {
+            "expect" | "expect_err" => Fate::Unless(name, Box::new(Fate::Panic)),
+            _ => Fate::Shown,
+        },
+        Shape::Call if !value.is_part() => match parent.part(0).map(Site::tokens) {
+            Some([name]) if name.ident().is_some() => Fate::Argument(None, name.text(), number()),
+            Some([.., owner, colons, name]) if colons.is("::") && owner.is_segment() => {
+                Fate::Argument(Some(owner.text()), name.text(), number())
+            }
+            _ => Fate::Shown,
+        },
         Shape::Macro => match name {
             "concat" | "dbg" | "format" | "format_args" => fate(parent),
             "eprint" | "eprintln" => Fate::Unless(name, Box::new(Fate::Unseen)),

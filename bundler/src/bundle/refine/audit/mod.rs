@@ -2,10 +2,12 @@
 //! change. A warning is left only for what the judge decides, or Rust does not specify.
 
 mod code;
+mod enums;
 mod flow;
+mod hidden;
 mod judge_cfgs;
 mod never;
-mod no_std;
+
 mod phantoms;
 mod profile;
 mod target;
@@ -26,15 +28,17 @@ use crate::bundle::needs::Need;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Kind, Span, Token, visit_sites};
+
+use crate::bundle::syntax::{Kind, Span, Token};
 use crate::problem::JudgeProfile;
 use code::Code;
-use flow::{Flow, READING_PANICS};
+use flow::Flow;
 use judge_cfgs::JudgeCfgs;
 
 /// How many places a refusal names.
 const PLACES_SHOWN: usize = 5;
+
+const LOCATION: &str = "`Location` would give a place in the bundle; pass `line!()` instead, or show it only in a panic or on standard error";
 
 /// What is wrong at a place, and what to change.
 type Finding = (Span, String);
@@ -85,7 +89,10 @@ pub fn findings(
     let mut exposed = stages.linker.exposed().clone();
     let mut audit = Audit::new(stages, selection, judge);
     audit.native_code(selection);
-    audit.panic_locations(selection);
+    audit.panic_locations();
+    audit
+        .refusals
+        .extend(enums::captured_whole(&mut audit.code));
 
     for &item in selection.items.keys() {
         if let ItemKind::Broken(message) = &audit.code.program()[item].kind {
@@ -163,11 +170,11 @@ impl<'s, 'a> Audit<'s, 'a> {
         let (list, message) = match doubt {
             Doubt::Location if is_own && self.may_show(item, span) => (
                 &mut self.refusals,
-                "`Location` would give a place in the bundle; pass `line!()` instead, or show it only in a panic or on standard error".to_owned(),
+                LOCATION.to_owned(),
             ),
-            Doubt::Payload if is_own && self.code.names(READING_PANICS) && self.is_compiled(item, span) => (
+            Doubt::Payload if is_own && Flow::new(&mut self.code).reads_payloads() && self.is_compiled(item, span) => (
                 &mut self.refusals,
-                "the bundle's edition would make a `String` of this panic's payload, which the program may read; format it with `\"{}\"`, or call `std::panic::panic_any`".to_owned(),
+                "the bundle's edition would change this panic's payload, which the program may read; format it with `\"{}\"`, or call `std::panic::panic_any`".to_owned(),
             ),
             Doubt::FixedText(_) if self.may_show(item, span) => (
                 &mut self.refusals,
@@ -180,6 +187,10 @@ impl<'s, 'a> Audit<'s, 'a> {
             Doubt::TypeName if is_own && self.may_show(item, span) => (
                 &mut self.warnings,
                 "`type_name` shows the bundle's crate and module names, not the original ones".to_owned(),
+            ),
+            Doubt::Assertion if is_own && Flow::new(&mut self.code).reads_payloads() && self.is_compiled(item, span) => (
+                &mut self.warnings,
+                "the program may read this assertion's message, which shows the condition as the bundle has it".to_owned(),
             ),
             Doubt::SetHere(name) if self.is_compiled(item, span) => (
                 &mut self.warnings,
@@ -198,21 +209,11 @@ impl<'s, 'a> Audit<'s, 'a> {
     }
 
     /// A panic hook gets a `Location` too.
-    fn panic_locations(&mut self, selection: &Selection) {
-        if !selection.needs.contains_key(&Need::Method("location"))
-            || !self.code.names(&["set_hook"])
-        {
-            return;
-        }
-        for item in self.code.items() {
-            let mut calls = Vec::new();
-            visit_sites(&self.code.of(item), |site| {
-                let is_call = site.shape() == Shape::MethodCall && site.name() == Some("location");
-                calls.extend(is_call.then(|| site.last().span));
-            });
-            calls
-                .into_iter()
-                .for_each(|span| self.doubt(item, span, Doubt::Location));
+    fn panic_locations(&mut self) {
+        for (item, span) in Flow::new(&mut self.code).hooks_that_show() {
+            if self.code.program().is_the_projects(item) && self.is_compiled(item, span) {
+                self.refusals.push((span, LOCATION.to_owned()));
+            }
         }
     }
 
@@ -242,15 +243,16 @@ fn visit_tokens(unit: &Unit, mut visit: impl FnMut(Option<ItemId>, &[Token], usi
 
 /// Refuses what shows only in the finished bundle.
 pub fn finished(
-    program: &Program<'_>,
+    stages: &mut Stages<'_>,
     compiler: &Compiler,
     unit: &Unit,
     repairs: &Repairs,
     judge: Option<&JudgeProfile>,
 ) -> Result<()> {
     let mut found = repairs.refusals();
+    found.extend(hidden::hidden_methods(stages, compiler, unit)?);
+    let program = &stages.program;
     found.extend(generated_code(program, unit, judge));
-    found.extend(no_std::hidden_methods(program, compiler, unit)?);
     found.extend(never::changed_types(program, compiler, unit)?);
     refuse(program, found)
 }

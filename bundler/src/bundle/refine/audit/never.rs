@@ -40,8 +40,10 @@ pub fn changed_types(
     }
     let located = Located::new(unit);
     let mir = compiler.mir_with_never(&located.text)?.unwrap_or_default();
+    let diverging: Vec<_> = mir.lines().filter_map(diverging_closure).collect();
     let finding = |statement: &str| {
         let (code, place) = statement.rsplit_once(" at main.rs:")?;
+        let code = &(diverging.iter()).fold(code.to_owned(), |code, name| code.replace(name, "!"));
         let line = place.split(':').next()?.parse().ok()?;
         let item = located.item_on_line(line)?;
         (passes_never(code) && crosses(item) && program.is_the_projects(item)).then(|| {
@@ -53,6 +55,14 @@ pub fn changed_types(
         })
     };
     Ok(mir.lines().filter_map(finding).collect())
+}
+
+/// The type of the closure that starts on this line of MIR, if it returns `!`. Whoever gets the one
+/// can ask about the other.
+fn diverging_closure(line: &str) -> Option<&str> {
+    let signature = line.strip_prefix("fn ")?.strip_suffix("-> ! {")?;
+    let name = &signature[signature.find("{closure@")?..];
+    Some(&name[..=name.find('}')?])
 }
 
 /// Whether a statement of MIR gives `!` as a generic argument to something that may ask about it.

@@ -1,4 +1,4 @@
-//! Finds where `{:?}` may print a `PhantomData`, which names its type as `type_name` does.
+//! Finds where `{:?}` may print a `PhantomData` or a `MaybeUninit`, which names its type as `type_name` does.
 
 use anyhow::Result;
 
@@ -13,8 +13,7 @@ use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Look, Site, Token, standard, string_value, visit_sites};
 use crate::problem::JudgeProfile;
 
-const WARNING: &str =
-    "`{:?}` of a `PhantomData` shows the bundle's crate and module names, not the original ones";
+const NAMING: &[&str] = &["PhantomData", "MaybeUninit"];
 
 /// A warning for each `{:?}` that the judge may see, if the bundle can format such a value.
 pub fn printed_phantoms(
@@ -24,7 +23,7 @@ pub fn printed_phantoms(
     judge: Option<&JudgeProfile>,
 ) -> Result<Vec<String>> {
     let mut audit = Audit::new(stages, selection, judge);
-    if !audit.code.names(&["PhantomData"]) {
+    if !audit.code.names(NAMING) {
         return Ok(Vec::new());
     }
     let mut formats = Vec::new();
@@ -41,14 +40,17 @@ pub fn printed_phantoms(
         }
     }
     formats.retain(|&(item, span)| audit.may_show(item, span));
-    if formats.is_empty()
-        || !(compiler.instances(&Located::new(unit).text)?.lines()).any(formats_a_phantom)
-    {
+    if formats.is_empty() {
         return Ok(Vec::new());
     }
-    let found = formats
-        .into_iter()
-        .map(|(_, span)| (span, WARNING.to_owned()));
+    let instances = compiler.instances(&Located::new(unit).text)?;
+    let Some(name) = instances.lines().find_map(formatted_phantom) else {
+        return Ok(Vec::new());
+    };
+    let warning = format!(
+        "`{{:?}}` of a `{name}` shows the bundle's crate and module names, not the original ones"
+    );
+    let found = formats.into_iter().map(|(_, span)| (span, warning.clone()));
     Ok(located(&stages.program, found.collect()))
 }
 
@@ -73,9 +75,11 @@ fn is_in_debug_impl(program: &Program<'_>, item: ItemId) -> bool {
     })
 }
 
-/// Whether it is the instance for a type with a name, which all but std's have otherwise in a bundle.
-fn formats_a_phantom(instance: &str) -> bool {
-    let argument = (instance.split_once("fn <std::marker::PhantomData<"))
-        .and_then(|(_, rest)| rest.split_once("> as std::fmt::Debug>::fmt"));
-    argument.is_some_and(|(text, _)| standard::names_another_type(text))
+/// Which of them `instance` formats, if that is for a type with a name. All but std's have another in
+/// a bundle.
+fn formatted_phantom(instance: &str) -> Option<&str> {
+    let (path, rest) = instance.split_once("fn <std::")?.1.split_once('<')?;
+    let argument = rest.split_once("> as std::fmt::Debug>::fmt")?.0;
+    (path.rsplit(':').next())
+        .filter(|name| NAMING.contains(name) && standard::names_another_type(argument))
 }

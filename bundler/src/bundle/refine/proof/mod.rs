@@ -5,6 +5,7 @@
 //! come out the same. The libraries and the solution are proved apart, and neither again while its
 //! texts stay as they are. After an edit that leaves the solution, among mere signatures.
 
+mod intruders;
 mod layout;
 mod mir;
 mod temporaries;

@@ -69,7 +69,11 @@ fn a_location_that_may_be_printed_is_refused() {
         r#"let at = VALUE; unknown!(at);"#,
         r#"eprintln!("{}", show(VALUE));"#,
         r#"assert!(VALUE.line() > 1, "early");"#,
-        r#"set_hook(Box::new(|_| ())); panic!("{}", VALUE);"#,
+        r#"set_hook(Box::new(|it| println!("{:?}", it.payload_as_str()))); panic!("{}", VALUE);"#,
+        r#"set_hook(Box::new(|info| println!("{info}")));"#,
+        r#"set_hook(Box::new(show));"#,
+        r#"let _: Loud = VALUE.into(); } impl From<&Location> for Loud { fn from(_: &Location) {}"#,
+        r#"println!("{}", String::from(VALUE.file())); Own::from(1); } struct Own; impl From<u8> for Own { fn from(_n: u8) {}"#,
         r#"set_hook(Box::new(|info| if let Some(at) = info.location() { show(at) }));"#,
     ] {
         let code = code.replace("VALUE", "Location::caller()");
@@ -81,6 +85,20 @@ fn a_location_that_may_be_printed_is_refused() {
             bundle.starts_with("error: src/main.rs:2: `Location`"),
             "{code}\n{bundle}"
         );
+    }
+}
+
+#[test]
+fn a_panic_hook_that_writes_to_standard_error_passes() {
+    for code in [
+        r#"set_hook(Box::new(|info| eprintln!("{info} {:?}", info.location())));"#,
+        "let old = take_hook(); set_hook(Box::new(move |info| { old(info); std::process::exit(0) }));",
+        "let old = take_hook(); set_hook(Box::new(|_| ())); set_hook(old);",
+        "set_hook(Box::new(log));",
+    ] {
+        let log = r#"fn log(info: &PanicHookInfo) { eprintln!("{info}") }"#;
+        let bundle = check(&format!("use std::panic::*;\nfn main() {{ {code} }} {log}"));
+        assert!(bundle.starts_with("use std"), "{code}\n{bundle}");
     }
 }
 

@@ -135,7 +135,7 @@ pub fn f() -> State<Byte> { say!(); end(1); Running(1) }
     for (name, is_kept) in [
         ("State", true),
         ("end", true),
-        ("say", true),
+        ("say", false),
         ("Byte", true),
         ("Unused", false),
     ] {

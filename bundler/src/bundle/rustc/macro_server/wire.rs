@@ -90,7 +90,7 @@ impl Origins {
             });
         }
         match (&origin.kind, &new.kind) {
-            (Kind::Root(..), Kind::Keyword("crate")) => origin.clone(),
+            (Kind::Root(..), Kind::Keyword("crate") | Kind::Ident("$crate")) => origin.clone(),
             (
                 Kind::Group(own @ Delimiter::Fragment(_), _),
                 Kind::Group(Delimiter::Fragment(_), inner),
@@ -152,6 +152,7 @@ impl FlatTree {
                         tree.add_ident(span, &text[1..], false);
                     }
                     Kind::Literal(text) => tree.add_literal(span, text),
+                    Kind::Root(_, "$crate") => tree.add_ident(span, "$crate", false),
                     Kind::Root(..) => tree.add_ident(span, "crate", false),
                     Kind::Keyword(word) => tree.add_ident(span, word, false),
                     Kind::Ident(name) => tree.add_ident(

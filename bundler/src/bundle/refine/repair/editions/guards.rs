@@ -19,15 +19,15 @@ const STANDARD: &[(&[&str], &[&str])] = &[
     (&["spawn"], &["StdoutLock", "StderrLock", "Child", "ChildStdin", "ChildStdout", "lock"]),
     (&["BufWriter", "LineWriter"], &["BufWriter", "LineWriter"]),
     (&["File", "OpenOptions", "OwnedFd"], &["File", "OwnedFd"]),
-    (&["pipe", "TcpStream", "UnixStream"], &["PipeReader", "PipeWriter", "TcpStream", "UnixStream"]),
-    (&["channel", "sync_channel"], &["Sender", "SyncSender", "Receiver"]),
+    (&["pipe", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"], &["PipeReader", "PipeWriter", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"]),
+    (&["channel", "sync_channel"], &["Sender", "SyncSender", "Receiver", "IntoIter"]),
     (COUNTING, &["Arc", "Rc", "Weak"]),
 ];
 
 /// The words by which a program learns how many owners an `Rc` has.
 #[rustfmt::skip]
 const COUNTING: &[&str] = &[
-    "strong_count", "weak_count", "try_unwrap", "upgrade", "make_mut", "unwrap_or_clone",
+    "strong_count", "weak_count", "try_unwrap", "upgrade", "make_mut", "unwrap_or_clone", "is_unique",
 ];
 
 /// The words in a type that hide what it holds.
@@ -87,6 +87,8 @@ struct Declarations<'t> {
     statics: FxHashSet<Symbol>,
     constants: FxHashSet<Symbol>,
     names: FxHashSet<Symbol>,
+    /// Some path may lead to `Rc::get_mut` or `Rc::into_inner`.
+    may_count_owners: bool,
 }
 
 fn self_type(header: &[Token]) -> Option<Symbol> {
@@ -103,10 +105,8 @@ impl<'t> Declarations<'t> {
             self.names.extend(token.ident());
             token.contents().iter().for_each(|inner| self.add(inner));
             // As methods, these two belong to other types.
-            if matches!(token.text(), "Rc" | "Arc")
-                && matches!(tokens.ident(at + 2), Some("get_mut" | "into_inner"))
-            {
-                self.names.insert(COUNTING[0]);
+            if token.is("::") && matches!(tokens.ident(at + 1), Some("get_mut" | "into_inner")) {
+                self.may_count_owners = true;
             } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Drop") {
                 self.dropping.extend(self_type(&tokens[at..]));
             } else if token.is("as")
@@ -203,6 +203,9 @@ impl Guards {
                 }
             }
             next += 1;
+        }
+        if all.may_count_owners && ["Rc", "Arc"].iter().any(|name| all.names.contains(name)) {
+            all.names.insert(COUNTING[0]);
         }
         let has_any = |words: &[&str]| words.iter().any(|word| all.names.contains(word));
         let standard = STANDARD.iter().filter(|(signs, _)| has_any(signs));

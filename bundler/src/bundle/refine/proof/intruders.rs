@@ -1,0 +1,131 @@
+//! Proves that no impl takes over a call in a library that could not see it.
+//!
+//! A library's `list.as_ref()` may have gone through `Deref`, since its `List` has no `AsRef`. In one
+//! crate with a solution's `impl AsRef<Mint> for List`, it stops there. So a library that calls a
+//! method of such an impl's trait is compiled with those impls and without.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+use rustc_hash::FxHashSet;
+
+use super::{PROVED, layout, mir};
+use crate::bundle::load::ItemId;
+use crate::bundle::needs::{Need, std_traits};
+use crate::bundle::refine::repair::Repairs;
+use crate::bundle::refine::scenario::Scenario;
+use crate::bundle::refine::{Job, Stages};
+use crate::bundle::shake::Selection;
+use crate::bundle::syntax::CrateId;
+use crate::bundle::syntax::outline::{Form, header_of};
+use crate::support::store::digest;
+
+impl Job<'_, '_> {
+    pub(in crate::bundle::refine) fn refuse_intruders(
+        &mut self,
+        bundle: &Selection,
+        repairs: &Repairs,
+    ) -> Result<()> {
+        let program = &self.stages.program;
+        let mut crates: BTreeSet<_> = (bundle.items.keys())
+            .map(|&item| program[item].place.krate)
+            .collect();
+        crates.retain(|&krate| krate != self.binary && self.request.options.verify);
+        for krate in crates {
+            let mut own: FxHashSet<_> = bundle.items.keys().copied().collect();
+            own.retain(|&item| self.stages.program[item].place.krate == krate);
+            let intruders = intruders(self.stages, bundle, krate, &own);
+            let Some(&first) = intruders.first() else {
+                continue;
+            };
+            let program = &self.stages.program;
+            let members = intruders
+                .iter()
+                .flat_map(|&item| program.tree.descendants(item));
+            let mut all = own.clone();
+            all.extend(
+                members
+                    .filter(|&item| bundle.has(item))
+                    .chain(intruders.iter().copied()),
+            );
+            let mut units = Vec::new();
+            for subject in [&own, &all] {
+                let selection = self.stages.shaker().rivalry(bundle, subject).alone;
+                units.push(repairs.applied(&self.stages.emit(self.binary, &selection)?));
+            }
+            let scenario = Scenario::here(self.stages, bundle, self.compiler)?;
+            let texts = layout::aligned(&units[0], &units[1]);
+            let (cache, slot) = (
+                &self.workspace.results.cache,
+                digest((scenario.fingerprint(), &texts)),
+            );
+            if cache.get(PROVED, &slot, "").is_some() {
+                continue;
+            }
+            let both = scenario.mir(&texts[0])?.zip(scenario.mir(&texts[1])?);
+            if let Some(lines) = both.and_then(|(alone, all)| mir::difference(&alone, &all)) {
+                let program = &self.stages.program;
+                let is_named = |&&item: &&ItemId| {
+                    (header_of(&program[item].tokens).trait_name())
+                        .is_some_and(|name| lines.contains(name))
+                };
+                let culprit = intruders.iter().find(is_named).unwrap_or(&first);
+                bail!(
+                    "{}: in one crate, this impl would take over a method call in `{}`, which cannot see it; implement the trait for a type of your own",
+                    program.sources.place(program[*culprit].span),
+                    program.graph[krate].name
+                );
+            }
+            cache.put(PROVED, &slot, "", &[]);
+        }
+        Ok(())
+    }
+}
+
+/// The impls from beyond `krate` and its dependencies that a method call in its `own` items may get.
+fn intruders(
+    stages: &mut Stages<'_>,
+    bundle: &Selection,
+    krate: CrateId,
+    own: &FxHashSet<ItemId>,
+) -> Vec<ItemId> {
+    let Stages {
+        program, linker, ..
+    } = stages;
+    let seen = program.graph.closure(krate);
+    let mut impls: Vec<_> = bundle.items.keys().copied().collect();
+    impls.retain(|&item| {
+        if !program[item].is(Form::Impl) || seen.contains(&program[item].place.krate) {
+            return false;
+        }
+        let header = linker.header(program, item);
+        let mut named = header.types[..header.in_self_type]
+            .iter()
+            .flatten()
+            .chain(&header.traits);
+        !header.is_inherent && named.all(|&it| seen.contains(&program[it].place.krate))
+    });
+    let mut called = FxHashSet::default();
+    for &item in own.iter().filter(|_| !impls.is_empty()) {
+        if program[item].form().is_some() {
+            let linked = linker.link(program, item, bundle.part(item));
+            called.extend(linked.needs.iter().filter_map(|need| match *need {
+                Need::Method(name) => Some(name),
+                _ => None,
+            }));
+        }
+    }
+    impls.retain(|&item| {
+        let mut owners = linker.header(program, item).traits.clone();
+        owners.push(item);
+        let of_std = header_of(&program[item].tokens)
+            .trait_name()
+            .map_or(&[][..], std_traits::members);
+        called.iter().any(|name| std_traits::offers(of_std, name))
+            || owners.into_iter().any(|owner| {
+                (linker.members(program, owner).iter()).any(|member| called.contains(member.name))
+            })
+    });
+    impls.sort_unstable();
+    impls
+}
