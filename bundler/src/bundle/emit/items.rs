@@ -66,6 +66,17 @@ pub fn emit(
             _ => {}
         }
     }
+    for &(name, _) in &extern_crates {
+        let own = program[root]
+            .module()
+            .map(|scope| program.lookup(scope, name, Namespace::Type));
+        if let Some(item) = own.and_then(|found| found.items().next()) {
+            bail!(
+                "{}: a library needs `extern crate {name}` in the bundle's root, where this has that name; rename it",
+                program.sources.place(program[item].span)
+            );
+        }
+    }
     aliases.sort_unstable();
     let mut emitter = Emitter {
         program,

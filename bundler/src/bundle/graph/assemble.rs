@@ -265,6 +265,7 @@ fn script_output(script: &BuildScript, report: &Report) -> ScriptOutput {
     ScriptOutput {
         cfgs: script.cfgs.clone(),
         cfg_names,
+        has_link_arguments: report.log(script).is_some_and(|log| log.has_link_arguments),
         native_libraries: script.linked_libs.iter().map(ToString::to_string).collect(),
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Index;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
-use cargo_metadata::Package;
+use cargo_metadata::{DependencyKind, Package};
 pub use dep_info::DepInfo;
 pub use flags::Flags;
 pub use preinstalled::{left_to, passed_over};
@@ -77,6 +77,7 @@ pub struct ScriptOutput {
     /// The names of the cfgs that it sets or declares.
     pub cfg_names: BTreeSet<String>,
     pub native_libraries: Vec<String>,
+    pub has_link_arguments: bool,
 }
 
 #[derive(Debug, Default)]
@@ -202,6 +203,22 @@ impl Crate {
     pub fn folder(&self) -> &Path {
         let manifest = self.package.manifest_path.as_std_path();
         manifest.parent().unwrap_or(manifest)
+    }
+
+    /// The files of its path dependencies, which the graph lacks for a crate of procedural macros.
+    pub fn sources_of_helpers(&self) -> impl Iterator<Item = PathBuf> {
+        let helpers = self
+            .package
+            .dependencies
+            .iter()
+            .filter(|it| it.kind == DependencyKind::Normal);
+        let folders = helpers.filter_map(|helper| helper.path.as_ref());
+        let patterns =
+            folders.map(|folder| glob::Pattern::escape(folder.as_str()) + "/src/**/*.rs");
+        patterns
+            .filter_map(|pattern| glob::glob(&pattern).ok())
+            .flatten()
+            .flatten()
     }
 
     /// [`Self::display`], but with nothing of where the project is on this machine.

@@ -35,6 +35,7 @@ pub struct Report {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScriptLog {
     pub declared_cfgs: BTreeSet<String>,
+    pub has_link_arguments: bool,
     /// A change in any of these makes Cargo run it again.
     pub variables: BTreeSet<String>,
     pub files: BTreeSet<String>,
@@ -211,6 +212,7 @@ impl ScriptLog {
         match instruction.trim_start_matches(':').split_once('=') {
             Some(("rerun-if-env-changed", name)) => _ = self.variables.insert(name.to_owned()),
             Some(("rerun-if-changed", path)) => _ = self.files.insert(path.to_owned()),
+            Some((key, _)) if key.starts_with("rustc-link-arg") => self.has_link_arguments = true,
             Some(("rustc-check-cfg", list)) => {
                 let list = list.strip_prefix("cfg(").unwrap_or_default();
                 let words = list.split([',', ')']).map(str::trim);

@@ -88,7 +88,7 @@ impl<'p, 'a> Builtins<'p, 'a> {
             }
             "include" => {
                 let file = self.included_path(arguments)?;
-                let tokens = self.program.sources.read_tokens(krate, &file)?;
+                let tokens = self.program.sources.tokens_for_body(krate, &file)?;
                 Builtin {
                     value: Some(self.program.settler(krate).settle(&tokens, Mode::Code)),
                     doubt: None,

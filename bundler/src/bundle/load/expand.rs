@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::docs::{without_docs, without_unread_docs};
 use super::inner_macros::has_local_inner_macros;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::adapt;
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
-use crate::bundle::syntax::{Look, Token, Tokens};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens};
 use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -112,7 +114,8 @@ impl Program<'_> {
             .is_some_and(|own| is_old(own) != is_old(self.edition))
     }
 
-    /// Whether the call that gave `expansion` could match another rule, or none, in the bundle.
+    /// Whether the call that gave `expansion` could match another rule, or none, in the bundle, or
+    /// would lose its hygiene there.
     pub fn matches_otherwise(
         &mut self,
         definition: ItemId,
@@ -121,6 +124,7 @@ impl Program<'_> {
     ) -> bool {
         expansion.roots.iter().any(|&krate| self.is_library(krate))
             || self.edition < expansion.since
+            || mixes_namesakes(&self[definition].tokens, &mut FxHashMap::default())
             || self.respelled(arguments).is_some_and(|respelled| {
                 (self.expand_again(definition, &respelled))
                     .is_none_or(|other| other.rules.last() != expansion.rules.last())
@@ -136,4 +140,22 @@ impl Program<'_> {
             .then(|| adapt(arguments, self.sources.map(), self.edition));
         respelled.filter(|respelled| respelled != arguments)
     }
+}
+
+/// Whether a macro that another one has written holds a name in two hygiene contexts, which
+/// printing it would merge. `seen` has the context of each name so far.
+fn mixes_namesakes(tokens: &[Token], seen: &mut FxHashMap<Symbol, u32>) -> bool {
+    tokens
+        .iter()
+        .enumerate()
+        .any(|(at, token)| match &token.kind {
+            Kind::Group(_, inner) => mixes_namesakes(inner, seen),
+            Kind::Ident(name) | Kind::Lifetime(name)
+                if !tokens.is_any(at + 1, &["::", "!"])
+                    && !tokens.is_any(at.wrapping_sub(1), &["::", ".", "!"]) =>
+            {
+                *seen.entry(name).or_insert(token.span.context) != token.span.context
+            }
+            _ => false,
+        })
 }

@@ -265,8 +265,10 @@ fn migration_from(settings: &[Vec<Diagnostic>], krate: &Crate, edition: Edition)
             continue;
         };
         // A fix for one setting may change how the code runs under another.
-        let is_safe =
-            lint.effect.is_none() || settings.iter().all(|said| said.contains(diagnostic));
+        // One that calls `iter` may reach another method of that name, so those are repaired in the bundle.
+        let is_safe = lint.effect.is_none()
+            || (!lint.name.ends_with("into_iter")
+                && settings.iter().all(|said| said.contains(diagnostic)));
         if !(is_safe && migration.take_fix(krate, lint, diagnostic).is_some())
             && lint.effect.is_some()
             && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)

@@ -346,6 +346,21 @@ impl Program<'_> {
         found
     }
 
+    /// Lets an import in a block see the `macros` before it, which were not known at the block's start.
+    /// Returns whether it names one of them.
+    pub fn show_macros_to(&mut self, import: ItemId, macros: MacroScope) -> bool {
+        self[import].place.macros = macros;
+        let krate = self[import].place.krate;
+        let memo = self.memo.crates.entry(krate).or_default();
+        memo.imports.remove(&(import, Namespace::Macro));
+        let found = self.import_target(import, Namespace::Macro);
+        let names_one = found.items().any(|item| self[item].parent.is_none());
+        if names_one {
+            self.memo.forget(krate);
+        }
+        names_one
+    }
+
     /// The `macro_rules!` definitions that `name` may mean at a point in the text.
     pub(super) fn textual_macro(&self, scope: MacroScope, name: Symbol) -> Found {
         let mut found = Found {

@@ -8,7 +8,7 @@ use super::paths::starts_path;
 use super::{Cfg, Meta, Program, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::outline::{self, attributes_end};
-use crate::bundle::syntax::tree::{Contents, Node, Run, Shape};
+use crate::bundle::syntax::tree::{Contents, Node, Run, Shape, Tree};
 use crate::bundle::syntax::{
     CrateId, Delimiter, Gap, Kind, Look, Symbol, Syntax, Token, attribute, extent, standard,
 };
@@ -153,7 +153,12 @@ impl Settler<'_, '_> {
                     mode
                 };
                 let was_in_input = self.is_in_input;
-                self.is_in_input |= called.is_some_and(|name| !standard::takes_code(name));
+                let is_standard = |name| {
+                    standard::takes_code(name)
+                        && !self.is_redefined(name)
+                        && !tokens.is(at.wrapping_sub(3), "$")
+                };
+                self.is_in_input |= tokens.is_macro_input(at) && !called.is_some_and(is_standard);
                 let mut settled =
                     self.settle_run(&Run::new(inner, &|| run.tree().inside(at)), mode);
                 self.is_in_input = was_in_input;
@@ -161,11 +166,13 @@ impl Settler<'_, '_> {
                     settled = inner.to_vec();
                 }
                 // `(#[cfg(..)] a, b)` stays a tuple without `a`.
-                let has_comma = |tokens: &[Token]| tokens.iter().any(|token| token.is(","));
+                let count =
+                    |list: &[Token]| Tree::read(list, Contents::Expressions).roots().count();
                 if *delimiter == Delimiter::Paren
-                    && !settled.is_empty()
-                    && has_comma(inner)
-                    && !has_comma(&settled)
+                    && settled.len() < inner.len()
+                    && settled.last().is_some_and(|last| !last.is(","))
+                    && count(&settled) == 1
+                    && count(inner) > 1
                 {
                     settled.push(Token::punct(","));
                 }
@@ -190,6 +197,7 @@ impl Settler<'_, '_> {
             Kind::Ident("cfg")
                 if mode == Mode::PrivateBody
                     && !self.is_in_input
+                    && !self.is_redefined("cfg")
                     && let Some(value) = self.cfg_call(tokens, at) =>
             {
                 output.push(token.with_kind(Kind::Keyword(if value { "true" } else { "false" })));
@@ -197,6 +205,18 @@ impl Settler<'_, '_> {
             }
             Kind::Keyword("crate") if !tokens.is(at.wrapping_sub(1), "extern") => {
                 output.push(self.root(token, self.krate, "crate"))
+            }
+            // A rule may count these tokens, or take them apart.
+            _ if self.waits(mode) => output.push(token.clone()),
+            Kind::Punct("#")
+                if mode != Mode::Code
+                    && tokens.is(at + 1, "!")
+                    && let Some(meta) = tokens.inside(at + 2, Delimiter::Bracket)
+                    && matches!(meta_name(meta), "cfg" | "cfg_attr") =>
+            {
+                output.extend_from_slice(&tokens[at..at + 2]);
+                output.push(tokens[at + 2].with_contents(self.predicate_only(meta)));
+                return at + 3;
             }
             Kind::Keyword("use" | "in") if self.starts_2015_path(tokens, at) => {
                 output.extend([
@@ -249,6 +269,16 @@ impl Settler<'_, '_> {
         let rules = body.iter().enumerate().map(settle).collect();
         self.is_in_input = was_in_input;
         rules
+    }
+
+    /// Whether the tokens stay as they are until a macro has put them somewhere.
+    fn waits(&self, mode: Mode) -> bool {
+        mode == Mode::Arguments || (mode == Mode::PrivateBody && self.is_in_input)
+    }
+
+    /// Whether the program has a macro of its own by this name of std's.
+    fn is_redefined(&self, name: &str) -> bool {
+        self.program.tree.macro_names.contains(name)
     }
 
     fn root(&mut self, like: &Token, krate: CrateId, spelling: &'static str) -> Token {
@@ -365,7 +395,7 @@ impl Settler<'_, '_> {
         let has_procedural = self.program.graph.has_role(Role::ProcMacro);
         let has_to_wait =
             |token: &Token| token.is("$") || (has_procedural && token.text() == "doc");
-        let is_input = mode == Mode::Arguments || (mode == Mode::PrivateBody && self.is_in_input);
+        let is_input = self.waits(mode);
         for pair in tokens[at..end].chunks(2) {
             let meta = pair.attribute(0).map_or(&[][..], |meta| meta);
             let is_conditional = matches!(meta_name(meta), "cfg" | "cfg_attr");
@@ -440,6 +470,10 @@ fn node_end(run: &Run<'_>, start: usize, at: usize) -> Option<usize> {
         Syntax::Pat,
     ];
     let mut lengths = elements.iter().filter_map(|&syntax| extent(syntax, rest));
-    let length = lengths.find(|&length| length == rest.len() || rest.is(length, ","))?;
+    let parameter =
+        || extent(Syntax::GenericParam, rest).filter(|&it| rest.is_any(it, &[",", ">"]));
+    let length = lengths
+        .find(|&length| length == rest.len() || rest.is(length, ","))
+        .or_else(parameter)?;
     Some(with_comma(at + length))
 }

@@ -29,6 +29,7 @@ pub struct Sources<'a> {
     pub refusals: FxHashMap<u32, String>,
     /// Each line that a fix for the bundle's edition has changed, with what the fix wrote.
     fixes: Vec<(Range<u32>, String)>,
+    in_bodies: FxHashMap<(CrateId, PathBuf), Vec<Token>>,
 }
 
 impl<'a> Sources<'a> {
@@ -42,6 +43,7 @@ impl<'a> Sources<'a> {
             hazards: Vec::new(),
             refusals: FxHashMap::default(),
             fixes: Vec::new(),
+            in_bodies: FxHashMap::default(),
         }
     }
 
@@ -110,8 +112,19 @@ impl<'a> Sources<'a> {
             .map_err(|_| anyhow!("{} is not UTF-8", path.display()))
     }
 
+    /// [`Self::read_tokens`] for a file that a body names. A body is read many times, and its tokens
+    /// have to keep their positions.
+    pub fn tokens_for_body(&mut self, krate: CrateId, path: &Path) -> Result<Vec<Token>> {
+        let key = (krate, path.to_owned());
+        if !self.in_bodies.contains_key(&key) {
+            let tokens = self.read_tokens(krate, path)?;
+            self.in_bodies.insert(key.clone(), tokens);
+        }
+        Ok(self.in_bodies[&key].clone())
+    }
+
     /// The tokens of one of a crate's files, carried over to the bundle's edition.
-    pub fn read_tokens(&mut self, krate: CrateId, path: &Path) -> Result<Vec<Token>> {
+    pub(super) fn read_tokens(&mut self, krate: CrateId, path: &Path) -> Result<Vec<Token>> {
         let migration = self.host.migration(self.graph, krate, self.edition)?;
         let Migrated {
             text,

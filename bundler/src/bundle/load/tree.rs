@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Import, Item, ItemId, ItemKind, MacroScope, Scope, ScopeId};
 use crate::bundle::syntax::outline::{Form, attributes_end};
@@ -16,6 +16,7 @@ pub struct Tree {
     scopes: Vec<Scope>,
     /// The links of all textual macro scopes: the scope before, and the macro that is added to it.
     macro_scopes: Vec<(Option<MacroScope>, Option<ItemId>)>,
+    pub(super) macro_names: FxHashSet<Symbol>,
 }
 
 impl Default for Tree {
@@ -24,6 +25,7 @@ impl Default for Tree {
             items: Vec::new(),
             scopes: Vec::new(),
             macro_scopes: vec![(None, None)],
+            macro_names: FxHashSet::default(),
         }
     }
 }
@@ -31,6 +33,8 @@ impl Default for Tree {
 impl Tree {
     /// Adds an item that is nobody's child yet.
     pub fn add_item(&mut self, item: Item) -> ItemId {
+        self.macro_names
+            .extend(matches!(item.kind, ItemKind::Macro(_)).then_some(item.name));
         self.items.push(item);
         ItemId(self.items.len() as u32 - 1)
     }

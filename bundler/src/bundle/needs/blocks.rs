@@ -62,6 +62,7 @@ impl Scanner<'_, '_> {
                 let program = &mut *self.program;
                 let item = Item {
                     parent: Some(program[place.scope].module),
+                    span: token.span,
                     ..Item::new(ItemKind::Use, name, place)
                 };
                 let (module, scope) = program.tree.add_module(item, Some(place.scope));
@@ -79,10 +80,20 @@ impl Scanner<'_, '_> {
             return body.to_vec();
         }
         let span = tokens[keyword].span;
-        let path = attributes_before(tokens, keyword)
-            .into_iter()
-            .rfind(|meta| meta_name(meta) == "path")
-            .and_then(|meta| string_value(meta.get(2)?));
+        let attributes = attributes_before(tokens, keyword);
+        let first = attributes_named(&attributes, "path").next();
+        let module = &self.program[self.program[self.place.scope].module];
+        let start = |span| self.program.sources.file(span).map(|file| file.start);
+        let is_in_inline_module = module.file.is_none() && start(module.span) == start(span);
+        if is_in_inline_module
+            || first
+                .as_ref()
+                .is_some_and(|(condition, _)| *condition != Cfg::TRUE)
+        {
+            self.findings.refuse(span, "the file of this module in a block depends on an open cfg or on an inline module; declare it outside the block");
+            return Vec::new();
+        }
+        let path = first.and_then(|(_, meta)| string_value(meta.get(2)?));
         let program = &mut *self.program;
         let Some(file) = program.sources.file(span).map(|file| {
             let name = tokens[keyword + 1].text();
@@ -94,7 +105,7 @@ impl Scanner<'_, '_> {
             return Vec::new();
         };
         self.tally.changes += 1;
-        match program.sources.read_tokens(self.place.krate, &file) {
+        match program.sources.tokens_for_body(self.place.krate, &file) {
             Ok(body) => program.settler(self.place.krate).settle(&body, Mode::Code),
             Err(error) => {
                 self.findings
@@ -145,6 +156,17 @@ impl Scanner<'_, '_> {
             }
             Kind::Keyword("use" | "extern") => {
                 let (leaves, end) = self.imports_at(tokens, at)?;
+                for name in leaves
+                    .iter()
+                    .filter(|leaf| leaf.path.segments.len() == 1)
+                    .filter_map(|leaf| leaf.name)
+                {
+                    let bindings = self.program[self.place.scope].names.get(name).cloned();
+                    for import in bindings.into_iter().flatten() {
+                        self.locals.has_late_type |=
+                            self.program.show_macros_to(import, self.place.macros);
+                    }
+                }
                 let is_spent = |leaf: &Import| self.findings.spent_imports.contains(leaf);
                 let names_root = |leaf: &Import| {
                     matches!(
@@ -197,8 +219,13 @@ impl Scanner<'_, '_> {
             Kind::Keyword("impl") if outline::is_impl_item(tokens, at) => {
                 let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
                 let header = &tokens[at + 1..end];
-                if !header.any_nested(&|token| self.locals.types.contains(&(token.text(), false))) {
-                    let parts = outline::impl_header(header);
+                let parts = outline::impl_header(header);
+                let is_local = |token: &Token| self.locals.types.contains(&(token.text(), false));
+                let has_local_trait = parts
+                    .trait_path
+                    .and_then(<[Token]>::first)
+                    .is_some_and(is_local);
+                if !has_local_trait && !parts.self_type.any_nested(&is_local) {
                     self.findings.impls.push(headers::read_header(
                         self.program,
                         self.place,
@@ -222,7 +249,10 @@ impl Scanner<'_, '_> {
         let candidates = program[self.place.scope].names.get(tokens.ident(at + 1)?)?;
         let written = tokens.inside(at + 2, Delimiter::Brace);
         let is_it = |item: &Item| {
-            item.module().is_some() && written.is_none_or(|body| item.tokens[..] == body[..])
+            item.module().is_some()
+                && written.map_or(item.span == tokens[at].span, |body| {
+                    item.tokens[..] == body[..]
+                })
         };
         let module = *candidates.iter().find(|&&item| is_it(&program[item]))?;
         let (scope, body) = (program[module].module()?, program[module].tokens.clone());

@@ -48,6 +48,11 @@ impl Scanner<'_, '_> {
             .resolve(self.place, path, Namespace::Macro)
             .found;
         let found = self.program.promises.macro_for(path, found);
+        // A name that was passed in says nothing of where the call is.
+        let site = Span {
+            context: tokens[input - 1].span.context,
+            ..tokens[start].span
+        };
         let (outer, spacings) = (self.call, self.tally.spacings);
         let position = match found.items().next().is_none() && standard::takes_code(name.text()) {
             true => Position::Expression,
@@ -62,7 +67,7 @@ impl Scanner<'_, '_> {
         }
         self.call = Some(
             outer
-                .filter(|_| name.span.context != 0)
+                .filter(|_| site.context != 0)
                 .map_or((tokens[start].span, 0), |(span, _)| (span, 0)),
         );
         self.call = self
@@ -70,7 +75,7 @@ impl Scanner<'_, '_> {
             .map(|(span, _)| (span, outer.map_or(0, |(_, depth)| depth) + 1));
         let outcome = match self
             .program
-            .expand_bang(&found, self.place, name.span, &arguments)
+            .expand_bang(&found, self.place, site, &arguments)
             .transpose()
         {
             Some(expanded) => Printing::Expansion(self.splice(expanded, name.span)),
@@ -197,14 +202,21 @@ impl Scanner<'_, '_> {
         span: Span,
         is_value: Option<bool>,
     ) -> Printing {
-        let mut is_static = |path: &[Token]| {
+        let mut is_variable = |path: &[Token]| {
             let path = Path::at(path, 0).0;
-            !path.segments.is_empty() && {
-                let resolution = self.program.resolve(self.place, &path, Namespace::Value);
-                (resolution.found.items()).any(|item| self.program[item].is(Form::Static))
+            let found = self
+                .program
+                .resolve(self.place, &path, Namespace::Value)
+                .found;
+            match &path.segments[..] {
+                [name] if !name.text().starts_with(char::is_uppercase) => true,
+                [name] if found.defs.is_empty() => name.text() != "None",
+                _ => found
+                    .items()
+                    .any(|item| self.program[item].is(Form::Static)),
             }
         };
-        let mut places = (expansions.iter()).map(|(_, tokens)| is_place(tokens, &mut is_static));
+        let mut places = (expansions.iter()).map(|(_, tokens)| is_place(tokens, &mut is_variable));
         if self.position == Position::Expression
             && expansions.len() > 1
             && match is_value {
@@ -223,13 +235,14 @@ impl Scanner<'_, '_> {
         let (outer, place, variables) = (self.reading, self.place, self.locals.variables.depth());
         self.reading = outer.max(reading);
         let mut settler = self.program.settler(self.place.krate);
-        let flat = settler.settle(&flatten(tokens, false), Mode::Predicates);
+        let (mode, contents) = match self.reading {
+            Reading::Unknown => (Mode::Predicates, Contents::Other),
+            _ => (Mode::Code, Contents::Expressions),
+        };
+        let flat = settler.settle(&flatten(tokens, false), mode);
         self.tally.changes += usize::from(settler.changed);
         self.declare(&flat);
-        let contents = match self.reading {
-            Reading::Unknown => Contents::Other,
-            _ => Contents::Expressions,
-        };
+
         let walked = self.walk(&flat, &|| contents, false);
         (self.reading, self.place) = (outer, place);
         self.locals.variables.leave(variables);
@@ -323,6 +336,8 @@ impl Scanner<'_, '_> {
             );
         }
         if self.tally.spacings > spacings {
+            // `stringify!` would show the parentheses that stand for a fragment.
+            is_faithful &= !has_fragments(&arguments);
             definitions
                 .iter()
                 .for_each(|&definition| self.findings.need(Need::Spacing(definition)));

@@ -94,7 +94,7 @@ fn scan(
         ..
     } = scanner;
     let (mut is_renamed, mut hidden) = (false, Vec::new());
-    let has_code = matches!(form, None | Some(Form::Fn | Form::Const | Form::Static));
+    let has_code = !matches!(form, Some(Form::Impl | Form::Trait | Form::Foreign));
     if has_code && (tally.changes > 0 || origin.is_some()) {
         match separate_contexts(
             &tokens,

@@ -3,7 +3,7 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
+use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found, attributes_named};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
@@ -52,7 +52,14 @@ impl Scanner<'_, '_> {
             .first()
             .and_then(string_value)
             .filter(|_| message.len() == 1);
-        if text.as_ref().is_some_and(|text| !text.contains(['{', '}'])) {
+        let (has_braces, is_newer) = (
+            text.as_ref().is_some_and(|text| text.contains(['{', '}'])),
+            self.program.edition < Edition::E2021,
+        );
+        if name.text() == "unreachable" {
+            self.findings.need(Need::Doubt(name.span, Doubt::Payload));
+        }
+        if text.is_some() && !has_braces {
             return;
         }
         let is_passed_in = message
@@ -60,12 +67,12 @@ impl Scanner<'_, '_> {
             .is_some_and(|first| first.span.context != name.span.context);
         self.tally.changes += usize::from(is_passed_in);
         let is_call = message.macro_call(0).is_some();
-        let is_formatted = text.is_none() && !(is_plain && name.text() == "panic");
-        if is_call
-            || (is_formatted
-                && self.program.edition >= Edition::E2021
-                && name.text() != "unreachable")
-        {
+        let root = self.program.root(self.place.krate);
+        let has_std = attributes_named(&self.program[root].attributes, "no_std")
+            .next()
+            .is_none();
+        let is_formatted = text.is_none() && !(is_plain && has_std && name.text() == "panic");
+        if is_call || (is_formatted && !is_newer) {
             self.findings.need(Need::Doubt(name.span, Doubt::Payload));
         }
     }

@@ -63,6 +63,7 @@ impl References<'_, '_> {
         };
         // A glob from std may have brought the first name.
         let unseen = match before.last().map(Token::text) {
+            Some(_) if last.text() == "caller" => true,
             Some("Location" | "any") => true,
             None => last.text().starts_with("type_name") && found.unseen_glob.is_some(),
             _ => false,
@@ -111,11 +112,8 @@ impl References<'_, '_> {
         for namespace in [Namespace::Type, Namespace::Value] {
             let resolution = self.program.resolve(self.place, path, namespace);
             self.need_found(&resolution.found, segments[0].span);
-            if !resolution
-                .owners
-                .iter()
-                .any(|(owner, _)| matches!(owner, Def::Item(_)))
-            {
+            let is_own = |&(owner, _): &(Def, usize)| matches!(owner, Def::Item(item) if !self.program[item].is(Form::TypeAlias));
+            if !resolution.owners.iter().any(is_own) {
                 self.doubt_value(&resolution.found, segments);
             }
             for &(owner, at) in &resolution.owners {
@@ -161,18 +159,29 @@ impl References<'_, '_> {
     fn guard_against_glob(&mut self, first: &Token) {
         let (program, place, name) = (&mut *self.program, self.place, first.text());
         let outward = std::iter::successors(Some(place.scope), |&scope| program[scope].parent);
-        let blocks = outward.take_while(|&scope| program[scope].is_block);
-        let globs: Vec<_> = blocks
-            .flat_map(|scope| program[scope].globs.clone())
-            .collect();
-        let is_it = |id| program.is_library(id) && program.graph[id].name == name;
-        if globs.is_empty() || !program.graph.ids().any(is_it) {
-            return;
-        }
-        let Some(module) = program[program[place.scope].module].module() else {
+        let mut blocks = outward.take_while(|&scope| program[scope].is_block);
+        let Some(block) = blocks.find(|&scope| !program[scope].globs.is_empty()) else {
             return;
         };
-        let own = program.lookup_declared(Some(module), module, name, Namespace::Type);
+        let is_it = |id| program.is_library(id) && program.graph[id].name == name;
+        let is_library =
+            program.graph.ids().any(is_it) || program.graph[place.krate].dependency(name).is_some();
+        let (Some(module), Some(outer), true) = (
+            program[program[block].module].module(),
+            program[block].parent,
+            is_library,
+        ) else {
+            return;
+        };
+        let globs: Vec<_> = [block]
+            .into_iter()
+            .chain(blocks)
+            .flat_map(|scope| program[scope].globs.clone())
+            .collect();
+        if program.lookup(block, name, Namespace::Type).is_final {
+            return;
+        }
+        let own = program.by_path(outer, name, Namespace::Type, false);
         let is_other = |def: &Def| match *def {
             Def::Item(item) => program[item].parent.is_some(),
             Def::External { root, name } => root != name,
@@ -288,8 +297,25 @@ impl References<'_, '_> {
         let hides_std = standard::is_macro(name)
             && program[definition].place.krate == self.place.krate
             && program.promises.stand_ins.is_empty();
-        if hides_earlier || hides_std || by_path.items().any(is_other) {
-            return Some(imports::exported_name(self.program, definition));
+        let root = program.root(self.place.krate);
+        let in_root = program[root]
+            .module()
+            .map(|scope| program.lookup(scope, name, Namespace::Macro));
+        let has_namesake = in_root.is_some_and(|own| {
+            own.items()
+                .any(|item| is_other(item) && program[item].export().is_some())
+        });
+        if hides_earlier || hides_std || has_namesake || by_path.items().any(is_other) {
+            let name = imports::exported_name(program, definition);
+            if has_namesake && program[definition].place.krate != self.place.krate {
+                let target = Target::Macro(definition);
+                self.findings.need(Need::Alias(Alias {
+                    module,
+                    name,
+                    target,
+                }));
+            }
+            return Some(name);
         }
         if by_path.items().next().is_some()
             && !by_path.via.iter().any(|&item| {

@@ -8,7 +8,9 @@ use super::references::References;
 use super::substitute::Position;
 use super::variables::{self, Change, Locals, variables_in};
 use super::{Exposed, Linker, Need, triggers};
-use crate::bundle::load::{Cfg, Namespace, Path, Place, Program, opening_angle, starts_path};
+use crate::bundle::load::{
+    Cfg, Doubt, Namespace, Path, Place, Program, opening_angle, starts_path,
+};
 use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::tree::{Contents, Run};
@@ -184,6 +186,10 @@ impl<'a> Scanner<'_, 'a> {
                 }
             }
             Kind::Punct("::") if !starts_path(tokens, at) => {
+                if tokens.ident(at + 1) == Some("caller") {
+                    self.findings
+                        .need(Need::Doubt(tokens[at + 1].span, Doubt::Location));
+                }
                 return self.qualified_path(tokens, at, output);
             }
             _ if token.is_segment() || token.is("::") => return self.path(level, at, output),
@@ -216,16 +222,23 @@ impl<'a> Scanner<'_, 'a> {
             self.place.scope,
             std::mem::take(&mut self.locals.has_late_type),
         );
-        let walked = self.walk(inner, contents, false);
+        let before = self.tally;
+        let mut walked = self.walk(inner, contents, false);
         self.locals.variables.leave(variables);
         // What a macro has imported or declared is in scope before its call too.
         let has_news = self.place.scope != scope || self.locals.has_late_type;
         if has_news && !std::mem::replace(&mut self.is_rereading, true) {
-            let (tally, calls) = (self.tally, std::mem::take(&mut self.findings.calls));
+            let tally = std::mem::replace(&mut self.tally, before);
             self.place.macros = place.macros;
-            self.walk(inner, contents, false);
+            let again = self.walk(inner, contents, false);
             self.locals.variables.leave(variables);
-            (self.tally, self.findings.calls, self.is_rereading) = (tally, calls, false);
+
+            if self.tally.changes > tally.changes {
+                walked = again;
+            } else {
+                self.tally = tally;
+            }
+            self.is_rereading = false;
         }
         (self.place, self.locals.has_late_type) = (place, had_late_type);
         walked

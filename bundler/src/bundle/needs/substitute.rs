@@ -4,7 +4,7 @@ use crate::bundle::load::{Cfg, with_attributes};
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement,
+    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement, flatten,
 };
 
 /// Where a call stands, which decides what rustc reads its expansion as.
@@ -66,7 +66,26 @@ impl Position {
             values.extend(attributes);
             values.extend([Token::delimited(Delimiter::Paren, value), Token::punct(",")]);
         }
-        if has_value {
+        // A tuple would not tell a lone literal its type, as in `big!() as i64`.
+        let is_literal = |value: &[Token]| {
+            flatten(value, false)
+                .iter()
+                .all(|it| matches!(it.kind, Kind::Literal(_) | Kind::Punct("-")))
+        };
+        if self == Self::Expression
+            && values
+                .iter()
+                .filter_map(|it| it.inside(Delimiter::Paren))
+                .all(|it| is_literal(it))
+        {
+            let braced = |token: &Token| {
+                token
+                    .inside(Delimiter::Paren)
+                    .map_or_else(|| token.clone(), |value| block(value))
+            };
+            let arms: Vec<_> = values.iter().filter(|it| !it.is(",")).map(braced).collect();
+            statements.push(block(&arms));
+        } else if has_value {
             statements.push(Token::delimited(Delimiter::Paren, values));
             statements.extend([
                 Token::punct("."),
@@ -139,7 +158,7 @@ impl Position {
 
 /// Whether an expression may be a variable or a part of one, which a choice would copy. A field or
 /// an element of a call's value counts, since that value may be a reference.
-pub fn is_place(expression: &[Token], is_static: &mut dyn FnMut(&[Token]) -> bool) -> bool {
+pub fn is_place(expression: &[Token], is_variable: &mut dyn FnMut(&[Token]) -> bool) -> bool {
     let tree = Tree::read(expression, Contents::Expressions);
     let mut inward = std::iter::successors(tree.roots().next(), |node| node.part(0));
     let base = inward.find(|node| !matches!(node.shape(), Shape::Field | Shape::Index));
@@ -147,11 +166,11 @@ pub fn is_place(expression: &[Token], is_static: &mut dyn FnMut(&[Token]) -> boo
         let is_part = base.parent().is_some();
         match (base.shape(), base.tokens()) {
             (Shape::Unary("*"), _) => true,
-            (Shape::Path, [name]) if !name.text().starts_with(char::is_uppercase) => true,
-            (Shape::Path, path) => is_static(path),
+            (Shape::Path, path) => is_variable(path),
+            (Shape::Macro, call) => is_part || !is_code(call, call.len() - 1),
             (Shape::Parentheses | Shape::Fragment, [only]) if !is_part => {
                 only.contents().is_some_and(|inner| {
-                    !inner.iter().any(|token| token.is(",")) && is_place(inner, is_static)
+                    !inner.iter().any(|token| token.is(",")) && is_place(inner, is_variable)
                 })
             }
             // A tuple is made here, so only what one of its fields leads to can be a variable.

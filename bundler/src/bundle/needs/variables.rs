@@ -17,7 +17,7 @@ pub struct Locals {
     pub variables: Variables,
     /// Types and traits declared in blocks, and whether each is only an alias.
     pub types: Vec<(Symbol, bool)>,
-    /// A macro call in the current block has declared one.
+    /// A macro call in the current block has declared one, or an import has named a macro.
     pub has_late_type: bool,
 }
 

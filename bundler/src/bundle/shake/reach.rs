@@ -305,7 +305,7 @@ impl<'c> Reach<'c> {
             match linked
                 .impls
                 .iter()
-                .find_map(|header| self.header_cause(header))
+                .find_map(|header| self.impl_cause(header))
             {
                 Some(cause) => self.mark(item, cause),
                 None if is_own_check => self.mark(item, None),

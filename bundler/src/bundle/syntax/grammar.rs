@@ -13,6 +13,7 @@ pub enum Syntax {
     Field,
     FieldValue,
     FnArg,
+    GenericParam,
     Pat,
     PatParam,
     Path,
@@ -100,12 +101,11 @@ pub(super) fn is_complete(statement: &[Token]) -> bool {
 fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
     match syntax {
         Syntax::Expr => input.parse::<syn::Expr>().map(drop),
-        Syntax::Field if syn::Field::parse_named(&input.fork()).is_ok() => {
-            syn::Field::parse_named(input).map(drop)
-        }
+        Syntax::Field if has_name(&input.fork()) => syn::Field::parse_named(input).map(drop),
         Syntax::Field => syn::Field::parse_unnamed(input).map(drop),
         Syntax::FieldValue => input.parse::<syn::FieldValue>().map(drop),
         Syntax::FnArg => input.parse::<syn::FnArg>().map(drop),
+        Syntax::GenericParam => input.parse::<syn::GenericParam>().map(drop),
         Syntax::Pat => syn::Pat::parse_multi_with_leading_vert(input).map(drop),
         Syntax::PatParam => syn::Pat::parse_single(input).map(drop),
         Syntax::Path => input.parse::<syn::TypeParamBound>().map(drop),
@@ -113,6 +113,14 @@ fn parse(syntax: Syntax, input: ParseStream<'_>) -> syn::Result<()> {
         Syntax::Type => parse_type(input),
         Syntax::Variant => input.parse::<syn::Variant>().map(drop),
     }
+}
+
+/// Whether a field starts with its name. All of it need not be there yet.
+fn has_name(field: ParseStream<'_>) -> bool {
+    field.parse::<syn::Visibility>().is_ok()
+        && field.parse::<syn::Ident>().is_ok()
+        && field.peek(syn::Token![:])
+        && !field.peek(syn::Token![::])
 }
 
 /// To rustc's parser, unlike syn, `Fn(A) -> B + C` is a type even without `dyn`.

@@ -66,8 +66,19 @@ impl Look for [Token] {
     }
 
     fn is_macro_input(&self, at: usize) -> bool {
-        self.macro_call(at.wrapping_sub(2)).is_some()
-            || self.macro_rules(at.wrapping_sub(3)).is_some()
+        let back = |steps: usize| at.wrapping_sub(steps);
+        // In another macro's rules: `macro_rules! $name {..}`, and `$($path)::+!(..)`.
+        let is_defined = || self.is(back(2), "$") && self.ident(back(4)) == Some("macro_rules");
+        let is_called = || {
+            self.is(back(1), "!")
+                && self.is_any(back(2), &["*", "+"])
+                && (self.is(back(4), "$") || self.is(back(5), "$"))
+                && (self.is(back(3), "::") || self.inside(back(3), Delimiter::Paren).is_some())
+        };
+        self.macro_call(back(2)).is_some()
+            || self.macro_rules(back(3)).is_some()
+            || (self.get(at).is_some_and(|token| token.contents().is_some())
+                && (is_defined() || is_called()))
     }
 
     fn follows_dot(&self, at: usize) -> bool {

@@ -36,6 +36,30 @@ fn is_capitalised(name: &str) -> bool {
 }
 
 impl Site<'_> {
+    /// Whether `name` has a capital, and is no variable of the item around all the same, as `N` may be.
+    pub fn names_an_item(self, name: &str) -> bool {
+        fn binds(tokens: &[Token], name: &str) -> bool {
+            tokens
+                .iter()
+                .enumerate()
+                .any(|(at, token)| match token.contents() {
+                    Some(inner) => binds(inner, name),
+                    None => {
+                        token.text() == name
+                            && tokens.is_any(at.wrapping_sub(1), &["let", "mut"])
+                            && !tokens.is_any(at.wrapping_sub(2), &["&", "*", "static"])
+                            && tokens.is_any(at + 1, &[":", "=", ";"])
+                    }
+                })
+        }
+        let is_variable = || {
+            self.ancestors()
+                .last()
+                .is_some_and(|item| binds(item.tokens(), name))
+        };
+        is_capitalised(name) && (name.contains(char::is_lowercase) || !is_variable())
+    }
+
     /// Itself with the parentheses around it.
     pub fn ungrouped(self) -> Self {
         let mut around = self.ancestors().skip_while(|site| site.is_grouped());
@@ -46,7 +70,9 @@ impl Site<'_> {
     /// counts, and so do `Self` and a path with a capital, which may also be a static.
     pub fn is_temporary(self) -> bool {
         let is_value = match self.shape() {
-            Shape::Path => self.last().is("Self") || self.name().is_some_and(is_capitalised),
+            Shape::Path => {
+                self.last().is("Self") || self.name().is_some_and(|name| self.names_an_item(name))
+            }
             Shape::Parentheses => {
                 let inside = self.inside();
                 let first = inside.roots().next().map(|first| first.range().end);
@@ -111,20 +137,20 @@ impl Site<'_> {
 
     /// Whether it names no variable and no function, so that rustc may make a constant of it.
     pub fn is_constant(self) -> bool {
-        fn is_constant(tokens: &[Token]) -> bool {
+        fn is_constant(site: Site<'_>, tokens: &[Token]) -> bool {
             tokens
                 .iter()
                 .enumerate()
                 .all(|(at, token)| match &token.kind {
-                    Kind::Group(_, inner) => is_constant(inner),
+                    Kind::Group(_, inner) => is_constant(site, inner),
                     Kind::Ident(name) => {
-                        is_capitalised(name)
+                        site.names_an_item(name)
                             || tokens.is_any(at + 1, &["::", ":"])
                             || super::PRIMITIVES.contains(name)
                     }
                     _ => !token.is("self"),
                 })
         }
-        is_constant(self.tokens())
+        is_constant(self, self.tokens())
     }
 }

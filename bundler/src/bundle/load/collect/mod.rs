@@ -221,6 +221,16 @@ impl<'p, 'a> Collector<'p, 'a> {
         self.attach_and_bind(site, item);
     }
 
+    /// `None` if they configure their item out.
+    fn inner_attributes(&mut self, site: &Site, tokens: &[Token]) -> Option<Vec<Meta>> {
+        let mut settler = self.program.settler(site.place.krate);
+        let attributes = settler.attributes(tokens);
+        if settler.changed {
+            self.program.tree.must_expand(site.origin);
+        }
+        attributes
+    }
+
     fn collect_container(&mut self, site: &Site, mut item: Item) {
         let body = item
             .tokens
@@ -228,11 +238,7 @@ impl<'p, 'a> Collector<'p, 'a> {
             .and_then(|body| body.contents().cloned())
             .unwrap_or_default();
         let members = inner_attributes_end(&body);
-        let Some(inner) = self
-            .program
-            .settler(site.place.krate)
-            .attributes(&body[..members])
-        else {
+        let Some(inner) = self.inner_attributes(site, &body[..members]) else {
             return;
         };
         item.attributes.extend(inner);

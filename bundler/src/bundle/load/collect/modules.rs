@@ -231,11 +231,7 @@ impl Collector<'_, '_> {
         tokens: &[Token],
     ) {
         let items = inner_attributes_end(tokens);
-        let Some(inner) = self
-            .program
-            .settler(site.place.krate)
-            .attributes(&tokens[..items])
-        else {
+        let Some(inner) = self.inner_attributes(site, &tokens[..items]) else {
             return;
         };
         module.condition = Cfg::all([module.condition, condition_of(&inner)]);

@@ -9,13 +9,15 @@ use crate::bundle::graph::Origin;
 use crate::bundle::load::{Cfg, Program, condition_of, inner_attributes_end, meta_name, metas};
 use crate::bundle::rustc::{ProcMacro, ProcMacroKind};
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token, lex, outline};
+use crate::bundle::syntax::{CrateId, Delimiter, Look, PRIMITIVES, Symbol, Token, lex, outline};
 
 /// The methods of a span that the macro server cannot answer as rustc does.
 const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local_file"];
 
 const READS_SPANS: &str = "asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead";
 const KEEPS_STATE: &str = "keeps a static between its calls, which are not made in rustc's order; pass it what it needs instead";
+
+const MIXES_SPANS: &str = "gives a span the place of one and the hygiene of another, which only rustc can do; use one of the two as it is";
 
 /// The names of a crate's functions and macros that may have a habit, and the habit's description.
 pub type Habit = (FxHashSet<Symbol>, &'static str);
@@ -52,7 +54,8 @@ impl Program<'_> {
     /// What the code of the macro `name` may do that only rustc's own run gets right, and the remedy.
     pub(super) fn bad_habit(&mut self, krate: CrateId, name: Symbol) -> Option<&'static str> {
         if !self.runner.habits.contains_key(&krate) {
-            let files = self.host.dep_info(&self.graph[krate]).files;
+            let mut files = self.host.dep_info(&self.graph[krate]).files;
+            files.extend(self.graph[krate].sources_of_helpers());
             let files: Vec<_> = files
                 .iter()
                 .map(|file| self.plain_tokens(krate, file))
@@ -62,9 +65,13 @@ impl Program<'_> {
             // A published macro cannot count on an order, so its state is only for making up names.
             let is_own = self.graph[krate].origin != Origin::Registry;
             let keepers = leading_to(&files, |_| is_own, declares_state);
-            self.runner
-                .habits
-                .insert(krate, [(readers, READS_SPANS), (keepers, KEEPS_STATE)]);
+            let mixers = leading_to(&files, |_| is_own, mixes_spans);
+            let habits = [
+                (readers, READS_SPANS),
+                (keepers, KEEPS_STATE),
+                (mixers, MIXES_SPANS),
+            ];
+            self.runner.habits.insert(krate, habits);
         }
         let mut habits = self.runner.habits[&krate].iter();
         habits
@@ -143,22 +150,29 @@ fn add_items<'t>(tokens: &'t [Token], items: &mut Vec<(Symbol, &'t [Token])>) {
     }
 }
 
-/// Whether there is a static that can change.
+/// Whether there is a static that is more than numbers and texts.
 fn declares_state(tokens: &[Token]) -> bool {
-    let changes = |token: &Token| {
-        token.text().starts_with("Atomic")
-            || matches!(
-                token.text(),
-                "mut" | "Cell" | "Mutex" | "RefCell" | "RwLock"
-            )
+    let may_change = |token: &Token| {
+        token.is("mut")
+            || token
+                .ident()
+                .is_some_and(|name| !PRIMITIVES.contains(&name))
     };
     tokens.iter().enumerate().any(|(at, token)| {
-        let mut head = tokens[at..]
-            .iter()
-            .take_while(|token| !token.is_any(&["=", ";"]));
-        (token.is("static") && head.any(changes))
+        let is_changing = || {
+            let head = tokens[at + 1..]
+                .split(|token| token.is("="))
+                .next()
+                .unwrap_or_default();
+            head.is(0, "mut") || head.get(1..).is_some_and(|own| own.any_nested(&may_change))
+        };
+        (token.is("static") && is_changing())
             || token.contents().is_some_and(|inner| declares_state(inner))
     })
+}
+
+fn mixes_spans(tokens: &[Token]) -> bool {
+    tokens.any_nested(&|token| matches!(token.ident(), Some("located_at" | "resolved_at")))
 }
 
 fn asks_for_place(tokens: &[Token]) -> bool {

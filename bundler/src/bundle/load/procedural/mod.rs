@@ -26,7 +26,7 @@ pub struct Runner {
 
     /// Why the server could not load a crate.
     failures: FxHashMap<CrateId, String>,
-    habits: FxHashMap<CrateId, [Habit; 2]>,
+    habits: FxHashMap<CrateId, [Habit; 3]>,
 }
 
 /// A macro and its crate.
@@ -85,8 +85,10 @@ impl Program<'_> {
 
         self.host.note_macro_run();
         let krate = &self.graph[place.krate];
+        let mut env = self.graph.flags.variables.clone();
+        env.extend(krate.env.clone());
         let caller = Caller {
-            env: &krate.env,
+            env: &env,
             working_dir: &krate.working_dir,
         };
         let expanded = match self.runner.failures.get(&procedural.krate) {
@@ -103,6 +105,19 @@ impl Program<'_> {
             self.refuse_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
         }
         Ok(flatten(&expanded, false))
+    }
+
+    /// The place of the `#` before the attribute's name at `span`.
+    fn start_of_attribute(&self, span: Span) -> Span {
+        let start = self.sources.file(span).and_then(|file| {
+            let before = file.text.get(..(span.position - file.start) as usize)?;
+            let start = before.trim_end().strip_suffix("#[")?;
+            Some(file.start + start.len() as u32)
+        });
+        Span {
+            position: start.unwrap_or(span.position),
+            ..span
+        }
     }
 
     /// Only a bundle that holds the token at `span` is refused.
@@ -176,7 +191,7 @@ impl Program<'_> {
                 return Ok([made, derived.made].concat());
             }
             let (span, arguments) = (
-                meta[0].span,
+                self.start_of_attribute(meta[0].span),
                 meta.get(path.len())
                     .and_then(Token::contents)
                     .cloned()
@@ -203,7 +218,7 @@ impl Program<'_> {
 /// The start of an `expr` fragment whose invisible brackets decide what an expansion means. rustc
 /// drops them if the macro has looked at the tokens around them, and its answer does not tell.
 fn fragile_operand(tokens: &[Token], contents: Contents) -> Option<Span> {
-    let is_operand = |token: &Token| matches!(&token.kind, Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021), inner) if inner.len() > 1);
+    let is_operand = |token: &Token| matches!(&token.kind, Kind::Group(Delimiter::Fragment(Fragment::Expr | Fragment::Expr2021 | Fragment::Literal), inner) if inner.len() > 1);
     if !tokens.any_nested(&is_operand) {
         return None;
     }

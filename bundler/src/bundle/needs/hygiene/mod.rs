@@ -12,9 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::KeptCalls;
 use crate::bundle::syntax::macros::Contexts;
-use crate::bundle::syntax::{
-    Kind, Look, PRIMITIVES, Symbol, Token, format_captures, format_text, intern,
-};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, format_captures, format_text, intern};
 use marks::{Marks, Renaming};
 use scopes::Scopes;
 
@@ -120,9 +118,7 @@ impl Names {
         let context = token.span.context;
         self.words.insert(name);
         self.contexts.insert(context);
-        if *self.first_context.entry(name).or_insert(context) != context
-            && !PRIMITIVES.contains(&name)
-        {
+        if *self.first_context.entry(name).or_insert(context) != context {
             self.clashing.insert(name);
         }
     }

@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, condition_on};
+use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program, condition_on};
+use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Look, Span, Symbol, Token, standard, visit_sites};
+use crate::bundle::syntax::{Span, Symbol, Token, standard, visit_sites};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
@@ -50,15 +51,39 @@ impl<'s, 'a> Code<'s, 'a> {
 
     /// Whether a function has this name, or an import gives it to something else.
     pub fn gives_a_meaning_to(&self, name: Symbol) -> bool {
-        self.items()
-            .map(|item| &self.program()[item])
-            .any(|item| match item.import() {
-                Some(import) => {
-                    import.name == Some(name)
-                        && import.name != import.path.segments.last().map(Token::text)
-                }
-                None => item.name == name && item.is(Form::Fn),
-            })
+        let is_it = |item: &Item| item.name == name && item.is(Form::Fn);
+        self.renames(name) || self.items().any(|item| is_it(&self.program()[item]))
+    }
+
+    pub fn renames(&self, name: Symbol) -> bool {
+        self.renamings().any(|(_, new)| new == name)
+    }
+
+    /// `original`, and the names that imports give it.
+    pub fn names_of(&self, original: Symbol) -> Vec<Symbol> {
+        let given = self
+            .renamings()
+            .filter(|&(old, _)| old == original)
+            .map(|(_, new)| new);
+        given.chain([original]).collect()
+    }
+
+    fn renamings(&self) -> impl Iterator<Item = (Symbol, Symbol)> {
+        let imports = self
+            .items()
+            .filter_map(|item| self.program()[item].import());
+        let names =
+            imports.filter_map(|import| Some((import.path.segments.last()?.text(), import.name?)));
+        names.filter(|(old, new)| old != new)
+    }
+
+    pub fn needs(&mut self, item: ItemId, other: ItemId) -> bool {
+        let Stages {
+            program, linker, ..
+        } = self.stages;
+        program[item].form().is_some()
+            && (linker.link(program, item, self.selection.part(item)).needs)
+                .contains(&Need::Item(other))
     }
 
     pub fn has_in_a_trait(&self, name: Symbol) -> bool {

@@ -6,47 +6,45 @@
 use super::Finding;
 use super::code::Code;
 use crate::bundle::load::{Item, attributes_named};
-use crate::bundle::syntax::outline::{Form, attributes_end};
+use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Look, Site, Symbol, visit_sites};
+use crate::bundle::syntax::{Look, Token, visit_sites};
 
 const MESSAGE: &str = "this closure matches another crate's `#[non_exhaustive]` enum, and would capture only a part of it in the bundle; move the value into a variable of the closure first";
 
 pub fn captured_whole(code: &mut Code<'_, '_>) -> Vec<Finding> {
-    let program = code.program();
-    let enums = code
+    let enums: Vec<_> = code
         .items()
-        .filter_map(|id| Some((program[id].place.krate, only_variant(&program[id])?)));
+        .filter(|&id| has_one_variant(&code.program()[id]))
+        .collect();
     let mut found = Vec::new();
-    let enums: Vec<_> = enums.filter(|_| code.names(&["Drop"])).collect();
-    for (home, variant) in enums {
+    for id in enums {
         for item in code.items() {
-            if code.program()[item].place.krate == home {
+            if code.program()[item].place.krate == code.program()[id].place.krate
+                || !code.needs(item, id)
+            {
                 continue;
             }
+            let may_be_variant = |token: &Token| token.text().starts_with(char::is_uppercase);
             visit_sites(&code.of(item), |site| {
-                let is_in_closure = || {
-                    site.ancestors()
-                        .any(|own: Site<'_>| own.shape() == Shape::Closure)
-                };
                 let matches_it = site.shape() == Shape::Pattern
-                    && site.tokens().any_nested(&|token| token.text() == variant);
-                found.extend(
-                    (matches_it && is_in_closure()).then(|| (site.last().span, MESSAGE.to_owned())),
-                );
+                    && site.tokens().any_nested(&may_be_variant)
+                    && site
+                        .ancestors()
+                        .skip(2)
+                        .any(|own| own.shape() == Shape::Closure);
+                found.extend(matches_it.then(|| (site.last().span, MESSAGE.to_owned())));
             });
         }
     }
     found
 }
 
-/// The name of its one variant, if `item` is such an enum and that has fields.
-fn only_variant(item: &Item) -> Option<Symbol> {
-    attributes_named(&item.attributes, "non_exhaustive")
-        .next()
-        .filter(|_| item.is(Form::Enum))?;
-    let mut variants = item.tokens.last()?.contents()?.comma_separated();
-    let variant = variants.next().filter(|_| variants.next().is_none())?;
-    let name = attributes_end(variant, 0);
-    variant.get(name + 1)?.contents().and(variant.ident(name))
+fn has_one_variant(item: &Item) -> bool {
+    let variants = item.tokens.last().and_then(Token::contents);
+    item.is(Form::Enum)
+        && attributes_named(&item.attributes, "non_exhaustive")
+            .next()
+            .is_some()
+        && variants.is_some_and(|list| list.comma_separated().count() == 1)
 }

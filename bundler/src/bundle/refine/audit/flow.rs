@@ -9,7 +9,8 @@ use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text, visit_sites,
+    Delimiter, Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text,
+    visit_sites,
 };
 
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
@@ -76,11 +77,14 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
     /// The panic hooks that may show what they get, which holds the panic's place and message.
     pub fn hooks_that_show(&mut self) -> Vec<(ItemId, Span)> {
         let mut hooks = Vec::new();
-        let has_hook = self.code.names(&["set_hook"]);
+        let names = self.code.names_of("set_hook");
+        let has_hook = self.code.names(&names);
         for item in self.code.items().filter(|_| has_hook) {
             visit_sites(&self.code.of(item), |site| {
                 let path = site.part(0).filter(|_| site.shape() == Shape::Call);
-                if let Some(path) = path.filter(|path| path.name() == Some("set_hook")) {
+                if let Some(path) =
+                    path.filter(|path| path.name().is_some_and(|name| names.contains(&name)))
+                {
                     hooks.push((item, path.last().span, hook_fates(site.last())));
                 }
             });
@@ -109,15 +113,16 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
             Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
             Fate::Variable(name) => self.shows_variable(item, name),
             Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
-            Fate::Argument(None, name, _) if is_earlier_hook(&self.code.of(item), name) => false,
-            Fate::Argument(_, name, number) => {
+            Fate::Argument(_, name, _) if is_earlier_hook(&self.code.of(item), name) => false,
+            Fate::Argument(owner, name, number) => {
                 let program = self.code.program();
                 let mut functions: Vec<_> = self.code.items().collect();
                 functions.retain(|&item| program[item].name == name && program[item].is(Form::Fn));
                 // A closure, an inner function or an import may have that name too.
                 let code = self.code.of(item);
                 functions.is_empty()
-                    || declares(&code, name)
+                    || (owner.is_none() && is_more_than_called(&code, name))
+                    || self.code.renames(name)
                     || functions.into_iter().any(|function| {
                         parameter(&self.code.of(function), number)
                             .is_none_or(|name| self.shows_variable(function, name))
@@ -172,7 +177,7 @@ fn hook_fates(arguments: &Token) -> Vec<Fate> {
                 let names = bound_names(pattern.tokens()).into_iter();
                 fates = names.map(|name| Fate::Variable(name.text())).collect();
             }
-            (Shape::Path, _, [name]) => fates = vec![Fate::Argument(None, name.text(), 0)],
+            (Shape::Path, _, [name]) => fates = vec![Fate::Argument(Some("self"), name.text(), 0)],
             _ => {}
         }
     });
@@ -190,13 +195,19 @@ fn is_earlier_hook(code: &[Token], name: Symbol) -> bool {
     is_it
 }
 
-/// Whether code in brackets has `name` after a word that would declare it.
-fn declares(tokens: &[Token], name: Symbol) -> bool {
-    tokens.iter().filter_map(Token::contents).any(|inner| {
-        let is_it =
-            |pair: &[Token]| pair[0].is_any(&["as", "fn", "let", "mut"]) && pair[1].text() == name;
-        inner.windows(2).any(is_it) || declares(inner, name)
-    })
+/// Whether `name` stands anywhere but in a call, and so may be declared.
+fn is_more_than_called(tokens: &[Token], name: Symbol) -> bool {
+    tokens
+        .iter()
+        .enumerate()
+        .any(|(at, token)| match token.contents() {
+            Some(inner) => is_more_than_called(inner, name),
+            None => {
+                token.text() == name
+                    && (tokens.is(at.wrapping_sub(1), "fn")
+                        || tokens.inside(at + 1, Delimiter::Paren).is_none())
+            }
+        })
 }
 
 /// Whether it is a call or a definition of a macro, whose tokens have no sites.

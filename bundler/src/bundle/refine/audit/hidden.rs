@@ -8,8 +8,10 @@ use anyhow::Result;
 use cargo_metadata::diagnostic::Diagnostic;
 use quote::quote;
 
+use super::code::Code;
 use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
+use crate::bundle::graph::Role;
 use crate::bundle::load::{Def, Item, ItemId, ItemKind, Program, attributes_named, opening_angle};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, code};
@@ -70,7 +72,7 @@ pub fn hidden_methods(
     visit_tokens(unit, |item, tokens, at| {
         if let Some((name, item)) = tokens.ident(at).zip(item)
             && tokens.is_any(at.wrapping_sub(1), &[".", "::"])
-            && let Some(hider) = HIDERS.iter().find(|hider| hider.methods.contains(&name))
+            && let Some(hider) = hider_of(name)
             && (hider.source == Source::Inherent || tokens.is(at - 1, "."))
         {
             // A macro's call gets the methods of the crate that it is expanded in.
@@ -116,17 +118,60 @@ pub fn hidden_methods(
     Ok(found)
 }
 
+/// The places of such names that a macro joins to their dot or their type, which shows only in its
+/// expansion.
+pub fn put_together(code: &mut Code<'_, '_>) -> Vec<Span> {
+    fn add(tokens: &[Token], found: &mut Vec<(Token, &'static Hider)>) {
+        for (at, token) in tokens.iter().enumerate() {
+            token.contents().iter().for_each(|inner| add(inner, found));
+            let start = at.wrapping_sub(1 + usize::from(tokens.is(at.wrapping_sub(1), "::")));
+            if tokens.is_any(at.wrapping_sub(1), &[".", "::"])
+                && tokens
+                    .get(start)
+                    .is_some_and(|it| it.span.context != token.span.context)
+            {
+                found.extend(hider_of(token.text()).map(|hider| (token.clone(), hider)));
+            }
+        }
+    }
+    let mut places = Vec::new();
+    for item in code.items() {
+        let krate = code.program()[item].place.krate;
+        if !HIDERS
+            .iter()
+            .any(|hider| hider.may_be_new_to(code.program(), krate))
+        {
+            continue;
+        }
+        let mut found = Vec::new();
+        add(&code.of(item), &mut found);
+        let program = code.program();
+        found.retain(|(name, hider)| {
+            hider.is_new_to(program, krate) && has_method(program, krate, name.text())
+        });
+        places.extend(found.into_iter().map(|(name, _)| name.span));
+    }
+    places
+}
+
+fn hider_of(method: Symbol) -> Option<&'static Hider> {
+    HIDERS.iter().find(|hider| hider.methods.contains(&method))
+}
+
 impl Hider {
-    fn is_new_to(&self, program: &Program<'_>, krate: CrateId) -> bool {
+    /// [`Self::is_new_to`], but for what is slow to tell.
+    fn may_be_new_to(&self, program: &Program<'_>, krate: CrateId) -> bool {
         match self.source {
-            Source::Inherent => !links(program, krate, self.krate),
-            Source::Prelude(.., None) => program
-                .loaded(krate)
-                .is_some_and(|it| is_no_std(&program[it.root])),
             Source::Prelude(.., Some(since)) => {
                 program.graph[krate].edition < since && since <= program.edition
             }
+            _ => (program.loaded(krate)).is_some_and(|it| is_no_std(&program[it.root])),
         }
+    }
+
+    fn is_new_to(&self, program: &Program<'_>, krate: CrateId) -> bool {
+        self.may_be_new_to(program, krate)
+            && (self.source != Source::Inherent || !links(program, krate, self.krate))
     }
 
     /// Whether `item` may have the trait in scope without the prelude.
@@ -246,8 +291,15 @@ fn has_method(program: &Program<'_>, krate: CrateId, name: Symbol) -> bool {
         owner.is(Form::Trait)
             || (owner.is(Form::Impl) && header_of(&owner.tokens).trait_path.is_none())
     };
-    visible_items(program, krate)
-        .any(|item| item.name == name && item.parent.is_some_and(|owner| declares(&program[owner])))
+    visible_items(program, krate).any(|item| {
+        let mut bodies = item.tokens.iter().filter_map(Token::contents);
+        (item.name == name && item.parent.is_some_and(|owner| declares(&program[owner])))
+            || (item.is(Form::Fn)
+                && bodies.any(|body| {
+                    body.any_nested(&|token| token.is("fn"))
+                        && body.any_nested(&|token| token.text() == name)
+                }))
+    })
 }
 
 fn is_no_std(root: &Item) -> bool {
@@ -258,10 +310,16 @@ fn is_no_std(root: &Item) -> bool {
 
 /// Whether `krate` is known to have the standard crate `name`, by itself or through a dependency.
 fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
-    let closure = program.graph.closure(krate).into_iter();
-    closure
-        .filter_map(|krate| program.loaded(krate))
-        .any(|loaded| {
-            !is_no_std(&program[loaded.root]) || loaded.declares("std") || loaded.declares(name)
-        })
+    let is_named = |dependency: &str| {
+        let mut files = program.sources.files().iter();
+        files.any(|file| file.krate == krate && file.text.contains(dependency))
+    };
+    program.loaded(krate).is_some_and(|loaded| {
+        !is_no_std(&program[loaded.root])
+            || loaded.declares("std")
+            || loaded.declares(name)
+            || (program.graph[krate].dependencies.iter()).any(|&(own, id)| {
+                program.graph[id].role == Role::Library && is_named(own) && links(program, id, name)
+            })
+    })
 }

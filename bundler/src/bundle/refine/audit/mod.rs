@@ -90,6 +90,11 @@ pub fn findings(
     let mut audit = Audit::new(stages, selection, judge);
     audit.native_code(selection);
     audit.panic_locations();
+    exposed.extend(
+        hidden::put_together(&mut audit.code)
+            .iter()
+            .map(|span| span.position),
+    );
     audit
         .refusals
         .extend(enums::captured_whole(&mut audit.code));

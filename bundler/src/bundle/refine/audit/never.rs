@@ -15,7 +15,7 @@ use crate::support::Edition::E2024;
 
 #[rustfmt::skip]
 const ASKING_ABOUT_TYPES: &[&str] = &[
-    "Any", "Layout", "TypeId", "align_of", "align_of_val", "size_of", "size_of_val",
+    "Any", "Layout", "TypeId", "align_of", "align_of_val", "size_of", "size_of_val", "type_id",
 ];
 
 /// The generic arguments that the bundle's edition would change, in a project that could see it.

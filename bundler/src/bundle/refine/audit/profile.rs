@@ -30,6 +30,12 @@ pub fn about_profile(
             program.edition
         ));
     }
+    if graph[binary].script.has_link_arguments {
+        let manifest = graph[binary].display(graph[binary].package.manifest_path.as_std_path());
+        warnings.push(format!(
+            "{manifest}: the build script passes arguments to the linker, which a bundle cannot"
+        ));
+    }
     let in_profile = |is_on: bool| is_on.then(|| "Cargo.toml: the release profile".to_owned());
     let (overflow_checks, debug_assertions) = graph.flags.checks(
         in_profile(crates().any(|krate| krate.overflow_checks)),

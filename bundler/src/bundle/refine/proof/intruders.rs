@@ -1,8 +1,8 @@
 //! Proves that no impl takes over a call in a library that could not see it.
 //!
 //! A library's `list.as_ref()` may have gone through `Deref`, since its `List` has no `AsRef`. In one
-//! crate with a solution's `impl AsRef<Mint> for List`, it stops there. So a library that calls a
-//! method of such an impl's trait is compiled with those impls and without.
+//! crate with a solution's `impl AsRef<Mint> for List`, it stops there. So such a library is compiled
+//! with those impls and without.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::{PROVED, layout, mir};
 use crate::bundle::load::ItemId;
-use crate::bundle::needs::{Need, std_traits};
+use crate::bundle::needs::{Header, Need, std_traits};
 use crate::bundle::refine::repair::Repairs;
 use crate::bundle::refine::scenario::Scenario;
 use crate::bundle::refine::{Job, Stages};
@@ -71,7 +71,7 @@ impl Job<'_, '_> {
                 };
                 let culprit = intruders.iter().find(is_named).unwrap_or(&first);
                 bail!(
-                    "{}: in one crate, this impl would take over a method call in `{}`, which cannot see it; implement the trait for a type of your own",
+                    "{}: in one crate, this impl would take over a call in `{}`, which cannot see it; implement the trait for a type of your own",
                     program.sources.place(program[*culprit].span),
                     program.graph[krate].name
                 );
@@ -82,7 +82,7 @@ impl Job<'_, '_> {
     }
 }
 
-/// The impls from beyond `krate` and its dependencies that a method call in its `own` items may get.
+/// The impls from beyond `krate` and its dependencies that a call in its `own` items may get.
 fn intruders(
     stages: &mut Stages<'_>,
     bundle: &Selection,
@@ -95,15 +95,28 @@ fn intruders(
     let seen = program.graph.closure(krate);
     let mut impls: Vec<_> = bundle.items.keys().copied().collect();
     impls.retain(|&item| {
-        if !program[item].is(Form::Impl) || seen.contains(&program[item].place.krate) {
+        program[item].form().is_some() && !seen.contains(&program[item].place.krate)
+    });
+    // Those of std's traits count only if their methods are called.
+    let mut sure = Vec::new();
+    impls.retain(|&item| {
+        let headers = match program[item].is(Form::Impl) {
+            true => vec![Header::clone(&linker.header(program, item))],
+            false => linker.link(program, item, bundle.part(item)).impls.clone(),
+        };
+        let mut applying = headers.iter().filter(|header| {
+            let mut named = header.types[..header.in_self_type]
+                .iter()
+                .flatten()
+                .chain(&header.traits);
+            !header.is_inherent && named.all(|&it| seen.contains(&program[it].place.krate))
+        });
+        let Some(header) = applying.next() else {
             return false;
-        }
-        let header = linker.header(program, item);
-        let mut named = header.types[..header.in_self_type]
-            .iter()
-            .flatten()
-            .chain(&header.traits);
-        !header.is_inherent && named.all(|&it| seen.contains(&program[it].place.krate))
+        };
+        let is_sure = !header.traits.is_empty() || !program[item].is(Form::Impl);
+        sure.extend(is_sure.then_some(item));
+        !is_sure
     });
     let mut called = FxHashSet::default();
     for &item in own.iter().filter(|_| !impls.is_empty()) {
@@ -116,16 +129,13 @@ fn intruders(
         }
     }
     impls.retain(|&item| {
-        let mut owners = linker.header(program, item).traits.clone();
-        owners.push(item);
         let of_std = header_of(&program[item].tokens)
             .trait_name()
             .map_or(&[][..], std_traits::members);
         called.iter().any(|name| std_traits::offers(of_std, name))
-            || owners.into_iter().any(|owner| {
-                (linker.members(program, owner).iter()).any(|member| called.contains(member.name))
-            })
+            || (linker.members(program, item).iter()).any(|member| called.contains(member.name))
     });
+    impls.extend(sure);
     impls.sort_unstable();
     impls
 }

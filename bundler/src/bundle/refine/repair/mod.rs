@@ -20,6 +20,7 @@ pub use refusal::{origin, refusal};
 
 use super::Stages;
 use crate::bundle::emit::{Located, Unit};
+use crate::bundle::graph::Origin;
 use crate::bundle::load::Program;
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Compiler, Verdict, code};
@@ -77,6 +78,11 @@ struct Trial<'t, 'a> {
 }
 
 impl Trial<'_, '_> {
+    fn is_the_projects(&self, error: &Diagnostic) -> bool {
+        let file = origin(self.located, error).and_then(|span| self.program.sources.file(span));
+        file.is_some_and(|file| self.program.graph[file.krate].origin == Origin::Local)
+    }
+
     /// Asks for the token at `span` to be in plain code; returns whether it is not yet.
     fn expose(&mut self, span: Span) -> bool {
         fn hides(tokens: &[Token], position: u32) -> bool {
@@ -228,6 +234,8 @@ impl Repairs {
         let mut is_mended = false;
         for error in verdict.errors() {
             is_mended |= match denied_lint(error) {
+                // Cargo has accepted the project's own literals, so in the bundle this one has another type.
+                Some("overflowing_literals") if trial.is_the_projects(error) => false,
                 Some(lint) => self.allowed.insert(lint.to_owned()),
                 None => {
                     self.captures.learn(trial, error)

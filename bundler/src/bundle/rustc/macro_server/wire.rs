@@ -128,7 +128,7 @@ impl FlatTree {
         let mut pending = VecDeque::from([(0, tokens)]);
         while let Some((row, tokens)) = pending.pop_front() {
             tree.subtree[row * 5 + 3] = tree.token_tree.len() as u32;
-            for token in tokens {
+            for (index, token) in tokens.iter().enumerate() {
                 let span = origins.add(token);
                 match &token.kind {
                     Kind::Group(delimiter, inner) => {
@@ -140,11 +140,16 @@ impl FlatTree {
                         tree.add(GROUP, &[span, span, number as u32, 0, 0]);
                     }
                     Kind::Punct(text) => {
+                        let end = Span {
+                            position: token.span.position + text.len() as u32,
+                            ..token.span
+                        };
+                        let touches_next = (tokens.get(index + 1)).is_some_and(|next| {
+                            matches!(next.kind, Kind::Punct(_)) && next.span == end
+                        });
                         for (at, letter) in text.char_indices() {
-                            tree.add(
-                                PUNCT,
-                                &[span, letter.into(), u32::from(at + 1 < text.len())],
-                            );
+                            let is_joint = at + 1 < text.len() || touches_next;
+                            tree.add(PUNCT, &[span, letter.into(), is_joint.into()]);
                         }
                     }
                     Kind::Lifetime(text) => {
@@ -266,7 +271,16 @@ impl FlatTree {
                     let [span, name, is_raw] = row(&self.ident, index)?;
                     let name = intern(text(name)?);
                     if before == "'" {
-                        tokens.pop();
+                        // rustc joins the two spans, and then the caller's hygiene wins.
+                        let callers = origins.get(Origins::CALL_SITE).span.context;
+                        let is_callers = tokens
+                            .pop()
+                            .is_some_and(|quote| quote.span.context == callers);
+                        let span = if is_callers && span == Origins::MIXED_SITE {
+                            Origins::CALL_SITE
+                        } else {
+                            span
+                        };
                         (span, Kind::Lifetime(intern(&format!("'{name}"))))
                     } else if is_raw == 0 && is_keyword(name, Edition::E2021) {
                         (span, Kind::Keyword(name))

@@ -6,8 +6,8 @@ use super::let_chains::without_let_chains;
 use crate::bundle::syntax::macros::rule_tokens;
 use crate::bundle::syntax::standard::is_shown_as_text;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, generated, intern, is_keyword,
-    string_value,
+    Delimiter, Gap, Kind, Look, SourceMap, Syntax, Token, extent, format_captures, generated,
+    intern, is_keyword, string_value,
 };
 use crate::support::Edition::{self, E2021, E2024};
 
@@ -181,6 +181,12 @@ impl Adapter<'_> {
             Some(text) if is_older => {
                 with_message(vec![message[0].with_kind(
                     Token::string(&text.replace('{', "{{").replace('}', "}}")).kind,
+                )])
+            }
+            // Only braces that stand for themselves, so the payload is a `&str`.
+            Some(text) if format_captures(&text).is_empty() => {
+                with_message(vec![message[0].with_kind(
+                    Token::string(&text.replace("{{", "{").replace("}}", "}")).kind,
                 )])
             }
             Some(_) => with_message(formatted(

@@ -15,11 +15,18 @@ use crate::support::Edition;
 /// Bounds the work on one call, so that no rule can make matching run away.
 const STEP_LIMIT: usize = 20_000_000;
 
+/// A variable's text and hygiene context, since another macro may have passed in a namesake.
+pub type Name = (Symbol, u32);
+
+pub fn name_of(token: &Token) -> Name {
+    (token.text(), token.span.context)
+}
+
 #[derive(Debug)]
 pub struct Matcher {
     steps: Vec<Step>,
     /// Each variable's name, fragment and repetition depth.
-    variables: Vec<(Symbol, Fragment, usize)>,
+    variables: Vec<(Name, Fragment, usize)>,
 }
 
 #[derive(Debug)]
@@ -42,7 +49,7 @@ pub enum Binding<'a> {
 
 pub enum Attempt<'a> {
     Matched {
-        bindings: Vec<(Symbol, Binding<'a>)>,
+        bindings: Vec<(Name, Binding<'a>)>,
         roots: Vec<CrateId>,
         since: Edition,
     },
@@ -113,7 +120,7 @@ impl Matcher {
                 let fragment = fragment::named(specifier.text(), sources.edition(specifier.span))?;
                 steps.push(Step::Variable(self.variables.len()));
                 self.variables
-                    .push((pattern[at + 1].text(), fragment, depth));
+                    .push((name_of(&pattern[at + 1]), fragment, depth));
                 at += 4;
             } else if let Kind::Group(delimiter, inner) = &token.kind {
                 let mut inner_steps = Vec::new();

@@ -1,13 +1,13 @@
 //! Writes out a rule's body with its variables filled in.
 
 use super::Budget;
-use super::matcher::{Binding, repetition_suffix};
-use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Symbol, Token};
+use super::matcher::{Binding, Name, name_of, repetition_suffix};
+use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Look, Token};
 
 /// `None` if the repetitions do not fit the bindings.
 pub fn transcribe(
     body: &[Token],
-    bindings: &[(Symbol, Binding<'_>)],
+    bindings: &[(Name, Binding<'_>)],
     context: &mut dyn FnMut(u32) -> u32,
     budget: &mut Budget,
 ) -> Option<Vec<Token>> {
@@ -23,7 +23,7 @@ pub fn transcribe(
 }
 
 struct Transcriber<'b, 'a> {
-    bindings: &'b [(Symbol, Binding<'a>)],
+    bindings: &'b [(Name, Binding<'a>)],
     context: &'b mut dyn FnMut(u32) -> u32,
     /// The current round of each enclosing repetition.
     indices: Vec<usize>,
@@ -100,7 +100,7 @@ impl<'b, 'a> Transcriber<'b, 'a> {
 
     /// What the `$name` at `at` stands for in the current round.
     fn variable(&self, body: &[Token], at: usize) -> Option<&'b Binding<'a>> {
-        let name = body.get(at + 1).filter(|_| body.is(at, "$"))?.text();
+        let name = name_of(body.get(at + 1).filter(|_| body.is(at, "$"))?);
         let (_, binding) = self.bindings.iter().find(|(own, _)| *own == name)?;
         self.indices
             .iter()

@@ -111,7 +111,8 @@ impl Walker<'_, '_> {
     }
 
     fn may_declare(&self, tokens: &[Token], at: usize, name: Symbol) -> bool {
-        let is_item = self.meanings.get(name) > Some(&Meaning::Unseen);
+        let is_item =
+            self.meanings.get(name) > Some(&Meaning::Unseen) || self.own_constants.contains(name);
         let is_word_or_call = tokens.ident(at + 1).is_some()
             || tokens.inside(at + 1, Delimiter::Paren).is_some()
             || tokens.is(at + 1, "<");

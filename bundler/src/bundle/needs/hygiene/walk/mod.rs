@@ -3,6 +3,7 @@
 mod inputs;
 
 use inputs::Unknown;
+use rustc_hash::FxHashSet;
 use syn::parse::Parser;
 use syn::visit::{self, Visit};
 
@@ -24,6 +25,7 @@ pub fn walk(
     let mut walker = Walker {
         marks,
         meanings: meanings.clone(),
+        own_constants: FxHashSet::default(),
         scopes,
         inputs: Vec::new(),
         pattern: Pattern::default(),
@@ -38,6 +40,8 @@ pub fn walk(
 struct Walker<'w, 's> {
     marks: &'w Marks,
     meanings: Meanings,
+    /// Those that the item declares, each of which is in scope in only a part of it.
+    own_constants: FxHashSet<Symbol>,
     scopes: &'w mut Scopes<'s>,
     /// What each macro call or definition holds; in syn's tree it holds an index into this.
     inputs: Vec<Tokens>,
@@ -63,9 +67,10 @@ impl Walker<'_, '_> {
         for (at, token) in tokens.iter().enumerate() {
             let before = at.wrapping_sub(1 + usize::from(tokens.is(at.wrapping_sub(1), "mut")));
             let mut names = Vec::new();
-            if tokens.is_any(before, &["const", "static"]) && tokens.is(at + 1, ":")
-                || tokens.is(before, "struct") && tokens.is(at + 1, ";")
-            {
+            if tokens.is(before, "struct") && tokens.is(at + 1, ";") {
+                self.meanings
+                    .insert(self.original(token), Meaning::Constant);
+            } else if tokens.is_any(before, &["const", "static"]) && tokens.is(at + 1, ":") {
                 names.push(token);
             } else if token.is("enum") {
                 let body = tokens[at..]
@@ -74,7 +79,7 @@ impl Walker<'_, '_> {
                 names.extend(body.into_iter().flat_map(|variants| variants.iter()));
             }
             for name in names {
-                self.meanings.insert(self.original(name), Meaning::Constant);
+                self.own_constants.insert(self.original(name));
             }
             token
                 .contents()
@@ -151,11 +156,11 @@ impl Walker<'_, '_> {
     }
 
     fn is_constant(&self, name: Symbol) -> bool {
-        let may_be = !self.pattern.is_irrefutable
-            && name.starts_with(char::is_uppercase)
-            && !self.scopes.has_variable(name);
+        let may_match = !self.pattern.is_irrefutable && !self.scopes.has_variable(name);
+        let may_be = may_match && name.starts_with(char::is_uppercase);
         match self.meanings.get(name) {
             Some(Meaning::Constant) => true,
+            _ if self.own_constants.contains(name) => may_match,
             Some(Meaning::Outside) => may_be,
             Some(Meaning::Unseen) => may_be && name.len() > 1,
             _ => name == "None",
@@ -215,6 +220,13 @@ impl<'ast> Visit<'ast> for Walker<'_, '_> {
     }
 
     fn visit_signature(&mut self, signature: &'ast syn::Signature) {
+        self.visit_generics(&signature.generics);
+        self.visit_return_type(&signature.output);
+        for input in &signature.inputs {
+            if let syn::FnArg::Typed(parameter) = input {
+                self.visit_type(&parameter.ty);
+            }
+        }
         self.parameters(signature.inputs.iter().filter_map(|input| match input {
             syn::FnArg::Typed(parameter) => Some(&*parameter.pat),
             syn::FnArg::Receiver(_) => None,

@@ -20,7 +20,10 @@ pub fn bar_of(closure: Site<'_>) -> &Token {
 /// The closures that capture `site`, if it is a variable of which only a part may be used.
 pub fn capturing_in_part(site: Site<'_>) -> Vec<Site<'_>> {
     let is_variable = site.shape() == Shape::Path
-        && (is_binding(site.tokens()) || (site.tokens().len() == 1 && site.last().is("self")));
+        && match site.tokens() {
+            [only] => only.is("self") || only.ident().is_some_and(|name| !site.names_an_item(name)),
+            _ => false,
+        };
     let is_closure = |outer: &Site<'_>| captures(*outer);
     if !is_variable || !is_partly_used(site.ungrouped()) {
         return Vec::new();

@@ -179,7 +179,9 @@ impl<'f> Finder<'f, '_> {
     fn temporary(&mut self, site: Site<'_>) -> Option<()> {
         let scopes = disputed(site, self.crossing());
         let innermost = *scopes.first()?;
-        if !self.guards.may_come_from(site) || is_taken_apart(site.ungrouped()) {
+        if !self.guards.may_come_from(site)
+            || (self.guards.has_plain_options() && is_taken_apart(site.ungrouped()))
+        {
             return None;
         }
         let key = key_of(site);

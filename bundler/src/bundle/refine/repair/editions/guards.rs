@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::bundle::syntax::outline::{self, Form, header_of};
 use crate::bundle::syntax::standard::{self, is_standard, paths};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Delimiter, Look, PRIMITIVES, Site, Symbol, Token, flatten};
+use crate::bundle::syntax::{Delimiter, Kind, Look, PRIMITIVES, Site, Symbol, Token, flatten};
 
 /// The guards of std, but those that the borrow checker lets nothing observe: the words without
 /// which a program cannot see them, and then their names and the methods that make them.
@@ -21,6 +21,8 @@ const STANDARD: &[(&[&str], &[&str])] = &[
     (&["File", "OpenOptions", "OwnedFd"], &["File", "OwnedFd"]),
     (&["pipe", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"], &["PipeReader", "PipeWriter", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"]),
     (&["channel", "sync_channel"], &["Sender", "SyncSender", "Receiver", "IntoIter"]),
+    (&["RawWaker", "Wake"], &["Waker"]),
+    (&[FAILING], &["Error", "Result"]),
     (COUNTING, &["Arc", "Rc", "Weak"]),
 ];
 
@@ -29,6 +31,9 @@ const STANDARD: &[(&[&str], &[&str])] = &[
 const COUNTING: &[&str] = &[
     "strong_count", "weak_count", "try_unwrap", "upgrade", "make_mut", "unwrap_or_clone", "is_unique",
 ];
+
+/// Stands for an error type with a `Drop`, which an `io::Error` may hold.
+const FAILING: &str = "impl Error";
 
 /// The words in a type that hide what it holds.
 const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
@@ -81,6 +86,7 @@ pub struct Guards {
 #[derive(Default)]
 struct Declarations<'t> {
     dropping: Vec<Symbol>,
+    errors: Vec<Symbol>,
     types: Vec<(Symbol, &'t [Token])>,
     values: Vec<(Symbol, &'t [Token])>,
     signatures: Vec<(Symbol, &'t [Token])>,
@@ -95,6 +101,9 @@ fn self_type(header: &[Token]) -> Option<Symbol> {
     let written = flatten(header_of(header).self_type, true);
     let path = written
         .iter()
+        .skip_while(|token| {
+            token.is_any(&["&", "&&", "mut"]) || matches!(token.kind, Kind::Lifetime(_))
+        })
         .take_while(|token| token.is_segment() || token.is("::"));
     path.filter_map(Token::ident).last()
 }
@@ -109,6 +118,8 @@ impl<'t> Declarations<'t> {
                 self.may_count_owners = true;
             } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Drop") {
                 self.dropping.extend(self_type(&tokens[at..]));
+            } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Error") {
+                self.errors.extend(self_type(&tokens[at..]));
             } else if token.is("as")
                 && let Some(alias) = tokens.ident(at + 1)
             {
@@ -204,6 +215,9 @@ impl Guards {
             }
             next += 1;
         }
+        if all.errors.iter().any(|name| all.dropping.contains(name)) {
+            all.names.insert(FAILING);
+        }
         if all.may_count_owners && ["Rc", "Arc"].iter().any(|name| all.names.contains(name)) {
             all.names.insert(COUNTING[0]);
         }
@@ -292,6 +306,13 @@ impl Guards {
                             .is_some_and(|inner| self.is_hinted_in(inner))
                 }
             })
+    }
+
+    /// Whether `Some`, `Ok` and `Err` are surely std's, wherever a guard is matched.
+    pub fn has_plain_options(&self) -> bool {
+        !["Some", "None", "Ok", "Err"]
+            .iter()
+            .any(|name| self.leads.contains(name))
     }
 
     pub fn exist(&self) -> bool {

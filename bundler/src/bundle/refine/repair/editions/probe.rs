@@ -129,7 +129,7 @@ impl Probe {
                 .numbers
                 .get(&Subject::Variables(site.tokens()[0].span.as_written()))?;
             let names = bound_names(site.part(0)?.tokens()).into_iter();
-            let variables = names.filter(|name| !name.text().starts_with(char::is_uppercase));
+            let variables = names.filter(|name| !site.names_an_item(name.text()));
             let mut output = site.output();
             output.extend(variables.flat_map(|name| place(number, name)));
             return Some(output);

@@ -14,7 +14,7 @@ use crate::bundle::load::Program;
 use crate::bundle::refine::repair::Trial;
 use crate::bundle::refine::repair::refusal::origin;
 use crate::bundle::rustc::{Compiler, LINTS, Lint, Verdict, code};
-use crate::bundle::syntax::{Kind, Look, Span, Token, generated};
+use crate::bundle::syntax::{Kind, Look, Span, Symbol, Token, generated};
 use crate::support::Edition;
 
 /// For each receiver: rustc's lint, the edition of the change, and the name of the probing traits.
@@ -24,6 +24,8 @@ const RECEIVERS: [(&str, Edition, &str); 2] = [
 ];
 
 const BY_VALUE: &str = "into_iter_by_value";
+/// In the place of `iter`, where the bundle has a method of that name which may go first.
+const BY_REFERENCE: &str = "into_iter_by_reference";
 
 #[derive(Clone, Debug, Default)]
 pub struct Receivers {
@@ -152,14 +154,32 @@ impl Receivers {
     fn rename(&self, unit: &mut Unit, is_wanted: impl Fn(&Call) -> bool) {
         let calls: Vec<_> = self.calls.iter().filter(|call| is_wanted(call)).collect();
         if !calls.is_empty() {
-            unit.rewrite(|tokens| renamed(tokens, &calls));
+            let mut has_iter = false;
+            unit.visit(|node| has_iter = has_iter || declares_iter(&node.head));
+            let by_reference = if has_iter { BY_REFERENCE } else { "iter" };
+            unit.rewrite(|tokens| renamed(tokens, &calls, by_reference));
         }
-        let is_by_value = |token: &Token| token.ident() == Some(BY_VALUE);
-        if calls.iter().any(|call| call.yields_values) && holds(unit, &is_by_value) {
-            let import = quote!(
-                use crate::__by_value::ByValue as _;
-            );
-            add_everywhere(unit, by_value_trait(), import, &is_by_value);
+        let helpers = [
+            (
+                BY_VALUE,
+                by_value_trait(),
+                quote!(
+                    use crate::__by_value::ByValue as _;
+                ),
+            ),
+            (
+                BY_REFERENCE,
+                by_reference_trait(),
+                quote!(
+                    use crate::__by_reference::ByReference as _;
+                ),
+            ),
+        ];
+        for (method, module, import) in helpers {
+            let is_it = |token: &Token| token.ident() == Some(method);
+            if !calls.is_empty() && holds(unit, &is_it) {
+                add_everywhere(unit, module, import, &is_it);
+            }
         }
     }
 }
@@ -174,9 +194,21 @@ fn holds(unit: &Unit, test: &impl Fn(&Token) -> bool) -> bool {
     is_found
 }
 
-fn renamed(tokens: &[Token], calls: &[&Call]) -> Vec<Token> {
+fn declares_iter(tokens: &[Token]) -> bool {
+    tokens
+        .iter()
+        .enumerate()
+        .any(|(at, token)| match token.contents() {
+            Some(inner) => declares_iter(inner),
+            None => {
+                token.is("fn") && (tokens.is(at + 1, "$") || tokens.ident(at + 1) == Some("iter"))
+            }
+        })
+}
+
+fn renamed(tokens: &[Token], calls: &[&Call], by_reference: Symbol) -> Vec<Token> {
     let rename = |token: &Token| match token.contents() {
-        Some(inner) => token.with_contents(renamed(inner, calls)),
+        Some(inner) => token.with_contents(renamed(inner, calls, by_reference)),
         None => match calls
             .iter()
             .find(|call| is_call(token) && call.name == token.span)
@@ -184,7 +216,7 @@ fn renamed(tokens: &[Token], calls: &[&Call]) -> Vec<Token> {
             Some(call) => token.with_kind(Kind::Ident(if call.yields_values {
                 BY_VALUE
             } else {
-                "iter"
+                by_reference
             })),
             None => token.clone(),
         },
@@ -200,6 +232,17 @@ fn by_value_trait() -> TokenStream {
             }
             impl<T, const N: usize> ByValue for [T; N] {}
             impl<T> ByValue for Box<[T]> where Self: IntoIterator {}
+        }
+    }
+}
+
+fn by_reference_trait() -> TokenStream {
+    quote! {
+        mod __by_reference {
+            pub trait ByReference<T> { fn into_iter_by_reference(&self) -> std::slice::Iter<'_, T>; }
+            impl<T> ByReference<T> for [T] {
+                fn into_iter_by_reference(&self) -> std::slice::Iter<'_, T> { self.iter() }
+            }
         }
     }
 }
