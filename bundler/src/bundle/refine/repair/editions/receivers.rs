@@ -14,6 +14,7 @@ use crate::bundle::load::Program;
 use crate::bundle::refine::repair::Trial;
 use crate::bundle::refine::repair::refusal::origin;
 use crate::bundle::rustc::{Compiler, LINTS, Lint, Verdict, code};
+use crate::bundle::syntax::standard::is_shown_as_text;
 use crate::bundle::syntax::{Kind, Look, Span, Symbol, Token, generated};
 use crate::support::Edition;
 
@@ -207,7 +208,8 @@ fn declares_iter(tokens: &[Token]) -> bool {
 }
 
 fn renamed(tokens: &[Token], calls: &[&Call], by_reference: Symbol) -> Vec<Token> {
-    let rename = |token: &Token| match token.contents() {
+    let rename = |(at, token): (usize, &Token)| match token.contents() {
+        _ if is_shown_as_text(tokens, at) => token.clone(),
         Some(inner) => token.with_contents(renamed(inner, calls, by_reference)),
         None => match calls
             .iter()
@@ -221,7 +223,7 @@ fn renamed(tokens: &[Token], calls: &[&Call], by_reference: Symbol) -> Vec<Token
             None => token.clone(),
         },
     };
-    tokens.iter().map(rename).collect()
+    tokens.iter().enumerate().map(rename).collect()
 }
 
 fn by_value_trait() -> TokenStream {
