@@ -210,13 +210,15 @@ impl Emitter<'_, '_> {
                         .tokens()
                         .any_nested(&|token| words.contains(&token.text()))
             });
-            if is_used
-                && program[module].module().is_some_and(|scope| {
-                    program.lookup(scope, name, Namespace::Type).defs.is_empty()
-                })
-            {
+            let Some(scope) = program[module].module().filter(|_| is_used) else {
+                continue;
+            };
+            let known = program.lookup(scope, name, Namespace::Type);
+            if known.defs.is_empty() || known.items().next().is_some() {
                 let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
-                let import = quote!(#[allow(unused_imports)] use std::#home::#name;);
+                // A prelude's trait offers its methods even where its name is taken.
+                let unnamed = (!known.defs.is_empty()).then(|| quote!(as _));
+                let import = quote!(#[allow(unused_imports)] use std::#home::#name #unnamed;);
                 nodes.insert(0, Node::leaf(None, generated(import)));
             }
         }

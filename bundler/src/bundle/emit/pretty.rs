@@ -238,7 +238,12 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
         let around = site
             .ancestors()
             .take_while(|own| own.shape() != Shape::Body);
-        for statement in around.filter(ends).take_while(|own| own.is_last()) {
+        let is_last = |own: &Site<'_>| {
+            own.siblings()
+                .rfind(|it| it.part(0).is_some() || it.shape() != Shape::Statement)
+                == Some(*own)
+        };
+        for statement in around.filter(ends).take_while(is_last) {
             let Some((value, block)) = statement.part(0).zip(statement.parent()) else {
                 return;
             };
@@ -250,7 +255,14 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
                 }
                 _ => false,
             };
-            let has_variables = || statement.siblings().any(|own| own.shape() == Shape::Local);
+            let may_declare = |own: Site<'_>| {
+                own.shape() == Shape::Local
+                    || own.part(0).is_some_and(|call| {
+                        call.shape() == Shape::Macro
+                            && !call.name().is_some_and(standard::takes_code)
+                    })
+            };
+            let has_variables = || statement.siblings().any(may_declare);
             is_found |= is_changed && (block.shape() == Shape::Block || has_variables());
         }
     });

@@ -220,7 +220,11 @@ impl Scanner<'_, '_> {
                 let end = outline::item(tokens, at).map_or(tokens.len(), |item| item.end - 1);
                 let header = &tokens[at + 1..end];
                 let parts = outline::impl_header(header);
-                let is_local = |token: &Token| self.locals.types.contains(&(token.text(), false));
+                let generics = outline::generic_names(parts.generics);
+                let is_local = |token: &Token| {
+                    self.locals.types.contains(&(token.text(), false))
+                        && !generics.contains(&token.text())
+                };
                 let has_local_trait = parts
                     .trait_path
                     .and_then(<[Token]>::first)

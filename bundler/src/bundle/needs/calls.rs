@@ -53,6 +53,7 @@ impl Scanner<'_, '_> {
             context: tokens[input - 1].span.context,
             ..tokens[start].span
         };
+        let is_grouped = std::mem::take(&mut self.is_grouped);
         let (outer, spacings) = (self.call, self.tally.spacings);
         let position = match found.items().next().is_none() && standard::takes_code(name.text()) {
             true => Position::Expression,
@@ -84,7 +85,7 @@ impl Scanner<'_, '_> {
                 let usage = || {
                     (
                         tokens[input - 1].span,
-                        is_used_as_value(level.run.tree(), input),
+                        is_used_as_value(level.run.tree(), input, is_grouped),
                     )
                 };
                 self.declared_macro((path, found), &mut name, arguments, &usage)

@@ -72,6 +72,7 @@ fn scan(
         position: Position::Item,
         budget: Budget::default(),
         is_rereading: false,
+        is_grouped: false,
     };
     let mut settler = scanner.program.settler(place.krate);
     // Apart, since these attributes are known to be no macros.

@@ -40,6 +40,8 @@ pub struct Scanner<'s, 'a> {
     pub budget: Budget,
     /// A block is being read for the second time.
     pub is_rereading: bool,
+    /// The last bracket that was entered may be parentheses around one expression, and no arguments.
+    pub is_grouped: bool,
 }
 
 /// The tokens being walked.
@@ -151,6 +153,9 @@ impl<'a> Scanner<'_, 'a> {
         }
         match &token.kind {
             Kind::Group(_, inner) => {
+                self.is_grouped = token.inside(Delimiter::Paren).is_some()
+                    && tokens.ident(before).is_none()
+                    && !tokens.is(before, ">");
                 let walked = match self.reading < Reading::Unknown && holds_variants(tokens, at) {
                     true => self.variants(inner),
                     false => self.group(inner, &|| level.run.tree().inside(at)),
@@ -217,6 +222,7 @@ impl<'a> Scanner<'_, 'a> {
 
     fn group(&mut self, inner: &[Token], contents: &dyn Fn() -> Contents) -> Vec<Token> {
         let (place, variables) = (self.place, self.locals.variables.depth());
+        let types = self.locals.types.len();
         self.declare(inner);
         let (scope, had_late_type) = (
             self.place.scope,
@@ -241,6 +247,7 @@ impl<'a> Scanner<'_, 'a> {
             self.is_rereading = false;
         }
         (self.place, self.locals.has_late_type) = (place, had_late_type);
+        self.locals.types.truncate(types);
         walked
     }
 

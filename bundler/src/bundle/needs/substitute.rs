@@ -4,7 +4,7 @@ use crate::bundle::load::{Cfg, with_attributes};
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement, flatten,
+    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement,
 };
 
 /// Where a call stands, which decides what rustc reads its expansion as.
@@ -66,18 +66,13 @@ impl Position {
             values.extend(attributes);
             values.extend([Token::delimited(Delimiter::Paren, value), Token::punct(",")]);
         }
-        // A tuple would not tell a lone literal its type, as in `big!() as i64`.
-        let is_literal = |value: &[Token]| {
-            flatten(value, false)
-                .iter()
-                .all(|it| matches!(it.kind, Kind::Literal(_) | Kind::Punct("-")))
-        };
-        if self == Self::Expression
-            && values
-                .iter()
-                .filter_map(|it| it.inside(Delimiter::Paren))
-                .all(|it| is_literal(it))
-        {
+        // A tuple would not tell a literal its type, as in `big!() as i64`. Without names there are no temporaries.
+        let has_names =
+            |value: &[Token]| value.any_nested(&|token| token.is_segment() || token.is("&"));
+        let mut each = values
+            .iter()
+            .filter_map(|token| token.inside(Delimiter::Paren));
+        if self == Self::Expression && !each.any(|value| has_names(value)) {
             let braced = |token: &Token| {
                 token
                     .inside(Delimiter::Paren)
@@ -127,6 +122,10 @@ impl Position {
     ) -> usize {
         if self == Self::Expression {
             expansion.pop_if(|last| last.is(";"));
+            // A `cfg` has removed this element of a list.
+            if expansion.is_empty() {
+                return input + 1 + usize::from(tokens.is(input + 1, ","));
+            }
             // Unlike a block that a macro has matched, a call goes on as an operand: `m!() - 1`.
             let goes_on = input + 1 < tokens.len() && !tokens.is_any(input + 1, &[",", ";"]);
             let has_braces = expansion.last().is_some_and(|last| {
@@ -145,8 +144,23 @@ impl Position {
         }
         let next = input + 1 + usize::from(tokens.is(input + 1, ";"));
         match self {
+            Self::Statement {
+                has_semicolon: false,
+            } if ends_by_itself(&expansion) => {}
             Self::Statement { .. } if input + 1 < tokens.len() => end(&mut expansion),
             _ => as_statement(&mut expansion),
+        }
+        // Where nothing is left of the call, its semicolon still keeps a block before it from being the last.
+        if self
+            == (Self::Statement {
+                has_semicolon: true,
+            })
+            && (expansion.is_empty() || expansion.attribute(0).is_some())
+            && output
+                .last()
+                .is_some_and(|last| last.inside(Delimiter::Brace).is_some())
+        {
+            output.push(Token::punct(";"));
         }
         let pairs = output.rchunks(2);
         let count = pairs.take_while(|pair| pair.attribute(0).is_some()).count();
@@ -191,6 +205,14 @@ fn block(statements: &[Token]) -> Token {
     Token::delimited(Delimiter::Brace, statements)
 }
 
+/// Whether the last of `statements` needs no semicolon before another.
+fn ends_by_itself(statements: &[Token]) -> bool {
+    use Shape::{Block, For, If, Loop, Match, While};
+    let tree = Tree::read(statements, Contents::Statements);
+    tree.tail()
+        .is_some_and(|tail| matches!(tail.shape(), Block | For | If | Loop | Match | While))
+}
+
 /// Leaves statements without a value.
 fn end(statements: &mut Vec<Token>) {
     if statements.last().is_some_and(|last| !last.is(";")) {
@@ -223,10 +245,14 @@ fn each_with_attributes(tokens: &[Token], position: Position, attributes: &[Toke
 }
 
 /// Whether the call whose input is at `input` is only read, and not borrowed or assigned to.
-/// `None` if what is around these tokens decides.
-pub fn is_used_as_value(tree: &Tree<'_>, input: usize) -> Option<bool> {
+/// `None` if what is around these tokens decides. They may stand in parentheses that `only_group`.
+pub fn is_used_as_value(tree: &Tree<'_>, input: usize, only_group: bool) -> Option<bool> {
     let Some(parent) = tree.at(input)?.parent() else {
-        return tree.roots().nth(1).map(|_| true);
+        return tree
+            .roots()
+            .nth(1)
+            .map(|_| true)
+            .or(only_group.then_some(false));
     };
     let is_last = parent.last() == input;
     Some(match parent.shape() {
@@ -242,7 +268,7 @@ pub fn is_used_as_value(tree: &Tree<'_>, input: usize) -> Option<bool> {
         Shape::Assign => is_last,
         Shape::Unary(operator) => matches!(operator, "-" | "!"),
         Shape::Field | Shape::Index | Shape::MethodCall => false,
-        Shape::Match | Shape::Let if parent.tokens().any_nested(&|token| token.is("ref")) => false,
+        Shape::Match | Shape::Let => false,
         Shape::Statement
         | Shape::Arm
         | Shape::Cast

@@ -121,13 +121,14 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     for id in items {
         let item = &program[id];
         let mut hidden = Hidden::new(&macros);
-        if item.form().is_some() {
+        if matches!(item.kind, ItemKind::Plain(_) | ItemKind::Opaque) {
             item.tokens
                 .iter()
                 .filter_map(Token::contents)
                 .for_each(|inner| hidden.search(inner));
             // A constant's value may be a call with no brackets around it.
-            hidden.has_impl |= (0..item.tokens.len()).any(|at| macros.may_write(&item.tokens, at));
+            hidden.has_impl |= item.form().is_some()
+                && (0..item.tokens.len()).any(|at| macros.may_write(&item.tokens, at));
         }
         let is_symbol = hidden.has_symbol
             || (item.pinned

@@ -102,7 +102,8 @@ pub struct Token {
     pub kind: Kind,
     pub span: Span,
     pub gap: Gap,
-    /// Print as written: an identifier keeps its `r#`, a group keeps its spacing.
+    /// Print as written: an identifier keeps its `r#`, a group keeps its spacing. For a lifetime: a
+    /// macro has matched it, so a procedural one gets it in invisible brackets.
     pub verbatim: bool,
 }
 

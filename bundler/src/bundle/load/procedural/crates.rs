@@ -9,7 +9,7 @@ use crate::bundle::graph::Origin;
 use crate::bundle::load::{Cfg, Program, condition_of, inner_attributes_end, meta_name, metas};
 use crate::bundle::rustc::{ProcMacro, ProcMacroKind};
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{CrateId, Delimiter, Look, PRIMITIVES, Symbol, Token, lex, outline};
+use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token, lex, outline};
 
 /// The methods of a span that the macro server cannot answer as rustc does.
 const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local_file"];
@@ -64,7 +64,8 @@ impl Program<'_> {
             let readers = leading_to(&files, |file| file.any_nested(&is_span), asks_for_place);
             // A published macro cannot count on an order, so its state is only for making up names.
             let is_own = self.graph[krate].origin != Origin::Registry;
-            let keepers = leading_to(&files, |_| is_own, declares_state);
+            let may_change = is_own && files.iter().any(|file| can_change_statics(file));
+            let keepers = leading_to(&files, |_| may_change, declares_static);
             let mixers = leading_to(&files, |_| is_own, mixes_spans);
             let habits = [
                 (readers, READS_SPANS),
@@ -150,24 +151,26 @@ fn add_items<'t>(tokens: &'t [Token], items: &mut Vec<(Symbol, &'t [Token])>) {
     }
 }
 
-/// Whether there is a static that is more than numbers and texts.
-fn declares_state(tokens: &[Token]) -> bool {
-    let may_change = |token: &Token| {
-        token.is("mut")
+/// Whether there is a static, other than in code that is only quoted.
+fn declares_static(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| {
+        let is_quoted = (tokens.macro_call(at.wrapping_sub(2)))
+            .is_some_and(|(name, _)| !matches!(name, "thread_local" | "lazy_static"));
+        token.is("static")
+            || token
+                .contents()
+                .is_some_and(|inner| !is_quoted && declares_static(inner))
+    })
+}
+
+/// Whether there is a word without which no static can change.
+fn can_change_statics(tokens: &[Token]) -> bool {
+    const SHARED: &[&str] = &["Atomic", "Cell", "Lock", "Mutex", "Once"];
+    tokens.any_nested(&|token| {
+        token.is("unsafe")
             || token
                 .ident()
-                .is_some_and(|name| !PRIMITIVES.contains(&name))
-    };
-    tokens.iter().enumerate().any(|(at, token)| {
-        let is_changing = || {
-            let head = tokens[at + 1..]
-                .split(|token| token.is("="))
-                .next()
-                .unwrap_or_default();
-            head.is(0, "mut") || head.get(1..).is_some_and(|own| own.any_nested(&may_change))
-        };
-        (token.is("static") && is_changing())
-            || token.contents().is_some_and(|inner| declares_state(inner))
+                .is_some_and(|word| SHARED.iter().any(|it| word.contains(it)))
     })
 }
 

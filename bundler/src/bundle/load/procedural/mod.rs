@@ -98,13 +98,31 @@ impl Program<'_> {
         };
         let expanded =
             expanded.with_context(|| format!("cannot expand the procedural macro `{name}`"))?;
+        if self.shows_a_fix(input, &expanded) {
+            self.refuse_at(span, format!("the procedural macro `{name}` makes a text of code that is rewritten for the bundle's edition; carry its crate forward with `cargo fix --edition`"));
+        }
         if let Some(habit) = self.bad_habit(procedural.krate, name) {
             self.refuse_at(span, format!("the procedural macro `{name}` {habit}"));
         }
-        if let Some(operand) = fragile_operand(&expanded, Contents::Unknown) {
+        // An item's fragments have become parentheses by the time that its attribute runs.
+        let given = attribute
+            .and_then(|_| fragile_operand(&with_fragments(input), Contents::Unknown))
+            .map(|_| span);
+        if let Some(operand) = fragile_operand(&expanded, Contents::Unknown).or(given) {
             self.refuse_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
         }
         Ok(flatten(&expanded, false))
+    }
+
+    fn shows_a_fix(&self, input: &[Token], expanded: &[Token]) -> bool {
+        input.any_nested(&|fixed| {
+            fixed.contents().is_none()
+                && self.sources.is_fixed(fixed)
+                && expanded.any_nested(&|made| {
+                    made.span.made.is_some()
+                        && matches!(made.kind, Kind::Literal(text) if text.contains(fixed.text()))
+                })
+        })
     }
 
     /// The place of the `#` before the attribute's name at `span`.
@@ -238,6 +256,18 @@ fn fragile_operand(tokens: &[Token], contents: Contents) -> Option<Span> {
             false => fragile_operand(inner, tree.inside(at)),
         }
     })
+}
+
+/// `tokens` with a fragment for each pair of parentheses that the bundler has added.
+fn with_fragments(tokens: &[Token]) -> Vec<Token> {
+    let restore = |token: &Token| match &token.kind {
+        Kind::Group(Delimiter::Paren, inner) if token.span.position == 0 => token.with_kind(
+            Kind::Group(Delimiter::Fragment(Fragment::Expr), inner.clone()),
+        ),
+        Kind::Group(_, inner) => token.with_contents(with_fragments(inner)),
+        _ => token.clone(),
+    };
+    tokens.iter().map(restore).collect()
 }
 
 fn attribute_path(meta: &[Token]) -> &[Token] {

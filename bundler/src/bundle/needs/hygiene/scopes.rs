@@ -45,6 +45,8 @@ pub struct Scopes<'s> {
     stack: Vec<usize>,
     /// The depths in the stack at which each name is.
     depths: FxHashMap<Symbol, Vec<usize>>,
+    /// The items of the open blocks, each with the depth below which it hides variables of any context.
+    pub items: Vec<(Symbol, usize)>,
     /// How deep the stack is at each macro's definition.
     definitions: FxHashMap<Span, usize>,
     /// All variables of one name and context change together, since cfgs may choose among them.
@@ -64,6 +66,7 @@ impl<'s> Scopes<'s> {
             variables: Vec::new(),
             stack: Vec::new(),
             depths: FxHashMap::default(),
+            items: Vec::new(),
             definitions: FxHashMap::default(),
             clashing: FxHashSet::default(),
         }
@@ -87,6 +90,12 @@ impl<'s> Scopes<'s> {
         let all = self.depths.get(name).map_or(&[][..], Vec::as_slice);
         let before = &all[..all.partition_point(|&depth| depth < within.end)];
         &before[before.partition_point(|&depth| depth < within.start)..]
+    }
+
+    /// The depth from which on the variables of this name can be seen.
+    fn floor(&self, name: Symbol) -> usize {
+        let item = self.items.iter().rfind(|(own, _)| *own == name);
+        item.map_or(0, |&(_, depth)| depth)
     }
 
     pub fn define_macro(&mut self, name: Span) {
@@ -135,7 +144,7 @@ impl<'s> Scopes<'s> {
         let meant = found.map(|depth| self.stack[depth]);
         let first_rival = found
             .filter(|&depth| !self.variables[self.stack[depth]].is_conditional)
-            .map_or(0, |depth| depth + 1);
+            .map_or(self.floor(used.name), |depth| depth + 1);
         for depth in self
             .namesakes(used.name, first_rival..self.depth())
             .to_vec()
@@ -171,7 +180,10 @@ impl<'s> Scopes<'s> {
         let (mut context, mut limit) = (used.context, self.depth());
         loop {
             tried.push((context, limit));
-            let mut namesakes = self.namesakes(used.name, 0..limit).iter().copied();
+            let mut namesakes = self
+                .namesakes(used.name, self.floor(used.name)..limit)
+                .iter()
+                .copied();
             let found =
                 namesakes.rfind(|&depth| self.variables[self.stack[depth]].context == context);
             let made = self.contexts.get(context);

@@ -5,18 +5,19 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program, condition_on};
+use super::conditions::{When, conditions};
+use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program};
 use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Span, Symbol, Token, standard, visit_sites};
+use crate::bundle::syntax::{Span, Symbol, Token, standard};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
     selection: &'s Selection,
     expanded: FxHashMap<ItemId, Rc<[Token]>>,
-    conditions: FxHashMap<ItemId, FxHashMap<u32, Cfg>>,
+    conditions: FxHashMap<(ItemId, When), FxHashMap<u32, Cfg>>,
     words: OnceCell<FxHashSet<Symbol>>,
 }
 
@@ -81,9 +82,34 @@ impl<'s, 'a> Code<'s, 'a> {
         let Stages {
             program, linker, ..
         } = self.stages;
-        program[item].form().is_some()
+        matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque)
             && (linker.link(program, item, self.selection.part(item)).needs)
                 .contains(&Need::Item(other))
+    }
+
+    pub fn calls_method(&self, name: Symbol) -> bool {
+        self.selection.needs.contains_key(&Need::Method(name))
+    }
+
+    /// The items that name `function`; `None` if it can be reached without its name.
+    pub fn users(&mut self, function: ItemId) -> Option<Vec<ItemId>> {
+        let program = self.program();
+        let own = &program[function];
+        let is_free =
+            own.is(Form::Fn) && own.parent.is_some_and(|it| program[it].module().is_some());
+        let is_root = self
+            .selection
+            .items
+            .get(&function)
+            .is_none_or(Option::is_none);
+        if !is_free || is_root || own.pinned || self.names_of(own.name).len() > 1 {
+            return None;
+        }
+        Some(
+            self.items()
+                .filter(|&item| self.needs(item, function))
+                .collect(),
+        )
     }
 
     pub fn has_in_a_trait(&self, name: Symbol) -> bool {
@@ -120,13 +146,13 @@ impl<'s, 'a> Code<'s, 'a> {
         known.clone()
     }
 
-    /// The open cfgs under which the token at `span` in `item` is compiled, as far as they are known.
-    pub fn condition(&mut self, item: ItemId, span: Span) -> Cfg {
+    /// The open cfgs under which the token at `span` in `item` is compiled or run, as far as they are known.
+    pub fn condition(&mut self, item: ItemId, span: Span, when: When) -> Cfg {
         let code = self.of(item);
         let inner = self
             .conditions
-            .entry(item)
-            .or_insert_with(|| conditions(&code));
+            .entry((item, when))
+            .or_insert_with(|| conditions(&code, when));
         let inner = inner.get(&span.position).cloned();
         Cfg::all(
             inner
@@ -144,35 +170,4 @@ fn add_words(tokens: &[Token], words: &mut FxHashSet<Symbol>) {
             .iter()
             .for_each(|inner| add_words(inner, words));
     }
-}
-
-/// The condition under which `code` has a copy of the token at each position.
-fn conditions(code: &[Token]) -> FxHashMap<u32, Cfg> {
-    type Attributed = FxHashMap<*const Token, (usize, Cfg)>;
-    fn add(tokens: &[Token], around: &Cfg, nodes: &Attributed, found: &mut FxHashMap<u32, Cfg>) {
-        let mut open: Vec<(usize, Cfg)> = Vec::new();
-        for (at, token) in tokens.iter().enumerate() {
-            open.retain(|(end, _)| at < *end);
-            let starting = nodes.get(&std::ptr::from_ref(token));
-            open.extend(starting.map(|(length, own)| (at + length, own.clone())));
-            let own = Cfg::all(open.iter().map(|(_, own)| own).chain([around]).cloned());
-            token
-                .contents()
-                .iter()
-                .for_each(|inner| add(inner, &own, nodes, found));
-            let known = found.entry(token.span.position).or_insert(Cfg::FALSE);
-            *known = Cfg::any([known.clone(), own]);
-        }
-    }
-    let mut nodes = Attributed::default();
-    visit_sites(code, |site| {
-        let (tokens, own) = (site.tokens(), condition_on(site));
-        if own != Cfg::TRUE {
-            nodes.insert(tokens.as_ptr(), (tokens.len(), own));
-        }
-    });
-    let mut found = FxHashMap::default();
-    add(code, &Cfg::TRUE, &nodes, &mut found);
-    found.remove(&0);
-    found
 }

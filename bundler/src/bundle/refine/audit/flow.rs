@@ -4,25 +4,17 @@
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
+use super::fate::{Fate, fate, hook_fate};
 use crate::bundle::load::ItemId;
 use crate::bundle::syntax::outline::{self, Form};
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text,
-    visit_sites,
+    Delimiter, Kind, Look, Site, Span, Symbol, Token, format_captures, format_text, visit_sites,
 };
 
-/// Methods of std that do nothing with a place or a text but give a part or a copy of it.
-#[rustfmt::skip]
-const PASSING_METHODS: &[&str] = &[
-    "as_str", "clone", "column", "file", "into", "last", "line", "location", "next", "replace", "rsplit", "split",
-    "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
-];
-
-/// Words by which a program comes by a panic's payload, and those by which it then looks into that.
-const CATCHING: &[&str] = &["catch_unwind", "join", "set_hook"];
-const OPENING: &[&str] = &[
+/// The methods by which a program looks into a panic's payload.
+const OPENING: &[Symbol] = &[
     "downcast",
     "downcast_mut",
     "downcast_ref",
@@ -30,20 +22,6 @@ const OPENING: &[&str] = &[
     "payload_as_str",
     "type_id",
 ];
-
-/// Where the value of an expression goes.
-enum Fate {
-    Unseen,
-    /// As this says, unless the program has its own meaning for std's name.
-    Unless(Symbol, Box<Fate>),
-    /// Likewise for a method of std's types, which only a trait can take over.
-    Through(Symbol, Box<Fate>),
-    Panic,
-    Variable(Symbol),
-    /// To the function of this name, after this segment of a path, as the parameter of this number.
-    Argument(Option<Symbol>, Symbol, usize),
-    Shown,
-}
 
 pub struct Flow<'c, 's, 'a> {
     code: &'c mut Code<'s, 'a>,
@@ -71,7 +49,9 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
     }
 
     pub fn reads_payloads(&self) -> bool {
-        self.code.names(CATCHING) && self.code.names(OPENING)
+        let joins = self.code.calls_method("join") && self.code.names(&["spawn", "spawn_scoped"]);
+        (joins || self.code.names(&["catch_unwind", "set_hook"]))
+            && OPENING.iter().any(|name| self.code.calls_method(name))
     }
 
     /// The panic hooks that may show what they get, which holds the panic's place and message.
@@ -85,16 +65,11 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                 if let Some(path) =
                     path.filter(|path| path.name().is_some_and(|name| names.contains(&name)))
                 {
-                    hooks.push((item, path.last().span, hook_fates(site.last())));
+                    hooks.push((item, path.last().span, hook_fate(site.last())));
                 }
             });
         }
-        let shows = |(item, span, fates): (_, _, Vec<_>)| {
-            fates
-                .into_iter()
-                .any(|fate| self.shows(item, fate))
-                .then_some((item, span))
-        };
+        let shows = |(item, span, fate)| self.shows(item, fate).then_some((item, span));
         hooks.into_iter().filter_map(shows).collect()
     }
 
@@ -111,7 +86,10 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
             }
             Fate::Shown => true,
             Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
-            Fate::Variable(name) => self.shows_variable(item, name),
+            Fate::Variables(names) => names
+                .into_iter()
+                .any(|name| self.shows_variable(item, name)),
+            Fate::Returned => self.shows_result(item),
             Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
             Fate::Argument(_, name, _) if is_earlier_hook(&self.code.of(item), name) => false,
             Fate::Argument(owner, name, number) => {
@@ -129,6 +107,35 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                     })
             }
         }
+    }
+
+    fn shows_result(&mut self, function: ItemId) -> bool {
+        let name = self.code.program()[function].name;
+        let Some(users) = self.code.users(function) else {
+            return true;
+        };
+        if !self.followed.insert((function, "->")) {
+            return false;
+        }
+        users.into_iter().any(|user| {
+            let mut fates = Vec::new();
+            let is_it = |token: &Token| token.text() == name;
+            visit_sites(&self.code.of(user), |site| match site.shape() {
+                Shape::Path if site.name() == Some(name) => {
+                    let call = site
+                        .parent()
+                        .filter(|call| call.shape() == Shape::Call && site.is_part());
+                    fates.push(call.map_or(Fate::Shown, fate));
+                }
+                Shape::Macro | Shape::Item
+                    if is_opaque(site) && site.tokens().any_nested(&is_it) =>
+                {
+                    fates.push(Fate::Shown)
+                }
+                _ => {}
+            });
+            fates.is_empty() || fates.into_iter().any(|fate| self.shows(user, fate))
+        })
     }
 
     /// Each variable of that name in the item counts.
@@ -153,35 +160,6 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         });
         fates.into_iter().any(|fate| self.shows(item, fate))
     }
-}
-
-/// Where the hook in `set_hook`'s arguments takes its parameter.
-fn hook_fates(arguments: &Token) -> Vec<Fate> {
-    let mut fates = vec![Fate::Shown];
-    visit_sites(std::slice::from_ref(arguments), |site| {
-        let is_boxed = |outer: Site<'_>| {
-            outer.shape() == Shape::Parentheses
-                || (outer.shape() == Shape::Call
-                    && outer.part(0).and_then(Site::name) == Some("new"))
-        };
-        if site.is_part()
-            || !site
-                .ancestors()
-                .skip(1)
-                .all(|outer| outer.shape() == Shape::Statement || is_boxed(outer))
-        {
-            return;
-        }
-        match (site.shape(), site.part(0), site.tokens()) {
-            (Shape::Closure, Some(pattern), _) => {
-                let names = bound_names(pattern.tokens()).into_iter();
-                fates = names.map(|name| Fate::Variable(name.text())).collect();
-            }
-            (Shape::Path, _, [name]) => fates = vec![Fate::Argument(Some("self"), name.text(), 0)],
-            _ => {}
-        }
-    });
-    fates
 }
 
 /// Whether `code` keeps the earlier hook, which is std's or is looked at by itself, under `name`.
@@ -226,80 +204,4 @@ fn parameter(function: &[Token], number: usize) -> Option<Symbol> {
         list = &list[list.find_outside_angles(0, |token| token.is(","))? + 1..];
     }
     list.ident(0).filter(|_| list.is(1, ":"))
-}
-
-fn fate(value: Site<'_>) -> Fate {
-    let Some(parent) = value.parent() else {
-        return Fate::Shown;
-    };
-    let name = parent.name().unwrap_or_default();
-    let number = || value.siblings().take_while(|&own| own != value).count();
-    match parent.shape() {
-        Shape::Unary("&" | "*") | Shape::Cast | Shape::Parentheses | Shape::Fragment => {
-            fate(parent)
-        }
-        // A named argument of a formatting macro.
-        Shape::Assign
-            if parent
-                .parent()
-                .is_some_and(|call| call.shape() == Shape::Macro) =>
-        {
-            fate(parent)
-        }
-        Shape::Statement if !value.is_tail() => Fate::Unseen,
-        Shape::Statement => match parent.parent() {
-            Some(block) if block.shape() == Shape::Block => fate(block),
-            _ => Fate::Shown,
-        },
-        Shape::Local | Shape::Let => match parent
-            .part(0)
-            .map(|own| bound_names(own.tokens()))
-            .as_deref()
-        {
-            Some([only])
-                if parent.shape() == Shape::Local || parent.tokens().ident(1) == Some("Some") =>
-            {
-                Fate::Variable(only.text())
-            }
-            _ => Fate::Shown,
-        },
-        Shape::MethodCall if value.is_part() => match name {
-            // [`Flow::reads_payloads`] answers for these.
-            "payload" | "payload_as_str" => Fate::Through(name, Box::new(Fate::Unseen)),
-            _ if PASSING_METHODS.contains(&name) => Fate::Through(name, Box::new(fate(parent))),
-            _ => Fate::Shown,
-        },
-        Shape::MethodCall => match name {
-            "expect" | "expect_err" => Fate::Unless(name, Box::new(Fate::Panic)),
-            _ => Fate::Shown,
-        },
-        Shape::Call if !value.is_part() => match parent.part(0).map(Site::tokens) {
-            Some([name]) if name.ident().is_some() => Fate::Argument(None, name.text(), number()),
-            Some([.., owner, colons, name]) if colons.is("::") && owner.is_segment() => {
-                Fate::Argument(Some(owner.text()), name.text(), number())
-            }
-            _ => Fate::Shown,
-        },
-        Shape::Macro => match name {
-            "concat" | "dbg" | "format" | "format_args" => fate(parent),
-            "eprint" | "eprintln" => Fate::Unless(name, Box::new(Fate::Unseen)),
-            "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => {
-                Fate::Unless("stderr", Box::new(Fate::Unseen))
-            }
-            "print" | "println" | "write" | "writeln" => Fate::Shown,
-            _ if standard::format_string(name).is_some_and(|at| at <= number()) => Fate::Panic,
-            _ => Fate::Shown,
-        },
-        _ => Fate::Shown,
-    }
-}
-
-fn is_stderr(stream: Site<'_>) -> bool {
-    let inner = stream.part(0);
-    match stream.shape() {
-        Shape::Call => inner.and_then(Site::name) == Some("stderr"),
-        Shape::MethodCall => stream.name() == Some("lock") && inner.is_some_and(is_stderr),
-        Shape::Unary("&") => inner.is_some_and(is_stderr),
-        _ => false,
-    }
 }

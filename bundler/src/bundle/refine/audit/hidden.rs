@@ -214,16 +214,25 @@ fn may_be_on_primitive(program: &Program<'_>, item: ItemId, before: &[Token]) ->
     let [.., owner, colons] = before else {
         return false;
     };
-    let is_alias = |own: &Item| own.name == owner.text() && own.is(Form::TypeAlias);
+    let all = || visible_items(program, program[item].place.krate);
+    let is_own_type = |name: Option<Symbol>| {
+        all().any(|own| Some(own.name) == name && (own.is(Form::Struct) || own.is(Form::Enum)))
+    };
+    let is_alias = |own: &Item| {
+        own.name == owner.text()
+            && own.is(Form::TypeAlias)
+            && !is_own_type(own.tokens.ident(own.tokens.len() - 2))
+    };
     colons.is("::")
         && match owner.text() {
             "f32" | "f64" | "str" => true,
-            "Self" => program[item]
-                .parent
-                .is_some_and(|own| program[own].is(Form::Impl)),
+            "Self" => program[item].parent.is_some_and(|own| {
+                program[own].is(Form::Impl)
+                    && !is_own_type(header_of(&program[own].tokens).self_type.ident(0))
+            }),
             ">" => opening_angle(before, before.len() - 2)
                 .is_some_and(|open| !before[open..].iter().any(|it| it.is("as"))),
-            _ => visible_items(program, program[item].place.krate).any(is_alias),
+            _ => all().any(is_alias),
         }
 }
 

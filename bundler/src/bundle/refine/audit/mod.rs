@@ -2,7 +2,9 @@
 //! change. A warning is left only for what the judge decides, or Rust does not specify.
 
 mod code;
+mod conditions;
 mod enums;
+mod fate;
 mod flow;
 mod hidden;
 mod judge_cfgs;
@@ -17,6 +19,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 pub use phantoms::printed_phantoms;
 pub use profile::about_profile;
+use rustc_hash::FxHashSet;
 pub use target::check_without_target;
 
 use super::Stages;
@@ -32,6 +35,7 @@ use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Kind, Span, Token};
 use crate::problem::JudgeProfile;
 use code::Code;
+use conditions::When;
 use flow::Flow;
 use judge_cfgs::JudgeCfgs;
 
@@ -145,19 +149,42 @@ impl<'s, 'a> Audit<'s, 'a> {
         }
     }
 
-    fn is_compiled(&mut self, item: ItemId, span: Span) -> bool {
-        let condition = self.code.condition(item, span);
-        self.cfgs.reduce(&condition).is_possible()
+    /// Whether the judge may run the code at `span`.
+    fn may_run(&mut self, item: ItemId, span: Span) -> bool {
+        self.may_run_through(item, span, &mut FxHashSet::default())
+    }
+
+    /// `asked` are the functions whose callers have been looked at.
+    fn may_run_through(&mut self, item: ItemId, span: Span, asked: &mut FxHashSet<ItemId>) -> bool {
+        let condition = self.code.condition(item, span, When::Run);
+        if !self.cfgs.reduce(&condition).is_possible() {
+            return false;
+        }
+        let Some(users) = self.code.users(item) else {
+            return true;
+        };
+        let name = self.code.program()[item].name;
+        asked.insert(item)
+            && users.into_iter().any(|user| {
+                let mut places = Vec::new();
+                add_places(&self.code.of(user), name, &mut places);
+                places.is_empty()
+                    || places
+                        .into_iter()
+                        .any(|place| self.may_run_through(user, place, asked))
+            })
     }
 
     /// Whether the judge may get to see the value of the expression at `span`.
     fn may_show(&mut self, item: ItemId, span: Span) -> bool {
-        self.is_compiled(item, span) && Flow::new(&mut self.code).may_show(item, span)
+        Flow::new(&mut self.code).may_show(item, span) && self.may_run(item, span)
     }
 
     /// Code that is missing from the bundle, or wrong in it.
     fn failure(&mut self, item: ItemId, span: Span, message: String) {
-        let condition = self.cfgs.reduce(&self.code.condition(item, span));
+        let condition = self
+            .cfgs
+            .reduce(&self.code.condition(item, span, When::Compiled));
         if JudgeCfgs::on_this_machine(&condition).is_possible() {
             self.refusals.push((span, message));
         } else if condition.is_possible() {
@@ -177,7 +204,7 @@ impl<'s, 'a> Audit<'s, 'a> {
                 &mut self.refusals,
                 LOCATION.to_owned(),
             ),
-            Doubt::Payload if is_own && Flow::new(&mut self.code).reads_payloads() && self.is_compiled(item, span) => (
+            Doubt::Payload if is_own && Flow::new(&mut self.code).reads_payloads() && self.may_run(item, span) => (
                 &mut self.refusals,
                 "the bundle's edition would change this panic's payload, which the program may read; format it with `\"{}\"`, or call `std::panic::panic_any`".to_owned(),
             ),
@@ -185,7 +212,7 @@ impl<'s, 'a> Audit<'s, 'a> {
                 &mut self.refusals,
                 "`stringify!` would show this code as it is rewritten for the bundle's edition; carry its crate forward with `cargo fix --edition`".to_owned(),
             ),
-            Doubt::Private(name) if self.is_compiled(item, span) => (
+            Doubt::Private(name) if self.may_run(item, span) => (
                 &mut self.refusals,
                 format!("this would publish this machine's `{name}`; put it under a `#[cfg]` that is off on the problem's judge, or write the value under `[env]` in the project's .cargo/config.toml"),
             ),
@@ -193,11 +220,11 @@ impl<'s, 'a> Audit<'s, 'a> {
                 &mut self.warnings,
                 "`type_name` shows the bundle's crate and module names, not the original ones".to_owned(),
             ),
-            Doubt::Assertion if is_own && Flow::new(&mut self.code).reads_payloads() && self.is_compiled(item, span) => (
+            Doubt::Assertion if is_own && Flow::new(&mut self.code).reads_payloads() && self.may_run(item, span) => (
                 &mut self.warnings,
                 "the program may read this assertion's message, which shows the condition as the bundle has it".to_owned(),
             ),
-            Doubt::SetHere(name) if self.is_compiled(item, span) => (
+            Doubt::SetHere(name) if self.may_run(item, span) => (
                 &mut self.warnings,
                 format!("`option_env!` finds `{name}` set here, but will read it on the judge"),
             ),
@@ -216,7 +243,7 @@ impl<'s, 'a> Audit<'s, 'a> {
     /// A panic hook gets a `Location` too.
     fn panic_locations(&mut self) {
         for (item, span) in Flow::new(&mut self.code).hooks_that_show() {
-            if self.code.program().is_the_projects(item) && self.is_compiled(item, span) {
+            if self.code.program().is_the_projects(item) && self.may_run(item, span) {
                 self.refusals.push((span, LOCATION.to_owned()));
             }
         }
@@ -232,6 +259,16 @@ impl<'s, 'a> Audit<'s, 'a> {
                 (program[block].span, message)
             }));
         }
+    }
+}
+
+fn add_places(tokens: &[Token], name: &str, places: &mut Vec<Span>) {
+    for token in tokens {
+        places.extend((token.text() == name).then_some(token.span));
+        token
+            .contents()
+            .iter()
+            .for_each(|inner| add_places(inner, name, places));
     }
 }
 

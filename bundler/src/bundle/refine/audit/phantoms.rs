@@ -44,7 +44,11 @@ pub fn printed_phantoms(
         return Ok(Vec::new());
     }
     let instances = compiler.instances(&Located::new(unit).text)?;
-    let Some(name) = instances.lines().find_map(formatted_phantom) else {
+    let Some(name) = instances
+        .lines()
+        .find_map(formatted_phantom)
+        .filter(|_| !formats_only_std(&instances))
+    else {
         return Ok(Vec::new());
     };
     let warning = format!(
@@ -73,6 +77,16 @@ fn is_in_debug_impl(program: &Program<'_>, item: ItemId) -> bool {
     owner.is_some_and(|owner| {
         owner.is(Form::Impl) && header_of(&owner.tokens).trait_name() == Some("Debug")
     })
+}
+
+/// Whether each `{:?}` is for a type of std alone. `assert_eq!` and `unwrap` format without one.
+fn formats_only_std(instances: &str) -> bool {
+    let mut types = instances
+        .lines()
+        .filter_map(|line| line.split_once("::new_debug::<")?.1.split(" @@").next())
+        .peekable();
+    types.peek().is_some()
+        && types.all(|text| !standard::names_another_type(text) && !text.contains("dyn "))
 }
 
 /// Which of them `instance` formats, if that is for a type with a name. All but std's have another in

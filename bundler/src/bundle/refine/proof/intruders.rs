@@ -53,32 +53,48 @@ impl Job<'_, '_> {
                 let selection = self.stages.shaker().rivalry(bundle, subject).alone;
                 units.push(repairs.applied(&self.stages.emit(self.binary, &selection)?));
             }
-            let scenario = Scenario::here(self.stages, bundle, self.compiler)?;
-            let texts = layout::aligned(&units[0], &units[1]);
-            let (cache, slot) = (
-                &self.workspace.results.cache,
-                digest((scenario.fingerprint(), &texts)),
-            );
-            if cache.get(PROVED, &slot, "").is_some() {
-                continue;
-            }
-            let both = scenario.mir(&texts[0])?.zip(scenario.mir(&texts[1])?);
-            if let Some(lines) = both.and_then(|(alone, all)| mir::difference(&alone, &all)) {
+            let mut kept = bundle.clone();
+            kept.items.retain(|item, _| all.contains(item));
+            for scenario in Scenario::here(self.stages, bundle, self.compiler)?
+                .and_variations(self.stages, &kept)
+            {
                 let program = &self.stages.program;
-                let is_named = |&&item: &&ItemId| {
-                    (header_of(&program[item].tokens).trait_name())
-                        .is_some_and(|name| lines.contains(name))
-                };
-                let culprit = intruders.iter().find(is_named).unwrap_or(&first);
-                bail!(
-                    "{}: in one crate, this impl would take over a call in `{}`, which cannot see it; implement the trait for a type of your own",
-                    program.sources.place(program[*culprit].span),
-                    program.graph[krate].name
-                );
+                let mut units = units.clone();
+                (units.iter_mut()).for_each(|unit| scenario.pretend_in(program, unit));
+                if let Some(lines) =
+                    self.changed_lines(&scenario, &layout::aligned(&units[0], &units[1]))?
+                {
+                    let is_named = |&&item: &&ItemId| {
+                        (header_of(&program[item].tokens).trait_name())
+                            .is_some_and(|name| lines.contains(name))
+                    };
+                    let culprit = intruders.iter().find(is_named).unwrap_or(&first);
+                    bail!(
+                        "{}: in one crate, this impl would take over a call in `{}`, which cannot see it; implement the trait for a type of your own",
+                        program.sources.place(program[*culprit].span),
+                        program.graph[krate].name
+                    );
+                }
             }
-            cache.put(PROVED, &slot, "", &[]);
         }
         Ok(())
+    }
+
+    /// `None` too if a text does not compile, which is no silent change.
+    fn changed_lines(&self, scenario: &Scenario, texts: &[String; 2]) -> Result<Option<String>> {
+        let (cache, slot) = (
+            &self.workspace.results.cache,
+            digest((scenario.fingerprint(), texts)),
+        );
+        if cache.get(PROVED, &slot, "").is_some() {
+            return Ok(None);
+        }
+        let both = scenario.mir(&texts[0])?.zip(scenario.mir(&texts[1])?);
+        let lines = both.and_then(|(alone, all)| mir::difference(&alone, &all));
+        if lines.is_none() {
+            cache.put(PROVED, &slot, "", &[]);
+        }
+        Ok(lines)
     }
 }
 
@@ -118,7 +134,8 @@ fn intruders(
         sure.extend(is_sure.then_some(item));
         !is_sure
     });
-    let mut called = FxHashSet::default();
+    // Indexing goes through `Deref` as a method call does.
+    let mut called = FxHashSet::from_iter(["index"]);
     for &item in own.iter().filter(|_| !impls.is_empty()) {
         if program[item].form().is_some() {
             let linked = linker.link(program, item, bundle.part(item));

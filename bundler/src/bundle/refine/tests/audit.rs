@@ -44,6 +44,13 @@ fn a_value_for_a_panic_or_standard_error_is_left_alone() {
         r#"writeln!(std::io::stderr().lock(), "{}", VALUE);"#,
         r#"let at = VALUE; eprintln!("{at}"); log(1, at.to_string());"#,
         r#"#[cfg(debug_assertions)] println!("{}", VALUE);"#,
+        r#"if cfg!(debug_assertions) && true { println!("{}", VALUE); }"#,
+        r#"if !cfg!(debug_assertions) {} else { println!("{}", VALUE); }"#,
+        r#"let mut err = std::io::stderr().lock(); writeln!(err, "{}", VALUE);"#,
+        r#"let (one, other) = (VALUE, 1); eprintln!("{one} {other}");"#,
+        r#"for part in VALUE.to_string().lines() { eprintln!("{part}"); }"#,
+        r#"eprintln!("{}", given()); } fn given() -> T { use std::any::type_name; VALUE"#,
+        r#"#[cfg(debug_assertions)] shown(); } fn shown() { use std::any::type_name; println!("{}", VALUE);"#,
     ] {
         for value in [
             "line!()",
@@ -72,6 +79,12 @@ fn a_location_that_may_be_printed_is_refused() {
         r#"set_hook(Box::new(|it| println!("{:?}", it.payload_as_str()))); panic!("{}", VALUE);"#,
         r#"set_hook(Box::new(|info| println!("{info}")));"#,
         r#"set_hook(Box::new(show));"#,
+        r#"if cfg!(debug_assertions) && other() {} else { println!("{}", VALUE); }"#,
+        r#"let err = stderr(); let err = stdout(); writeln!(err, "{}", VALUE);"#,
+        r#"match VALUE.line() { 1 => println!(), _ => {} }"#,
+        r#"eprintln!("{}", given()); show(given()); } fn given() -> T { VALUE"#,
+        r#"[()].map(|_| given()); } fn given() -> T { VALUE"#,
+        r#"#[cfg(debug_assertions)] shown(); shown(); } fn shown() { println!("{}", VALUE);"#,
         r#"let _: Loud = VALUE.into(); } impl From<&Location> for Loud { fn from(_: &Location) {}"#,
         r#"println!("{}", String::from(VALUE.file())); Own::from(1); } struct Own; impl From<u8> for Own { fn from(_n: u8) {}"#,
         r#"set_hook(Box::new(|info| if let Some(at) = info.location() { show(at) }));"#,
@@ -95,6 +108,8 @@ fn a_panic_hook_that_writes_to_standard_error_passes() {
         "let old = take_hook(); set_hook(Box::new(move |info| { old(info); std::process::exit(0) }));",
         "let old = take_hook(); set_hook(Box::new(|_| ())); set_hook(old);",
         "set_hook(Box::new(log));",
+        r#"set_hook(Box::new(|info| match info.location() { Some(at) => eprintln!("{at}"), None => {} }));"#,
+        r#"set_hook(Box::new(|info| eprintln!("{:?}", info.location().map(|at| at.line()))));"#,
     ] {
         let log = r#"fn log(info: &PanicHookInfo) { eprintln!("{info}") }"#;
         let bundle = check(&format!("use std::panic::*;\nfn main() {{ {code} }} {log}"));

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use crate::bundle::syntax::{
-    Delimiter, Fragment, Gap, Kind, Look, Made, OPERATORS, Span, Token, intern, is_keyword,
+    Delimiter, Fragment, Gap, Kind, Look, Made, OPERATORS, Span, Token, Tokens, intern, is_keyword,
 };
 use crate::support::Edition;
 
@@ -125,14 +125,14 @@ impl FlatTree {
             subtree: vec![Origins::CALL_SITE, Origins::CALL_SITE, 0, 0, 0],
             ..Self::default()
         };
-        let mut pending = VecDeque::from([(0, tokens)]);
+        let mut pending = VecDeque::from([(0, Tokens::from(tokens))]);
         while let Some((row, tokens)) = pending.pop_front() {
             tree.subtree[row * 5 + 3] = tree.token_tree.len() as u32;
             for (index, token) in tokens.iter().enumerate() {
                 let span = origins.add(token);
                 match &token.kind {
                     Kind::Group(delimiter, inner) => {
-                        pending.push_back((tree.subtree.len() / 5, inner));
+                        pending.push_back((tree.subtree.len() / 5, inner.clone()));
                         let number = DELIMITERS
                             .iter()
                             .position(|known| known == delimiter)
@@ -151,6 +151,14 @@ impl FlatTree {
                             let is_joint = at + 1 < text.len() || touches_next;
                             tree.add(PUNCT, &[span, letter.into(), is_joint.into()]);
                         }
+                    }
+                    Kind::Lifetime(_) if token.verbatim => {
+                        let bare = Token {
+                            verbatim: false,
+                            ..token.clone()
+                        };
+                        pending.push_back((tree.subtree.len() / 5, Tokens::from([bare])));
+                        tree.add(GROUP, &[span, span, 0, 0, 0]);
                     }
                     Kind::Lifetime(text) => {
                         tree.add(PUNCT, &[span, '\''.into(), JOINT]);

@@ -53,9 +53,11 @@ impl<'b, 'a> Transcriber<'b, 'a> {
                 };
                 self.budget.spend_on(tokens)?;
                 match (fragment, tokens) {
-                    (Fragment::Tt | Fragment::Ident | Fragment::Lifetime, _) => {
-                        output.extend_from_slice(tokens)
-                    }
+                    (Fragment::Lifetime, [name]) => output.push(Token {
+                        verbatim: true,
+                        ..name.clone()
+                    }),
+                    (Fragment::Tt | Fragment::Ident, _) => output.extend_from_slice(tokens),
                     (_, [only]) if only.inside(Delimiter::Fragment(*fragment)).is_some() => {
                         output.push(only.clone())
                     }

@@ -155,6 +155,14 @@ impl Walker<'_, '_> {
         }
     }
 
+    fn is_cfg(&self, attribute: &syn::Attribute) -> bool {
+        let name = attribute
+            .path()
+            .get_ident()
+            .and_then(|name| self.used(&name.to_string(), Role::Plain));
+        name.is_some_and(|used| used.name == "cfg")
+    }
+
     fn is_constant(&self, name: Symbol) -> bool {
         let may_match = !self.pattern.is_irrefutable && !self.scopes.has_variable(name);
         let may_be = may_match && name.starts_with(char::is_uppercase);
@@ -234,7 +242,23 @@ impl<'ast> Visit<'ast> for Walker<'_, '_> {
     }
 
     fn visit_block(&mut self, block: &'ast syn::Block) {
+        let (known, depth) = (self.scopes.items.len(), self.scopes.depth());
+        let names = block.stmts.iter().filter_map(|statement| match statement {
+            syn::Stmt::Item(syn::Item::Fn(item))
+                if !item.attrs.iter().any(|it| self.is_cfg(it)) =>
+            {
+                Some(&item.sig.ident)
+            }
+            _ => None,
+        });
+        let names: Vec<_> = names
+            .filter_map(|name| self.used(&name.to_string(), Role::Plain))
+            .collect();
+        self.scopes
+            .items
+            .extend(names.iter().map(|used| (used.name, depth)));
         self.scoped(|this| visit::visit_block(this, block));
+        self.scopes.items.truncate(known);
     }
 
     fn visit_local(&mut self, local: &'ast syn::Local) {

@@ -201,7 +201,9 @@ impl<'f> Finder<'f, '_> {
             item: self.item,
             subject: Subject::Temporary(key.span.as_written()),
             rivals: Vec::new(),
-            may_be_consumed: method.and_then(Site::name).is_some_and(Guards::may_consume),
+            may_be_consumed: method
+                .and_then(Site::name)
+                .is_some_and(|name| self.guards.may_consume(name)),
             if_linted: None,
             is_presumed: !may_be_place && self.guards.is_named_in(site.tokens()) && is_under_cfg(),
             may_be_place,

@@ -80,6 +80,10 @@ pub struct Guards {
     constants: FxHashSet<Symbol>,
     /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
     pub counts_owners: bool,
+    /// An operator may give one of std's sets, which may hold a type with a `Drop`.
+    has_sets: bool,
+    /// The methods of the bundle that are named like those of [`CONSUMING`], and only borrow.
+    borrowing: FxHashSet<Symbol>,
 }
 
 /// What the bundle declares, each with the tokens that tell what it holds or returns.
@@ -228,6 +232,12 @@ impl Guards {
             words: standard.iter().chain(&all.dropping).copied().collect(),
             standard,
             counts_owners: has_any(COUNTING),
+            has_sets: has_any(&["BTreeSet", "HashSet"]) && !all.dropping.is_empty(),
+            borrowing: (all.signatures.iter())
+                .filter(|(_, own)| outline::parameters(own).is_some_and(|list| list.is(0, "&")))
+                .map(|&(name, _)| name)
+                .filter(|name| CONSUMING.contains(name))
+                .collect(),
             leads: FxHashSet::default(),
             generic: FxHashSet::default(),
             statics: all.statics,
@@ -355,8 +365,8 @@ impl Guards {
         })
     }
 
-    pub fn may_consume(method: Symbol) -> bool {
-        CONSUMING.contains(&method)
+    pub fn may_consume(&self, method: Symbol) -> bool {
+        CONSUMING.contains(&method) && !self.borrowing.contains(method)
     }
 
     /// Whether a method that [`Self::may_consume`] does take a value of this type.
@@ -389,6 +399,7 @@ impl Guards {
             Shape::Macro => value.name().is_none_or(|name| {
                 matches!(name, "vec" | "dbg" | "try" | "pin") || !standard::takes_code(name)
             }),
+            Shape::Binary("|" | "&" | "^" | "-") if self.has_sets => true,
             Shape::Binary(_) | Shape::Unary(_) => OPERATORS.iter().copied().any(may_give),
             Shape::Cast => value.part(1).is_none_or(|own| {
                 !own.tokens().is(0, "*") && !PRIMITIVES.contains(&own.last().text())
