@@ -156,6 +156,9 @@ impl<'a> Group<'a> {
         let left_to_judge = (survey.judge).map_or_else(Vec::new, |judge| left_to(&graph, judge));
         let mut compiler = self.compiler(self.requests[0], left_to_judge.clone())?;
         compiler.speculation = speculation.clone();
+        if survey.judge.is_none() {
+            compiler.possible_cfgs.clone_from(&graph.judge_cfgs);
+        }
         let cache = workspace.results.cache.clone();
         let machine = Machine::new(
             &self.toolchain,

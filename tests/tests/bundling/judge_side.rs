@@ -61,3 +61,22 @@ pub fn run() {
     prints_on_the_judge(files, "--judge codeforces", "Some(7)");
     prints_on_the_judge(files, "", "Some(7)");
 }
+
+#[test]
+fn what_only_a_judge_calls_keeps_its_edition_while_none_is_named() {
+    let files = r#"//- /src/main.rs
+fn main() {
+    #[cfg(ONLINE_JUDGE)]
+    newer::run(&Default::default());
+}
+//- /newer/Cargo.toml
+package.edition = "2024"
+//- /newer/src/lib.rs
+pub fn run(known: &std::cell::RefCell<Option<u8>>) {
+    if let Some(_) = *known.borrow() {} else { *known.borrow_mut() = Some(1); }
+    #[cfg(ONLINE_JUDGE)]
+    for value in Box::<[u8]>::from([7]).into_iter() { print!("{}", size_of_val(&value)); }
+}
+"#;
+    prints_on_the_judge(files, "", "1");
+}

@@ -6,7 +6,6 @@ use anyhow::{Result, bail};
 use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 
-use super::prelude::lost_prelude;
 use super::prune::pruned;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part, without_hints};
 use super::{Node, Unit, crate_attributes, names};
@@ -200,7 +199,7 @@ impl Emitter<'_, '_> {
         self.children(module, depth, &mut nodes)?;
 
         let program = &mut *self.program;
-        for (name, home, words) in lost_prelude(
+        for (name, home, words) in edition::lost_prelude(
             program.graph[program[module].place.krate].edition,
             program.edition,
         ) {

@@ -461,6 +461,10 @@ fn node_end(run: &Run<'_>, start: usize, at: usize) -> Option<usize> {
     if let Some(item) = outline::item(rest, 0).filter(|item| rest.is(item.end - 1, ";")) {
         return Some(at + item.end);
     }
+    // A statement that has no tree could be taken together with the next.
+    if rest.inside(0, Delimiter::Brace).is_some() {
+        return None;
+    }
     let elements = [
         Syntax::Field,
         Syntax::Variant,

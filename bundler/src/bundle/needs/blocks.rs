@@ -1,6 +1,8 @@
 //! What a block can hold besides expressions: imports, modules, macros, impls and attributes.
 //! All of it is kept, so it matters only for what it lets the rest of the block reach.
 
+use quote::{format_ident, quote};
+
 use super::references::References;
 use super::scan::{Reading, Scanner};
 use super::substitute::Position;
@@ -9,9 +11,10 @@ use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Namespace, Path, Place,
     attributes_named, condition_of, conditional, is_builtin, is_doc, meta_name, metas,
 };
+use crate::bundle::syntax::edition::lost_prelude;
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
 use crate::bundle::syntax::tree::Contents;
-use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, intern, string_value};
+use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, generated, intern, string_value};
 
 impl Scanner<'_, '_> {
     /// Brings a block's imports and modules into scope, since they reach back to its start.
@@ -269,6 +272,16 @@ impl Scanner<'_, '_> {
         (self.place.scope, self.locals.variables, self.condition) = (outer, variables, condition);
         if attributes_named(&attributes, "macro_use").next().is_none() {
             self.place.macros = macros;
+        }
+        let own = self.program.graph[self.place.krate].edition;
+        for (name, home, words) in lost_prelude(own, self.program.edition) {
+            if body.any_nested(&|token| words.contains(&token.text())) {
+                let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
+                body.extend(generated(
+                    quote!(#[allow(unused_imports)] use ::std::#home::#name as _;),
+                ));
+                self.tally.changes += 1;
+            }
         }
         for need in self.findings.needs.clone() {
             if let Need::Alias(alias) = need

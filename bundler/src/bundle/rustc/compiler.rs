@@ -34,6 +34,8 @@ pub struct Compiler {
     pub(in crate::bundle) toolchain: Toolchain,
     /// Change them through [`Self::with_cfgs`].
     pub(in crate::bundle) cfgs: Vec<String>,
+    /// Those that some judge sets, while none is named.
+    pub(in crate::bundle) possible_cfgs: Vec<String>,
     /// The edition, and the cfgs.
     language: Vec<String>,
     flags: Vec<String>,
@@ -91,6 +93,7 @@ impl Compiler {
             cache: workspace.results.cache.clone(),
             speculation: Speculation::default(),
             cfgs: Vec::new(),
+            possible_cfgs: Vec::new(),
             language: vec![format!("--edition={edition}")],
             flags,
             crates: crates_for(&toolchain),
@@ -110,6 +113,15 @@ impl Compiler {
             language,
             ..self.clone()
         }
+    }
+
+    /// This compiler with each of the possible cfgs that `source` has code for.
+    pub(in crate::bundle) fn of_possible_judges(&self, source: &str) -> Vec<Self> {
+        let named = self
+            .possible_cfgs
+            .iter()
+            .filter(|cfg| source.contains(cfg.as_str()));
+        named.map(|cfg| self.with_cfgs(vec![cfg.clone()])).collect()
     }
 
     /// This compiler if it is 1.`minor` or later, and else the project's.

@@ -88,7 +88,13 @@ impl<'s, 'a> Code<'s, 'a> {
     }
 
     pub fn calls_method(&self, name: Symbol) -> bool {
-        self.selection.needs.contains_key(&Need::Method(name))
+        [
+            Need::Method(name),
+            Need::TraitMember(name),
+            Need::AnyMember(name),
+        ]
+        .iter()
+        .any(|need| self.selection.needs.contains_key(need))
     }
 
     /// The items that name `function`; `None` if it can be reached without its name.

@@ -6,7 +6,7 @@ use crate::bundle::syntax::{Kind, Look, Site, Symbol, Token, bound_names, standa
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
 #[rustfmt::skip]
 const PASSING_METHODS: &[&str] = &[
-    "as_str", "clone", "column", "file", "into", "join", "last", "line", "lines", "location", "next", "replace", "rsplit", "split",
+    "as_str", "clone", "column", "file", "into", "join", "last", "line",  "location", "next", "replace", "rsplit", "split",
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
@@ -105,7 +105,7 @@ pub fn fate(value: Site<'_>) -> Fate {
             Some(body) if body.parent().is_some_and(is_the_function) => Fate::Returned,
             _ => Fate::Shown,
         },
-        Shape::Local | Shape::Let | Shape::For => into_patterns(parent.part(0).map(Site::tokens)),
+        Shape::Local | Shape::Let => into_patterns(parent.part(0).map(Site::tokens)),
         Shape::Match if value.is_part() => {
             let arms = parent.inside();
             match arms.contents() {

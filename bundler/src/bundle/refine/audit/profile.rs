@@ -50,7 +50,10 @@ pub fn about_profile(
     );
     let mut may_catch = false;
     visit_tokens(unit, |_, tokens, at| {
-        may_catch |= matches!(tokens[at].text(), "catch_unwind" | "spawn" | "Drop")
+        may_catch |= matches!(
+            tokens[at].text(),
+            "catch_unwind" | "spawn" | "BufWriter" | "Drop" | "LineWriter"
+        )
     });
     if may_catch && let Some(cause) = graph.flags.aborts_on_panic(workspace) {
         warnings.push(format!(

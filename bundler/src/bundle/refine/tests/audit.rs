@@ -48,7 +48,6 @@ fn a_value_for_a_panic_or_standard_error_is_left_alone() {
         r#"if !cfg!(debug_assertions) {} else { println!("{}", VALUE); }"#,
         r#"let mut err = std::io::stderr().lock(); writeln!(err, "{}", VALUE);"#,
         r#"let (one, other) = (VALUE, 1); eprintln!("{one} {other}");"#,
-        r#"for part in VALUE.to_string().lines() { eprintln!("{part}"); }"#,
         r#"eprintln!("{}", given()); } fn given() -> T { use std::any::type_name; VALUE"#,
         r#"#[cfg(debug_assertions)] shown(); } fn shown() { use std::any::type_name; println!("{}", VALUE);"#,
     ] {

@@ -4,7 +4,9 @@
 //! left shows as an error in the bundle, and is mended from that (`refine/repair/`).
 
 mod let_chains;
+mod prelude;
 mod spelling;
 
 pub use let_chains::without_let_chains;
+pub use prelude::lost_prelude;
 pub use spelling::{adapt, lone_message};

@@ -27,6 +27,10 @@ fn the_last_thread_local_needs_no_semicolon() {
 fn nodes_cover_their_own_tokens() {
     for (text, expected) in [
         ("match { a } { _ => b }", "Statement[Match[{ a }]]"),
+        (
+            "(crate::A - 1) * (super::b)",
+            "Statement[Binary(*)[(crate::A - 1) | (super::b)]]",
+        ),
         ("3 > { a }", "Statement[Binary(>)[3 | { a }]]"),
         (
             "if a {} * b",

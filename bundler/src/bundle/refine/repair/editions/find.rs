@@ -149,14 +149,18 @@ impl<'f> Finder<'f, '_> {
         }
     }
 
-    /// Whether rustc has linted these tokens with all the types that count, and has let them pass.
+    /// Whether rustc has linted these tokens with all the types that count, and has let them pass. Its
+    /// lints have gaps, so that counts only for a published crate, which could not be mended.
     fn is_cleared(&self, tokens: &[Token], lint: &str) -> bool {
         let is_doubtful = |token: &Token| {
             token.span.is_from_macro()
                 || self.crossing().is_newer(token.span)
                 || self.is_linted(token.span, lint)
         };
-        !self.has_open_cfg && !self.guards.counts_owners && !tokens.any_nested(&is_doubtful)
+        !self.program.is_the_projects(self.item)
+            && !self.has_open_cfg
+            && !self.guards.counts_owners
+            && !tokens.any_nested(&is_doubtful)
     }
 
     fn is_linted(&self, span: Span, lint: &str) -> bool {

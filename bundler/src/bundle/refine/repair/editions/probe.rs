@@ -186,7 +186,18 @@ impl Probe {
             "--json=diagnostic-short",
             &lint,
         ];
-        let verdict = (compiler.at_least(FOLLOWS_DEAD_BRANCHES)).examine(&located.text, &flags)?;
+        let compiler = compiler.at_least(FOLLOWS_DEAD_BRANCHES);
+        let mut verdict = compiler.examine(&located.text, &flags)?;
+        // A judge's code adds instances. Whether it compiles is not asked here.
+        for judges in compiler.of_possible_judges(&located.text) {
+            let said = judges
+                .examine(&located.text, &flags)?
+                .diagnostics
+                .into_iter();
+            verdict.diagnostics.extend(said.filter(|it| {
+                code(it) == CAPTURES_LINT || report(it).is_some_and(|(number, _)| number != 1)
+            }));
+        }
 
         let mut by_number: FxHashMap<usize, Vec<String>> = FxHashMap::default();
         let mut failed = Vec::new();

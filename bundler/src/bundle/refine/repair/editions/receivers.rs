@@ -95,9 +95,16 @@ impl Receivers {
                 &|_| true,
             );
             let located = Located::new(&unit);
-            let probed = trial
+            let mut probed = trial
                 .compiler
                 .examine(&located.text, &["--emit=metadata"])?;
+            for judges in trial.compiler.of_possible_judges(&located.text) {
+                probed.diagnostics.extend(
+                    judges
+                        .examine(&located.text, &["--emit=metadata"])?
+                        .diagnostics,
+                );
+            }
             for error in probed.errors().filter(|error| code(error) == "E0034") {
                 let names = |word: &str| {
                     error
@@ -134,6 +141,10 @@ impl Receivers {
     /// rustc lints only code that compiles, so any error may come from a newer `into_iter` too.
     fn is_in_doubt(&self, trial: &Trial<'_, '_>, verdict: &Verdict) -> bool {
         let crossing = Crossing::of(trial.program);
+        let has_unseen_code = !trial
+            .compiler
+            .of_possible_judges(&trial.located.text)
+            .is_empty();
         self.has_older
             || RECEIVERS.iter().any(|&(name, since, _)| {
                 let is_known = (LINTS.iter())
@@ -144,7 +155,8 @@ impl Receivers {
                         && crossing.is_newer(token.span)
                         && crossing.crosses(token.span, since)
                 };
-                (is_linted || !is_known || !verdict.is_accepted) && holds(trial.unit, &is_newer)
+                (is_linted || !is_known || has_unseen_code || !verdict.is_accepted)
+                    && holds(trial.unit, &is_newer)
             })
     }
 

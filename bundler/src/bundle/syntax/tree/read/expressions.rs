@@ -118,7 +118,9 @@ impl Reader<'_> {
             Expr::Macro(own) => (self.macro_call(&own.mac), Shape::Macro),
             Expr::Lit(_) => (self.skip_to(self.at + 1), Shape::Literal),
             Expr::Infer(_) => (self.skip_to(self.at + 1), Shape::Wildcard),
-            Expr::Tuple(_) => (self.bracket(Contents::Expressions), Shape::Parentheses),
+            Expr::Tuple(_) | Expr::Paren(_) => {
+                (self.bracket(Contents::Expressions), Shape::Parentheses)
+            }
             Expr::Array(_) => (self.bracket(Contents::Expressions), Shape::Array),
             _ => return self.control(expression),
         };
