@@ -231,7 +231,10 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
     visit_sites(tokens, |site| {
         let ends =
             |own: &Site<'_>| matches!(own.shape(), Shape::Statement | Shape::Local | Shape::Arm);
-        if is_found || !site.is_temporary() {
+        let is_unknown_call = |own: Site<'_>| {
+            own.shape() == Shape::Macro && !own.name().is_some_and(standard::takes_code)
+        };
+        if is_found || !(site.is_temporary() || is_unknown_call(site)) {
             return;
         }
         // The value of a block passes its temporaries on to the statement around it.
@@ -256,11 +259,7 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
                 _ => false,
             };
             let may_declare = |own: Site<'_>| {
-                own.shape() == Shape::Local
-                    || own.part(0).is_some_and(|call| {
-                        call.shape() == Shape::Macro
-                            && !call.name().is_some_and(standard::takes_code)
-                    })
+                own.shape() == Shape::Local || own.part(0).is_some_and(is_unknown_call)
             };
             let has_variables = || statement.siblings().any(may_declare);
             is_found |= is_changed && (block.shape() == Shape::Block || has_variables());

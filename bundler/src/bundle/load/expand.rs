@@ -89,6 +89,8 @@ impl Program<'_> {
         let name = self[definition].tokens[2].span;
         let mut context = self.contexts.expansion(name);
         let expansion = rules.expand(arguments, &mut context, budget)?;
+        self.sources
+            .refuse_matched_fixes(arguments, &expansion.tokens);
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
             let has_procedural = self.graph.has_role(Role::ProcMacro);

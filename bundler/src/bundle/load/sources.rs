@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::Host;
 use super::migrate::Migrated;
-use crate::bundle::graph::Graph;
-use crate::bundle::syntax::{CrateId, SourceFile, SourceMap, Span, Token, lex, lex_with_docs};
+use crate::bundle::graph::{Graph, Origin};
+use crate::bundle::syntax::{
+    CrateId, Look, SourceFile, SourceMap, Span, Token, lex, lex_with_docs,
+};
 use crate::support::Edition;
 
 /// A line that may run differently in the bundle's edition, and the name of the lint that says so.
@@ -79,6 +81,29 @@ impl<'a> Sources<'a> {
                 )
                 .map_or(true, |tokens| tokens.contains(token))
         })
+    }
+
+    /// A rule that uses up a token which an edition's fix has written may have been chosen for it.
+    pub(super) fn refuse_matched_fixes(&mut self, arguments: &[Token], expansion: &[Token]) {
+        let has_fixes = !self.fixes.is_empty();
+        for token in arguments.iter().filter(|_| has_fixes) {
+            let is_passed_on =
+                || expansion.any_nested(&|own| own.span.position == token.span.position);
+            match token.contents() {
+                Some(inner) => self.refuse_matched_fixes(inner, expansion),
+                None if self.is_fixed(token)
+                    && !is_passed_on()
+                    && self
+                        .file(token.span)
+                        .is_some_and(|file| self.graph[file.krate].origin != Origin::Registry) =>
+                {
+                    let message = "a macro matches this code, which is rewritten for the bundle's edition; carry its crate forward with `cargo fix --edition`";
+                    self.refusals
+                        .insert(token.span.position, message.to_owned());
+                }
+                None => {}
+            }
+        }
     }
 
     pub(super) fn is_on_fixed_line(&self, span: Span) -> bool {

@@ -16,6 +16,7 @@ pub struct Tree {
     scopes: Vec<Scope>,
     /// The links of all textual macro scopes: the scope before, and the macro that is added to it.
     macro_scopes: Vec<(Option<MacroScope>, Option<ItemId>)>,
+    names: FxHashSet<Symbol>,
     pub(super) macro_names: FxHashSet<Symbol>,
 }
 
@@ -25,6 +26,7 @@ impl Default for Tree {
             items: Vec::new(),
             scopes: Vec::new(),
             macro_scopes: vec![(None, None)],
+            names: FxHashSet::default(),
             macro_names: FxHashSet::default(),
         }
     }
@@ -70,7 +72,13 @@ impl Tree {
         ScopeId(self.scopes.len() as u32)
     }
 
+    /// Whether any scope that has been read declares or imports this name.
+    pub fn has_name(&self, name: Symbol) -> bool {
+        self.names.contains(name)
+    }
+
     pub fn bind(&mut self, scope: ScopeId, name: Symbol, item: ItemId) {
+        self.names.insert(name);
         self[scope].names.entry(name).or_default().push(item);
     }
 

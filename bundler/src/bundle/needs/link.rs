@@ -97,11 +97,13 @@ fn scan(
     let (mut is_renamed, mut hidden) = (false, Vec::new());
     let has_code = !matches!(form, Some(Form::Impl | Form::Trait | Form::Foreign));
     if has_code && (tally.changes > 0 || origin.is_some()) {
+        let is_an_item = |name| program.tree.has_name(name);
         match separate_contexts(
             &tokens,
             &findings.calls,
             &program.contexts,
             &findings.meanings,
+            is_an_item,
         ) {
             Separated::Already => {}
             Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),

@@ -48,6 +48,7 @@ pub fn separate_contexts(
     calls: &KeptCalls,
     contexts: &Contexts,
     meanings: &Meanings,
+    is_an_item: impl Fn(Symbol) -> bool,
 ) -> Separated {
     let mut names = Names::default();
     names.add(item);
@@ -70,7 +71,9 @@ pub fn separate_contexts(
         let name = uses[0].name;
         let numbers = suffixes.entry(name).or_insert(1..);
         let mut candidates = numbers.map(|number| intern(&format!("{name}_{number}")));
-        let new = candidates.find(|&new| taken.insert(new)).unwrap_or(name);
+        let new = candidates
+            .find(|&new| taken.insert(new) && !is_an_item(new))
+            .unwrap_or(name);
         renamings.extend(uses.into_iter().map(|used| Renaming { used, new }));
     }
     let hidden: Vec<_> = (renamings.iter())

@@ -3,7 +3,7 @@
 use super::visit_tokens;
 use crate::bundle::emit::Unit;
 use crate::bundle::load::Program;
-use crate::bundle::syntax::CrateId;
+use crate::bundle::syntax::{CrateId, Look};
 use crate::support::Edition;
 use crate::workspace::Workspace;
 
@@ -53,7 +53,7 @@ pub fn about_profile(
         may_catch |= matches!(
             tokens[at].text(),
             "catch_unwind" | "spawn" | "BufWriter" | "Drop" | "LineWriter"
-        )
+        ) || (tokens[at].text() == "panic" && tokens.is(at + 1, "="))
     });
     if may_catch && let Some(cause) = graph.flags.aborts_on_panic(workspace) {
         warnings.push(format!(

@@ -169,10 +169,14 @@ impl<'f> Finder<'f, '_> {
     }
 
     fn disguised(&mut self, site: Site<'_>) {
-        if site.shape() == Shape::Path
-            && site
-                .name()
-                .is_some_and(|name| self.guards.is_disguised(name))
+        // `pin!` keeps its value, and that one's temporaries, where no slot can.
+        let is_hard = |name| match site.shape() {
+            Shape::Path => self.guards.is_disguised(name),
+            Shape::Macro => name == "pin" && self.guards.is_named_in(site.tokens()),
+            _ => false,
+        };
+        if matches!(site.shape(), Shape::Path | Shape::Macro)
+            && site.name().is_some_and(is_hard)
             && !disputed_if_value(site, self.crossing()).is_empty()
         {
             self.undecided

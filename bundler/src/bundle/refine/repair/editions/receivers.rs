@@ -225,7 +225,7 @@ fn renamed(tokens: &[Token], calls: &[&Call], by_reference: Symbol) -> Vec<Token
         Some(inner) => token.with_contents(renamed(inner, calls, by_reference)),
         None => match calls
             .iter()
-            .find(|call| is_call(token) && call.name == token.span)
+            .find(|call| is_call(token) && tokens.follows_dot(at) && call.name == token.span)
         {
             Some(call) => token.with_kind(Kind::Ident(if call.yields_values {
                 BY_VALUE
