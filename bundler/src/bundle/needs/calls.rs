@@ -7,14 +7,13 @@ use anyhow::Result;
 
 use super::blocks::attributes_before;
 use super::scan::{Level, Reading, Scanner};
-use super::substitute::{Position, is_place, is_used_as_value};
+use super::substitute::{Position, is_used_as_value};
 use super::{Need, imports};
 use crate::bundle::load::{
     Cfg, Choice, Def, EXPANSION_LIMIT, Found, ItemId, MacroUse, Mode, Namespace, Path, TOO_DEEP,
     condition_of, outside_call,
 };
 use crate::bundle::syntax::macros::{Budget, Expansion, TOO_LARGE, rule_tokens};
-use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Contents;
 use crate::bundle::syntax::{
@@ -171,7 +170,7 @@ impl Scanner<'_, '_> {
         self.is_runaway
     }
 
-    fn expansion(&mut self, tokens: &[Token]) -> Vec<Token> {
+    pub fn expansion(&mut self, tokens: &[Token]) -> Vec<Token> {
         let mut settler = self.program.settler(self.place.krate);
         let settled = settler.settle(tokens, Mode::Code);
         self.tally.changes += usize::from(settler.changed);
@@ -179,57 +178,6 @@ impl Scanner<'_, '_> {
         self.declare(&settled);
         self.locals.has_late_type |= self.locals.types.len() > types;
         self.walk(&settled, &|| contents, true)
-    }
-
-    /// Reads an expansion that is there only under `condition`.
-    pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
-        let variables = self.locals.variables.depth();
-        let inner = Cfg::all([self.condition.clone(), condition.clone()]);
-        let outer = std::mem::replace(&mut self.condition, inner);
-        let walked = self.expansion(tokens);
-        self.condition = outer;
-        if condition != Cfg::TRUE {
-            self.locals.variables.leave(variables);
-            self.findings.need(Need::Branch(condition.clone()));
-        }
-        (condition, walked)
-    }
-
-    /// Prints what the call at `span` gives under each open cfg. That copies or moves a variable
-    /// that one of them names, which is right only where the call `is_value`.
-    pub fn chosen(
-        &mut self,
-        expansions: Vec<(Cfg, Vec<Token>)>,
-        span: Span,
-        is_value: Option<bool>,
-    ) -> Printing {
-        let mut is_variable = |path: &[Token]| {
-            let path = Path::at(path, 0).0;
-            let found = self
-                .program
-                .resolve(self.place, &path, Namespace::Value)
-                .found;
-            match &path.segments[..] {
-                [name] if !name.text().starts_with(char::is_uppercase) => true,
-                [name] if found.defs.is_empty() => name.text() != "None",
-                _ => found
-                    .items()
-                    .any(|item| self.program[item].is(Form::Static)),
-            }
-        };
-        let mut places = (expansions.iter()).map(|(_, tokens)| is_place(tokens, &mut is_variable));
-        if self.position == Position::Expression
-            && expansions.len() > 1
-            && match is_value {
-                Some(true) => false,
-                Some(false) => places.any(|it| it),
-                None => places.all(|it| it),
-            }
-        {
-            let message = "this call has to be expanded, and names a variable that depends on the judge's cfgs; have the macro give a value or a reference";
-            self.findings.need(Need::Error(span, message));
-        }
-        Printing::Expansion(self.position.choose(expansions))
     }
 
     pub fn read_as(&mut self, reading: Reading, tokens: &[Token]) -> Vec<Token> {

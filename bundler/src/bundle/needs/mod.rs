@@ -2,6 +2,7 @@
 
 mod blocks;
 mod calls;
+mod choices;
 mod findings;
 mod headers;
 mod hygiene;
