@@ -47,8 +47,8 @@ pub struct Migrated {
     pub text: String,
     /// As in [`Changes`].
     pub hazards: Vec<(usize, String)>,
-    /// The line of each fix, and what it wrote.
-    pub fixes: Vec<(usize, String)>,
+    /// The line of each fix, and where in that line what it wrote lies.
+    pub fixes: Vec<(usize, Range<u32>)>,
 }
 
 impl Migrator {
@@ -155,8 +155,10 @@ impl Migration {
         );
         let mut edits: Vec<_> = changes.edits.iter().collect();
         edits.sort_by_key(|(range, _)| (range.start, range.end));
-        let mut fixes = Vec::new();
-        for (range, new) in edits.into_iter().rev() {
+        let (mut fixes, mut growth) = (Vec::new(), 0_isize);
+        for (range, new) in edits {
+            let range =
+                range.start.saturating_add_signed(growth)..range.end.saturating_add_signed(growth);
             let Some(old) = text.get(range.clone()) else {
                 continue;
             };
@@ -165,7 +167,13 @@ impl Migration {
                     .count()
                     .saturating_sub(new.matches('\n').count()),
             );
-            fixes.push((1 + text[..range.start].matches('\n').count(), new.clone()));
+            let before = text[..range.start].trim_start_matches('\u{feff}');
+            let column = before.rsplit('\n').next().map_or(0, str::len) as u32;
+            fixes.push((
+                1 + before.matches('\n').count(),
+                column..column + new.len() as u32,
+            ));
+            growth += (new.len() + lines.len()) as isize - range.len() as isize;
             text.replace_range(range.clone(), &format!("{new}{lines}"));
         }
         Ok(Migrated {

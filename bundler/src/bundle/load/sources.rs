@@ -29,8 +29,8 @@ pub struct Sources<'a> {
     pub hazards: Vec<Hazard>,
     /// The positions of tokens that a bundle must not hold, each with the reason.
     pub refusals: FxHashMap<u32, String>,
-    /// Each line that a fix for the bundle's edition has changed, with what the fix wrote.
-    fixes: Vec<(Range<u32>, String)>,
+    /// Each line that a fix for the bundle's edition has changed, with the columns that the fix wrote.
+    fixes: Vec<(Range<u32>, Range<u32>)>,
     in_bodies: FxHashMap<(CrateId, PathBuf), Vec<Token>>,
 }
 
@@ -72,14 +72,10 @@ impl<'a> Sources<'a> {
 
     /// Whether a fix for the bundle's edition may have written this token.
     pub fn is_fixed(&self, token: &Token) -> bool {
-        self.fixes.iter().any(|(line, written)| {
-            line.contains(&token.span.position)
-                && lex(
-                    written.trim_matches(|letter| "(){}".contains(letter)),
-                    0,
-                    self.edition,
-                )
-                .map_or(true, |tokens| tokens.contains(token))
+        let mut fixes = self.fixes.iter();
+        fixes.any(|(line, columns)| {
+            (token.span.position.checked_sub(line.start))
+                .is_some_and(|column| columns.contains(&column))
         })
     }
 
@@ -161,16 +157,24 @@ impl<'a> Sources<'a> {
             .map
             .add(path.to_owned(), krate, edition, normalize(text))
             .context("the sources are larger than 4 GiB")?;
-        let on_line = |(line, note): (usize, String)| {
+        let on_line = |line: usize| {
             let mut lines = file
                 .text
                 .split_inclusive('\n')
                 .map(|text| text.len() as u32);
             let start = file.start + lines.by_ref().take(line - 1).sum::<u32>();
-            (start..start + lines.next().unwrap_or(0), note)
+            start..start + lines.next().unwrap_or(0)
         };
-        self.hazards.extend(hazards.into_iter().map(on_line));
-        self.fixes.extend(fixes.into_iter().map(on_line));
+        self.hazards.extend(
+            hazards
+                .into_iter()
+                .map(|(line, lint)| (on_line(line), lint)),
+        );
+        self.fixes.extend(
+            fixes
+                .into_iter()
+                .map(|(line, columns)| (on_line(line), columns)),
+        );
         let split = if self.graph.may_call_procedural(krate) {
             lex_with_docs
         } else {

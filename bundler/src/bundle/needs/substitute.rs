@@ -244,6 +244,26 @@ fn each_with_attributes(tokens: &[Token], position: Position, attributes: &[Toke
     marked
 }
 
+/// Whether an arm of this `match` is a lone literal, and none borrows.
+fn tests_a_scalar(choice: Node<'_>) -> bool {
+    let arms = choice.tokens().last().and_then(Token::contents);
+    let tree = Tree::read(arms.map_or(&[][..], |arms| arms), Contents::Arms);
+    let patterns: Vec<_> = (tree.roots().filter_map(|arm| arm.part(0)))
+        .map(Node::tokens)
+        .collect();
+    patterns.iter().any(|pattern| {
+        matches!(
+            pattern,
+            [Token {
+                kind: Kind::Literal(_),
+                ..
+            }]
+        )
+    }) && !patterns
+        .iter()
+        .any(|pattern| pattern.any_nested(&|token| token.is("ref")))
+}
+
 /// Whether the call whose input is at `input` is only read, and not borrowed or assigned to.
 /// `None` if what is around these tokens decides. They may stand in parentheses that `only_group`.
 pub fn is_used_as_value(tree: &Tree<'_>, input: usize, only_group: bool) -> Option<bool> {
@@ -268,7 +288,8 @@ pub fn is_used_as_value(tree: &Tree<'_>, input: usize, only_group: bool) -> Opti
         Shape::Assign => is_last,
         Shape::Unary(operator) => matches!(operator, "-" | "!"),
         Shape::Field | Shape::Index | Shape::MethodCall => false,
-        Shape::Match | Shape::Let => false,
+        Shape::Match => tests_a_scalar(parent),
+        Shape::Let => false,
         Shape::Statement
         | Shape::Arm
         | Shape::Cast
