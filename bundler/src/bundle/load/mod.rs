@@ -25,6 +25,7 @@ mod promises;
 mod recheck;
 mod resolve;
 mod routes;
+mod runner;
 mod settle;
 mod sources;
 mod tree;

@@ -4,7 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use rustc_hash::FxHashMap;
 
-use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, procedural, resolve};
+use super::runner::Runner;
+use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, resolve};
 use crate::bundle::graph::{Graph, Origin, Role};
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Span, Symbol, Token};
@@ -22,7 +23,7 @@ pub struct Program<'a> {
     pub promises: Ledger,
     pub(super) crates: FxHashMap<CrateId, LoadedCrate>,
     pub(super) memo: resolve::Memo,
-    pub(super) runner: procedural::Runner,
+    pub(super) runner: Runner,
     pub contexts: Contexts,
     /// The crate of each macro with `local_inner_macros`, by the name in its definition.
     pub(super) with_inner_macros: FxHashMap<Span, CrateId>,
@@ -56,7 +57,7 @@ impl<'a> Program<'a> {
             promises: Ledger::new(Promises::ALL),
             crates: FxHashMap::default(),
             memo: resolve::Memo::default(),
-            runner: procedural::Runner::default(),
+            runner: Runner::default(),
             contexts: Contexts::default(),
             with_inner_macros: FxHashMap::default(),
         }

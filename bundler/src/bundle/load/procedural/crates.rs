@@ -19,9 +19,6 @@ const KEEPS_STATE: &str = "keeps a static between its calls, which are not made 
 
 const MIXES_SPANS: &str = "gives a span the place of one and the hygiene of another, which only rustc can do; use one of the two as it is";
 
-/// The names of a crate's functions and macros that may have a habit, and the habit's description.
-pub type Habit = (FxHashSet<Symbol>, &'static str);
-
 /// Stands for code that can run without being named, such as a trait's method.
 const UNNAMED: Symbol = "";
 

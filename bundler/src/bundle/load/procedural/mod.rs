@@ -4,9 +4,8 @@ mod crates;
 mod derives;
 
 use anyhow::{Context, Result, bail};
-use crates::Habit;
+
 use derives::{derived, is_derive};
-use rustc_hash::FxHashMap;
 
 use super::attributes::is_builtin;
 
@@ -18,16 +17,6 @@ use crate::bundle::syntax::tree::{Contents, Tree};
 use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, Span, Token, flatten, outline,
 };
-
-/// What is set up when the first procedural macro runs.
-#[derive(Default)]
-pub struct Runner {
-    server: Option<ProcMacroServer>,
-
-    /// Why the server could not load a crate.
-    failures: FxHashMap<CrateId, String>,
-    habits: FxHashMap<CrateId, [Habit; 3]>,
-}
 
 /// A macro and its crate.
 struct Procedural {

@@ -1,0 +1,17 @@
+//! What is set up when the first procedural macro runs.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::bundle::rustc::ProcMacroServer;
+use crate::bundle::syntax::{CrateId, Symbol};
+
+/// The names of a crate's functions and macros that may have a habit, and the habit's description.
+pub type Habit = (FxHashSet<Symbol>, &'static str);
+
+#[derive(Default)]
+pub struct Runner {
+    pub server: Option<ProcMacroServer>,
+    /// Why the server could not load a crate.
+    pub failures: FxHashMap<CrateId, String>,
+    pub habits: FxHashMap<CrateId, [Habit; 3]>,
+}
