@@ -7,7 +7,6 @@ mod located;
 mod names;
 mod notices;
 mod origins;
-
 mod pretty;
 mod prune;
 mod render;

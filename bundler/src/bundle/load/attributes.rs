@@ -170,7 +170,6 @@ fn settle_one(
             }
         }
         ("test" | "bench", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
-
         _ => settled.push(under(condition, meta)),
     }
     Some(())

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cfg, Import, MacroUse, Meta, Namespace, Place};
+use super::{Cfg, Import, MacroUse, Meta, Namespace, Place, attributes_named};
 use crate::bundle::rustc::ProcMacro;
 use crate::bundle::syntax::macros::Rules;
 use crate::bundle::syntax::outline::Form;
@@ -134,6 +134,13 @@ impl Item {
     /// Whether this is a `const _` whose block has been read as items, its children.
     pub fn is_block(&self) -> bool {
         self.is(Form::Const) && self.tokens.last().is_some_and(|last| last.is("="))
+    }
+
+    /// For a crate's root.
+    pub fn is_no_std(&self) -> bool {
+        attributes_named(&self.attributes, "no_std")
+            .next()
+            .is_some()
     }
 
     pub fn module(&self) -> Option<ScopeId> {

@@ -3,7 +3,7 @@
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found, attributes_named};
+use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
@@ -68,9 +68,7 @@ impl Scanner<'_, '_> {
         self.tally.changes += usize::from(is_passed_in);
         let is_call = message.macro_call(0).is_some();
         let root = self.program.root(self.place.krate);
-        let has_std = attributes_named(&self.program[root].attributes, "no_std")
-            .next()
-            .is_none();
+        let has_std = !self.program[root].is_no_std();
         let is_formatted = text.is_none() && !(is_plain && has_std && name.text() == "panic");
         if is_call || (is_formatted && !is_newer) {
             self.findings.need(Need::Doubt(name.span, Doubt::Payload));

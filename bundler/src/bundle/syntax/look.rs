@@ -28,6 +28,8 @@ pub trait Look {
     fn comma_separated(&self) -> impl Iterator<Item = &[Token]>;
     /// Whether any token, at any depth, passes `test`.
     fn any_nested(&self, test: &impl Fn(&Token) -> bool) -> bool;
+    /// Visits each token at any depth, a group before its contents.
+    fn for_each_nested(&self, visit: &mut impl FnMut(&Token));
     /// Roughly the bytes that the tokens take when minified.
     fn weight(&self) -> usize;
 }
@@ -117,6 +119,15 @@ impl Look for [Token] {
         self.iter().any(|token| {
             test(token) || token.contents().is_some_and(|inner| inner.any_nested(test))
         })
+    }
+
+    fn for_each_nested(&self, visit: &mut impl FnMut(&Token)) {
+        for token in self {
+            visit(token);
+            if let Some(inner) = token.contents() {
+                inner.for_each_nested(visit);
+            }
+        }
     }
 
     fn weight(&self) -> usize {

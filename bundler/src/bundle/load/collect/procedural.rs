@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::calls::Task;
 use super::{Collector, Site};
-
 use crate::bundle::load::{
     Call, Cfg, EXPANSION_LIMIT, Item, ItemId, ItemKind, MacroScope, Meta, TOO_DEEP, condition_of,
     meta_name,

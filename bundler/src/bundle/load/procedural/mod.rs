@@ -4,11 +4,9 @@ mod crates;
 mod derives;
 
 use anyhow::{Context, Result, bail};
-
 use derives::{derived, is_derive};
 
 use super::attributes::is_builtin;
-
 use super::{
     Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, with_attributes,
 };

@@ -11,7 +11,7 @@ use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Span, Symbol, Token, standard};
+use crate::bundle::syntax::{Look, Span, Symbol, Token, standard};
 
 pub struct Code<'s, 'a> {
     stages: &'s mut Stages<'a>,
@@ -43,8 +43,10 @@ impl<'s, 'a> Code<'s, 'a> {
     pub fn names(&self, words: &[&str]) -> bool {
         let all = self.words.get_or_init(|| {
             let mut all = FxHashSet::default();
-            self.items()
-                .for_each(|item| add_words(&self.program()[item].tokens, &mut all));
+            for item in self.items() {
+                (self.program()[item].tokens)
+                    .for_each_nested(&mut |token| all.extend(token.ident()));
+            }
             all
         });
         words.iter().any(|word| all.contains(word))
@@ -165,15 +167,5 @@ impl<'s, 'a> Code<'s, 'a> {
                 .into_iter()
                 .chain([self.program()[item].condition.clone()]),
         )
-    }
-}
-
-fn add_words(tokens: &[Token], words: &mut FxHashSet<Symbol>) {
-    for token in tokens {
-        words.extend(token.ident());
-        token
-            .contents()
-            .iter()
-            .for_each(|inner| add_words(inner, words));
     }
 }

@@ -6,7 +6,7 @@ use crate::bundle::syntax::{Kind, Look, Site, Symbol, Token, bound_names, standa
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
 #[rustfmt::skip]
 const PASSING_METHODS: &[&str] = &[
-    "as_str", "clone", "column", "file", "into", "join", "last", "line",  "location", "next", "replace", "rsplit", "split",
+    "as_str", "clone", "column", "file", "into", "join", "last", "line", "location", "next", "replace", "rsplit", "split",
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
@@ -18,7 +18,6 @@ pub enum Fate {
     Through(Symbol, Box<Fate>),
     Panic,
     Variables(Vec<Symbol>),
-
     /// To the callers of the function that it is in.
     Returned,
     /// To the function of this name, after this segment of a path, as the parameter of this number.

@@ -12,7 +12,7 @@ use super::code::Code;
 use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::graph::Role;
-use crate::bundle::load::{Def, Item, ItemId, ItemKind, Program, attributes_named, opening_angle};
+use crate::bundle::load::{Def, Item, ItemId, ItemKind, Program, opening_angle};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, code};
 use crate::bundle::syntax::outline::{Form, header_of};
@@ -165,7 +165,7 @@ impl Hider {
             Source::Prelude(.., Some(since)) => {
                 program.graph[krate].edition < since && since <= program.edition
             }
-            _ => (program.loaded(krate)).is_some_and(|it| is_no_std(&program[it.root])),
+            _ => (program.loaded(krate)).is_some_and(|it| program[it.root].is_no_std()),
         }
     }
 
@@ -311,12 +311,6 @@ fn has_method(program: &Program<'_>, krate: CrateId, name: Symbol) -> bool {
     })
 }
 
-fn is_no_std(root: &Item) -> bool {
-    attributes_named(&root.attributes, "no_std")
-        .next()
-        .is_some()
-}
-
 /// Whether `krate` is known to have the standard crate `name`, by itself or through a dependency.
 fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
     let is_named = |dependency: &str| {
@@ -324,7 +318,7 @@ fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
         files.any(|file| file.krate == krate && file.text.contains(dependency))
     };
     program.loaded(krate).is_some_and(|loaded| {
-        !is_no_std(&program[loaded.root])
+        !program[loaded.root].is_no_std()
             || loaded.declares("std")
             || loaded.declares(name)
             || (program.graph[krate].dependencies.iter()).any(|&(own, id)| {

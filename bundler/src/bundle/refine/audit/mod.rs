@@ -9,7 +9,6 @@ mod flow;
 mod hidden;
 mod judge_cfgs;
 mod never;
-
 mod phantoms;
 mod profile;
 mod target;
@@ -31,8 +30,7 @@ use crate::bundle::needs::Need;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-
-use crate::bundle::syntax::{Kind, Span, Token};
+use crate::bundle::syntax::{Kind, Look, Span, Token};
 use crate::problem::JudgeProfile;
 use code::Code;
 use conditions::When;
@@ -167,7 +165,9 @@ impl<'s, 'a> Audit<'s, 'a> {
         asked.insert(item)
             && users.into_iter().any(|user| {
                 let mut places = Vec::new();
-                add_places(&self.code.of(user), name, &mut places);
+                self.code.of(user).for_each_nested(&mut |token| {
+                    places.extend((token.text() == name).then_some(token.span))
+                });
                 places.is_empty()
                     || places
                         .into_iter()
@@ -259,16 +259,6 @@ impl<'s, 'a> Audit<'s, 'a> {
                 (program[block].span, message)
             }));
         }
-    }
-}
-
-fn add_places(tokens: &[Token], name: &str, places: &mut Vec<Span>) {
-    for token in tokens {
-        places.extend((token.text() == name).then_some(token.span));
-        token
-            .contents()
-            .iter()
-            .for_each(|inner| add_places(inner, name, places));
     }
 }
 

@@ -80,13 +80,7 @@ pub fn reached(
 }
 
 fn add_names(tokens: &[Token], names: &mut Vec<Symbol>) {
-    for token in tokens {
-        names.extend(token.ident());
-        token
-            .contents()
-            .iter()
-            .for_each(|inner| add_names(inner, names));
-    }
+    tokens.for_each_nested(&mut |token| names.extend(token.ident()));
 }
 
 fn has_word(tokens: &[Token], word: &str) -> bool {
