@@ -19,7 +19,12 @@ impl Job<'_, '_> {
                 true => Promises::ALL.without(Promises::OWNS_STDOUT),
                 false => Promises::ALL,
             };
-            return Ok(self.stages.shake_promising(self.binary, keep, most));
+            return Ok(self.stages.shake_promising(
+                self.binary,
+                keep,
+                most,
+                self.room_unsqueezed(keep),
+            ));
         }
         // The judge's own code may read, print and start threads.
         self.stages.switch_to(Promises::NONE);

@@ -57,6 +57,14 @@ impl<'a> Job<'_, 'a> {
             .or_else(|| options.judge.as_ref()?.max_bytes)
     }
 
+    /// From how many bytes of code on only squeezing can make a bundle fit, if it may be tried.
+    pub(super) fn room_unsqueezed(&self, keep: Keep) -> Option<usize> {
+        let may_squeeze = keep <= Keep::Inferable && self.request.options.squeeze != Some(false);
+        let limit = usize::try_from(self.limit().filter(|_| may_squeeze)?).ok()?;
+        // Dropping hints and attributes saves less than this.
+        limit.checked_add(limit / 2)
+    }
+
     fn render(&self, unit: &Unit, repairs: &Repairs, style: Style) -> Rendered {
         render(
             &self.stages.program,
@@ -131,7 +139,7 @@ impl<'a> Job<'_, 'a> {
         let found = match squeezing {
             Squeezing::On(keep) if asked.unwrap_or(is_needed) => {
                 let mut cuts;
-                (cuts, assumption) = self.squeezer(keep, repairs, weight).squeeze()?;
+                (cuts, assumption) = self.squeezer(keep, repairs, weight).squeeze(&selection)?;
                 // Only a draft that is verified can wait for the check.
                 if let Some(assumption) = assumption.take_if(|_| !self.request.options.verify)
                     && let Recheck::Replaced(others) =
@@ -146,7 +154,8 @@ impl<'a> Job<'_, 'a> {
         };
         if let Some((keep, cuts)) = found {
             match cuts {
-                Some(cuts) => {
+                Some(mut cuts) => {
+                    cuts.plain.clone_from(repairs.plain_items());
                     let selection = self.stages.shaker().shake(self.binary, keep, &cuts);
                     let unit = self.stages.emit(self.binary, &selection)?;
                     let rendered = self.render(&unit, repairs, style);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::reach::Reach;
-use super::{Keep, Selection, Shaker};
+use super::{Cuts, Keep, Selection, Shaker};
 use crate::bundle::load::{ItemId, ItemKind, Program};
 use crate::bundle::needs::{Need, Part, imports};
 use crate::bundle::syntax::macros::rule_tokens;
@@ -92,6 +92,18 @@ pub fn fold<'c>(
     }
 }
 
+/// About how many bytes of `selection` no macro call can stand for.
+pub fn least_weight(shaker: &mut Shaker<'_, '_>, selection: &Selection) -> usize {
+    let mut written: Vec<_> = selection.items.keys().copied().collect();
+    written.retain(|&item| {
+        shaker.program[item].origin.is_none() && shaker.program[item].form().is_some()
+    });
+    written
+        .into_iter()
+        .map(|item| weight(shaker, selection, item))
+        .sum()
+}
+
 /// Follows what `trial` needs for printing `calls`, unless that makes it longer than `before`.
 fn finishes_cheaply(
     shaker: &mut Shaker<'_, '_>,
@@ -163,7 +175,16 @@ fn foldable(shaker: &mut Shaker<'_, '_>, reach: &Reach<'_>, call: ItemId) -> Opt
     }
     let inside = shaker.program.tree.descendants(call);
     let is_faithful = |&item: &ItemId| {
-        if reach.cuts.unused.contains(&item) || reach.cuts.removed.contains(&item) {
+        let Cuts {
+            unused,
+            removed,
+            plain,
+            ..
+        } = reach.cuts;
+        if [unused, removed, plain]
+            .iter()
+            .any(|items| items.contains(&item))
+        {
             return false;
         }
         if let Some(import) = shaker.program[item].import().cloned() {

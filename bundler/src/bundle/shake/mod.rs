@@ -43,6 +43,8 @@ pub struct Cuts {
     pub removed: FxHashSet<ItemId>,
     /// Functions that stay even if nothing names them any more, as a vtable does without a name.
     pub mentioned: Vec<ItemId>,
+    /// Items that were examined as plain code, and so must not go back into a macro call.
+    pub plain: FxHashSet<ItemId>,
 }
 
 /// One pass over a program, which adds to what `linker` and `index` remember about it.
@@ -61,13 +63,23 @@ impl<'s, 'a> Shaker<'s, 'a> {
         }
     }
 
-    /// What `main` reaches.
+    /// What `main` reaches in spite of `cuts`.
     pub fn shake(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
         let reach = Reach::of(&mut self, binary, Roots::MAIN, keep, cuts);
         fold::fold(&mut self, reach, None).selection
     }
 
-    /// The same with the libraries' macro calls expanded, so that each function stands by itself.
+    /// What `main` reaches before any cut. If that takes over `room` bytes however it is printed, it
+    /// is never printed, and no time goes into choosing the libraries' macro calls.
+    pub fn shake_whole(mut self, binary: CrateId, keep: Keep, room: Option<usize>) -> Selection {
+        let none = Cuts::default();
+        let reach = Reach::of(&mut self, binary, Roots::MAIN, keep, &none);
+        let is_hopeless =
+            room.is_some_and(|room| fold::least_weight(&mut self, &reach.selection) > room);
+        fold::fold(&mut self, reach, is_hopeless.then_some(binary)).selection
+    }
+
+    /// What `main` reaches, with the libraries' macro calls expanded, so that each function stands by itself.
     pub fn shake_expanded(mut self, binary: CrateId, keep: Keep, cuts: &Cuts) -> Selection {
         let reach = Reach::of(&mut self, binary, Roots::MAIN, keep, cuts);
         fold::fold(&mut self, reach, Some(binary)).selection

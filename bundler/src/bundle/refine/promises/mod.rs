@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::Stages;
 use crate::bundle::load::{Found, ItemId, ItemKind, Namespace, Program, Promises};
 use crate::bundle::needs::Need;
-use crate::bundle::shake::{Cuts, Keep, Selection};
+use crate::bundle::shake::{Keep, Selection};
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{CrateId, Symbol, Token};
 use words::{PRINT_MACROS, STREAMS, Uses};
@@ -25,8 +25,9 @@ impl Stages<'_> {
         binary: CrateId,
         keep: Keep,
         most: Promises,
+        room: Option<usize>,
     ) -> Selection {
-        let shake = |stages: &mut Self| stages.shaker().shake(binary, keep, &Cuts::default());
+        let shake = |stages: &mut Self| stages.shaker().shake_whole(binary, keep, room);
         // The repairs that ask for another round hold places in the present program.
         if !self.linker.exposed().is_empty() {
             return shake(self);

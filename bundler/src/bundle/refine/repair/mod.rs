@@ -17,11 +17,12 @@ use editions::{Editions, Suspects};
 use insertions::Insertions;
 use refusal::in_bundle;
 pub use refusal::{origin, refusal};
+use rustc_hash::FxHashSet;
 
 use super::Stages;
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::graph::Origin;
-use crate::bundle::load::Program;
+use crate::bundle::load::{ItemId, Program};
 use crate::bundle::needs::Exposed;
 use crate::bundle::rustc::{Compiler, Verdict, code};
 use crate::bundle::shake::Selection;
@@ -165,6 +166,11 @@ impl Repairs {
         self.comparisons.apply(&mut unit);
         self.editions.apply(&mut unit);
         unit
+    }
+
+    /// The items that may need an edit, and that no macro call hides so far.
+    pub fn plain_items(&self) -> &FxHashSet<ItemId> {
+        &self.suspects.plain_items
     }
 
     /// The places that would run differently from the original, and what to change.

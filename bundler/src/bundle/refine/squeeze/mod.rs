@@ -50,10 +50,14 @@ pub struct Squeezer<'s, 'a> {
 }
 
 impl Squeezer<'_, '_> {
-    /// What can be cut; `None` if no cut could be shown to change nothing. Cuts that are
+    /// What can be cut from `shaken`; `None` if no cut could be shown to change nothing. Cuts that are
     /// remembered come with the assumption that they rest on.
-    pub fn squeeze(&mut self) -> Result<(Option<Cuts>, Option<Assumption>)> {
-        let whole = self.select(&Cuts::default());
+    pub fn squeeze(&mut self, shaken: &Selection) -> Result<(Option<Cuts>, Option<Assumption>)> {
+        let is_own = |&call: &ItemId| self.stages.program[call].place.krate == self.binary;
+        let whole = match shaken.calls.iter().all(is_own) {
+            true => shaken.clone(),
+            false => self.select(&Cuts::default()),
+        };
         let program = &self.stages.program;
         if whole
             .items

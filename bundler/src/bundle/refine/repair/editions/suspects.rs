@@ -22,6 +22,7 @@ pub struct Suspects {
     /// Of the tokens that each involves, only those are listed that a macro call hides.
     open: Vec<Suspect>,
     guards: Guards,
+    pub plain_items: FxHashSet<ItemId>,
     /// The bundle with those calls expanded, if there are any. Most turn out harmless, and stay calls.
     expanded: Option<Unit>,
 }
@@ -69,7 +70,7 @@ impl Suspects {
             program.is_the_projects(*item) && clones::has_a_written_one(tokens)
         });
 
-        let mut open = Vec::new();
+        let (mut open, mut plain_items) = (Vec::new(), FxHashSet::default());
         for ((item, tokens, linked), is_reached) in items.iter().zip(reached) {
             let mut finder = Finder {
                 program,
@@ -86,13 +87,15 @@ impl Suspects {
             };
             finder.read(tokens, is_reached && guards.exist());
             editions.failed.extend(finder.undecided);
+            let has_iterators = !finder.iterators.is_empty();
             editions.receivers.suspect(finder.iterators, program);
-            if finder.suspects.is_empty() && finder.chains.is_empty() {
+            if finder.suspects.is_empty() && finder.chains.is_empty() && !has_iterators {
                 continue;
             }
             let mut plain = FxHashSet::default();
             if !calls_around(program, *item).any(|call| selection.calls.contains(&call)) {
                 add_plain(&linked.tokens, &mut plain);
+                plain_items.insert(*item);
             }
             let is_hidden = |span: &Span| span.position != 0 && !plain.contains(span);
             exposed.extend(
@@ -129,6 +132,7 @@ impl Suspects {
         Ok(Self {
             open,
             guards,
+            plain_items,
             expanded,
         })
     }
