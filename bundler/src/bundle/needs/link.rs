@@ -62,7 +62,7 @@ fn scan(
         linker,
         exposed,
         place,
-        locals: Locals::new(self_type),
+        locals: Locals::new(id, self_type),
         findings: Findings::default(),
         tally: Tally::default(),
         call,

@@ -6,10 +6,10 @@ use super::need::Target;
 use super::variables::Locals;
 use super::{Alias, Base, Linker, Need, headers, imports};
 use crate::bundle::load::{
-    Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program,
+    Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program, ScopeId,
 };
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Span, Symbol, Token, standard};
+use crate::bundle::syntax::{Look, Span, Symbol, Token, standard};
 
 /// One point in an item, from which names are looked up.
 pub struct References<'r, 'a> {
@@ -186,16 +186,38 @@ impl References<'_, '_> {
             Def::Item(item) => program[item].parent.is_some(),
             Def::External { root, name } => root != name,
         };
-        let has_other = own.defs.iter().any(is_other);
+        let mut owners = [self.locals.item]
+            .into_iter()
+            .chain(program[self.locals.item].parent);
+        let is_parameter = owners.any(|owner| may_have_parameter(&program[owner].tokens, name));
+        let has_other = is_parameter || own.defs.iter().any(is_other);
+        let is_the_modules =
+            !is_parameter && program.lookup(module, name, Namespace::Type).defs == own.defs;
         let is_from_own = |glob| {
             let target = program.import_target(glob, Namespace::Type);
+            let around =
+                std::iter::successors(Some(program[module].module), |&it| program[it].parent);
+            // The library's import is private, so only these can pass it on.
+            let may_have_it = |item: ItemId, scope: ScopeId| {
+                !(is_the_modules && scope == module)
+                    && (around.clone().any(|it| it == item) || !program[scope].globs.is_empty())
+            };
             (target.items()).any(|item| {
-                program[item].module().is_some_and(|it| it != module)
+                program[item]
+                    .module()
+                    .is_some_and(|scope| may_have_it(item, scope))
                     && program[item].place.krate == place.krate
             })
         };
         if has_other && globs.into_iter().any(is_from_own) {
-            self.findings.refuse(first.span, &format!("the glob in this block may bring the library `{name}` too; write `self::{name}`"));
+            let remedy = match is_the_modules {
+                true => format!("write `self::{name}`"),
+                false => format!("give your `{name}` another name"),
+            };
+            self.findings.refuse(
+                first.span,
+                &format!("the glob in this block may bring the library `{name}` too; {remedy}"),
+            );
         }
     }
 
@@ -368,4 +390,17 @@ impl References<'_, '_> {
             }
         }
     }
+}
+
+/// Whether `name` stands alone between angle brackets, as no module can.
+fn may_have_parameter(tokens: &[Token], name: Symbol) -> bool {
+    let mut depth = 0;
+    tokens.iter().enumerate().any(|(at, token)| {
+        depth = (depth + token.angles()).max(0);
+        let is_alone = tokens.is_any(at.wrapping_sub(1), &["<", ","]) && !tokens.is(at + 1, "::");
+        (depth > 0 && is_alone && token.ident() == Some(name))
+            || token
+                .contents()
+                .is_some_and(|inner| may_have_parameter(inner, name))
+    })
 }

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Base;
+use crate::bundle::load::ItemId;
 use crate::bundle::syntax::tree::{Node, Shape, Tree};
 use crate::bundle::syntax::{Look, Symbol, Token, bound_names};
 
@@ -12,6 +13,7 @@ pub type Variable = (Symbol, u32);
 
 /// What the item being read has declared around the current token.
 pub struct Locals {
+    pub item: ItemId,
     /// What `Self` is.
     pub self_type: Base,
     pub variables: Variables,
@@ -22,8 +24,9 @@ pub struct Locals {
 }
 
 impl Locals {
-    pub fn new(self_type: Base) -> Self {
+    pub fn new(item: ItemId, self_type: Base) -> Self {
         Self {
+            item,
             self_type,
             variables: Variables::default(),
             types: Vec::new(),

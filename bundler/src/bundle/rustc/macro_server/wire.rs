@@ -132,6 +132,10 @@ impl FlatTree {
                 let span = origins.add(token);
                 match &token.kind {
                     Kind::Group(delimiter, inner) => {
+                        let inner = match delimiter {
+                            Delimiter::Fragment(_) => innermost(inner),
+                            _ => inner,
+                        };
                         pending.push_back((tree.subtree.len() / 5, inner.clone()));
                         let number = DELIMITERS
                             .iter()
@@ -310,6 +314,19 @@ impl FlatTree {
             tokens.push(origins.restore(span, kind, &tokens, *DELIMITERS.get(enclosing as usize)?));
         }
         Some(tokens)
+    }
+}
+
+/// rustc keeps one pair of invisible brackets around a fragment, however often it is passed on.
+fn innermost(fragment: &Tokens) -> &Tokens {
+    match &fragment[..] {
+        [
+            Token {
+                kind: Kind::Group(Delimiter::Fragment(_), inner),
+                ..
+            },
+        ] => innermost(inner),
+        _ => fragment,
     }
 }
 

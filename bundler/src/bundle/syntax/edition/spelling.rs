@@ -60,9 +60,10 @@ impl Adapter<'_> {
                     verbatim: true,
                     ..token.clone()
                 }),
+                // A name that has the suffix already gets it again, so that no two become one.
                 Kind::Lifetime(name)
-                    if is_keyword(&name[1..], self.edition)
-                        && !matches!(*name, "'static" | "'_") =>
+                    if is_keyword(name[1..].trim_end_matches("__"), self.edition)
+                        && !matches!(name.trim_end_matches("__"), "'static" | "'_") =>
                 {
                     output.push(token.with_kind(Kind::Lifetime(intern(&format!("{name}__")))))
                 }
