@@ -5,6 +5,7 @@
 //! proc-macro2's in what the stages need: operators are glued as rustc glues them, and each token
 //! has a position, a hygiene context and the spacing it was written with.
 
+mod capitals;
 pub mod edition;
 mod flatten;
 mod generated;

@@ -2,7 +2,11 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::capitals::variables_with_capitals;
 use super::outline::attributes_end;
 use super::standard::is_code;
 use super::tree::{Contents, Node, Shape, Tree};
@@ -17,6 +21,8 @@ struct Level<'l> {
     depth: usize,
     /// What has taken the place of each token; empty while nothing has.
     output: RefCell<Vec<Vec<Token>>>,
+    /// The variables with a capital, by the start of their item.
+    capitals: RefCell<FxHashMap<usize, Rc<FxHashSet<Symbol>>>>,
 }
 
 /// A node that knows what stands around it, in outer brackets too.
@@ -62,6 +68,7 @@ fn walk(
         outer,
         depth,
         output: RefCell::default(),
+        capitals: RefCell::default(),
     };
     let mut next = 0;
     // A node's brackets come before it, and the last round takes those that no node has.
@@ -194,6 +201,14 @@ impl<'s> Site<'s> {
     /// Itself and the nodes around it, from the inside out.
     pub fn ancestors(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |site| site.parent())
+    }
+
+    /// The variables with a capital in the outermost node around it.
+    pub(super) fn capitals_in_item(self) -> Rc<FxHashSet<Symbol>> {
+        let item = self.ancestors().last().unwrap_or(self);
+        let read = || Rc::new(variables_with_capitals(item.tokens()));
+        let mut known = item.level.capitals.borrow_mut();
+        known.entry(item.range().start).or_insert_with(read).clone()
     }
 
     /// Whether it is a part of its parent, as a receiver is, and not in its brackets, as an argument.

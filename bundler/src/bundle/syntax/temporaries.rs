@@ -1,5 +1,7 @@
 //! Which expressions leave a temporary, and which of those a `let` keeps alive.
 
+use super::capitals::is_capitalised;
+
 use super::sites::Site;
 use super::tree::Shape;
 use super::{Delimiter, Gap, Kind, Look, Span, Token};
@@ -31,52 +33,10 @@ pub fn stored_in(slot: &Token, mut value: Vec<Token>, span: Span) -> Token {
     placed(Token::delimited(Delimiter::Paren, stored)).after(gap)
 }
 
-fn is_capitalised(name: &str) -> bool {
-    name.starts_with(char::is_uppercase)
-}
-
-/// Whether a pattern that cannot fail, or a parameter, has `name` alone.
-fn binds(tokens: &[Token], name: &str, is_in_pattern: bool) -> bool {
-    let mut is_pattern = is_in_pattern;
-    tokens.iter().enumerate().any(|(at, token)| {
-        let before = at.wrapping_sub(1);
-        if token.is_any(&["let", "for"]) {
-            is_pattern = !tokens.is_any(before, &["if", "while", "&&"])
-                && (token.is("let")
-                    || tokens[at..]
-                        .iter()
-                        .take_while(|it| it.inside(Delimiter::Brace).is_none())
-                        .any(|it| it.is("in")));
-        } else if token.is_any(&["=", "in", ";"]) || (token.is(":") && !is_in_pattern) {
-            is_pattern = false;
-        }
-        let is_alone = || {
-            !tokens.is(at + 1, "::")
-                && tokens
-                    .get(at + 1)
-                    .is_none_or(|next| next.contents().is_none())
-        };
-        let is_parameter =
-            || tokens.is(at + 1, ":") && (at == 0 || tokens.is_any(before, &[",", "mut", "|"]));
-        match token.contents() {
-            Some(inner) => binds(inner, name, is_pattern),
-            None => {
-                token.text() == name
-                    && !tokens.is(before, "::")
-                    && ((is_pattern && is_alone()) || is_parameter())
-            }
-        }
-    })
-}
-
 impl Site<'_> {
     /// Whether `name` has a capital, and is no variable of the item around all the same, as `N` may be.
     pub fn names_an_item(self, name: &str) -> bool {
-        let is_variable = || {
-            self.ancestors()
-                .last()
-                .is_some_and(|item| binds(item.tokens(), name, false))
-        };
+        let is_variable = || self.capitals_in_item().contains(name);
         is_capitalised(name) && (matches!(name, "Err" | "None" | "Ok" | "Some") || !is_variable())
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::{When, conditions};
+use super::uses::Uses;
 use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program};
 use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
@@ -19,11 +20,36 @@ pub struct Code<'s, 'a> {
     expanded: FxHashMap<ItemId, Rc<[Token]>>,
     conditions: FxHashMap<(ItemId, When), FxHashMap<u32, Cfg>>,
     words: OnceCell<FxHashSet<Symbol>>,
+    uses: FxHashMap<ItemId, Rc<Uses>>,
+    /// The items that name each item, once that has been asked.
+    users: Option<FxHashMap<ItemId, Vec<ItemId>>>,
+    named: FxHashMap<Symbol, Vec<ItemId>>,
+    /// The old and the new name of each import that gives one.
+    renamings: Vec<(Symbol, Symbol)>,
+    in_doubt: FxHashSet<Span>,
 }
 
 impl<'s, 'a> Code<'s, 'a> {
     pub fn new(stages: &'s mut Stages<'a>, selection: &'s Selection) -> Self {
+        let (mut named, mut renamings) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        for &id in selection.items.keys() {
+            let item = &stages.program[id];
+            named.entry(item.name).or_default().push(id);
+            let names = item
+                .import()
+                .and_then(|import| Some((import.path.segments.last()?.text(), import.name?)));
+            renamings.extend(names.filter(|(old, new)| old != new));
+        }
+        let in_doubt = selection.needs.keys().filter_map(|need| match need {
+            Need::Doubt(span, _) => Some(span.as_written()),
+            _ => None,
+        });
         Self {
+            in_doubt: in_doubt.collect(),
+            named,
+            renamings,
+            uses: FxHashMap::default(),
+            users: None,
             stages,
             selection,
             expanded: FxHashMap::default(),
@@ -52,41 +78,51 @@ impl<'s, 'a> Code<'s, 'a> {
         words.iter().any(|word| all.contains(word))
     }
 
+    /// The kept items of this name.
+    pub fn named(&self, name: Symbol) -> &[ItemId] {
+        self.named.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn namesakes(&self, name: Symbol) -> impl Iterator<Item = &Item> {
+        self.named(name).iter().map(|&item| &self.program()[item])
+    }
+
     /// Whether a function has this name, or an import gives it to something else.
     pub fn gives_a_meaning_to(&self, name: Symbol) -> bool {
-        let is_it = |item: &Item| item.name == name && item.is(Form::Fn);
-        self.renames(name) || self.items().any(|item| is_it(&self.program()[item]))
+        self.renames(name) || self.namesakes(name).any(|item| item.is(Form::Fn))
     }
 
     pub fn renames(&self, name: Symbol) -> bool {
-        self.renamings().any(|(_, new)| new == name)
+        self.renamings.iter().any(|&(_, new)| new == name)
     }
 
     /// `original`, and the names that imports give it.
     pub fn names_of(&self, original: Symbol) -> Vec<Symbol> {
-        let given = self
-            .renamings()
-            .filter(|&(old, _)| old == original)
-            .map(|(_, new)| new);
-        given.chain([original]).collect()
+        let given = self.renamings.iter().filter(|&&(old, _)| old == original);
+        given.map(|&(_, new)| new).chain([original]).collect()
     }
 
-    fn renamings(&self) -> impl Iterator<Item = (Symbol, Symbol)> {
-        let imports = self
-            .items()
-            .filter_map(|item| self.program()[item].import());
-        let names =
-            imports.filter_map(|import| Some((import.path.segments.last()?.text(), import.name?)));
-        names.filter(|(old, new)| old != new)
-    }
-
-    pub fn needs(&mut self, item: ItemId, other: ItemId) -> bool {
+    /// The kept items that name `used`.
+    pub fn users_of(&mut self, used: ItemId) -> &[ItemId] {
         let Stages {
             program, linker, ..
         } = self.stages;
-        matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque)
-            && (linker.link(program, item, self.selection.part(item)).needs)
-                .contains(&Need::Item(other))
+        let users = self.users.get_or_insert_with(|| {
+            let mut users = FxHashMap::<_, Vec<_>>::default();
+            for &item in self.selection.items.keys() {
+                if !matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque) {
+                    continue;
+                }
+                for need in &linker.link(program, item, self.selection.part(item)).needs {
+                    if let Need::Item(used) = *need {
+                        users.entry(used).or_default().push(item);
+                    }
+                }
+            }
+            users.values_mut().for_each(Vec::dedup);
+            users
+        });
+        users.get(&used).map_or(&[], Vec::as_slice)
     }
 
     pub fn calls_method(&self, name: Symbol) -> bool {
@@ -113,29 +149,20 @@ impl<'s, 'a> Code<'s, 'a> {
         if !is_free || is_root || own.pinned || self.names_of(own.name).len() > 1 {
             return None;
         }
-        Some(
-            self.items()
-                .filter(|&item| self.needs(item, function))
-                .collect(),
-        )
+        Some(self.users_of(function).to_vec())
     }
 
     pub fn has_in_a_trait(&self, name: Symbol) -> bool {
         let program = self.program();
         let is_trait = |owner: ItemId| program[owner].is(Form::Trait);
-        (self.items())
-            .any(|item| program[item].name == name && program[item].parent.is_some_and(is_trait))
+        self.namesakes(name)
+            .any(|item| item.parent.is_some_and(is_trait))
     }
 
     /// Whether a path with this segment before its last one surely leads to a function of the program's.
     pub fn declares_an_owner(&self, name: Symbol) -> bool {
-        let namesakes = || {
-            self.items()
-                .map(|item| &self.program()[item])
-                .filter(|item| item.name == name)
-        };
         matches!(name, "$crate" | "crate" | "self" | "super")
-            || (namesakes().any(|item| item.module().is_some())
+            || (self.namesakes(name).any(|item| item.module().is_some())
                 && !standard::MODULES.contains(&name))
     }
 
@@ -152,6 +179,12 @@ impl<'s, 'a> Code<'s, 'a> {
             linked.calls.expanded(&linked.tokens).into()
         });
         known.clone()
+    }
+
+    pub fn uses(&mut self, item: ItemId) -> Rc<Uses> {
+        let code = self.of(item);
+        let read = || Rc::new(Uses::of(&code, &self.in_doubt));
+        self.uses.entry(item).or_insert_with(read).clone()
     }
 
     /// The open cfgs under which the token at `span` in `item` is compiled or run, as far as they are known.

@@ -19,10 +19,8 @@ pub fn captured_whole(code: &mut Code<'_, '_>) -> Vec<Finding> {
         .collect();
     let mut found = Vec::new();
     for id in enums {
-        for item in code.items() {
-            if code.program()[item].place.krate == code.program()[id].place.krate
-                || !code.needs(item, id)
-            {
+        for item in code.users_of(id).to_vec() {
+            if code.program()[item].place.krate == code.program()[id].place.krate {
                 continue;
             }
             let may_be_variant = |token: &Token| token.text().starts_with(char::is_uppercase);

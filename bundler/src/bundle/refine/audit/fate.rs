@@ -10,6 +10,7 @@ const PASSING_METHODS: &[&str] = &[
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
+#[derive(PartialEq, Eq, Hash)]
 pub enum Fate {
     Unseen,
     /// As this says, unless the program has its own meaning for std's name.

@@ -4,14 +4,13 @@
 use rustc_hash::FxHashSet;
 
 use super::code::Code;
-use super::fate::{Fate, fate, hook_fate};
+use super::fate::{Fate, hook_fate};
+use super::uses::Source;
 use crate::bundle::load::ItemId;
 use crate::bundle::syntax::outline::{self, Form};
-use crate::bundle::syntax::standard;
+
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Site, Span, Symbol, Token, format_captures, format_text, visit_sites,
-};
+use crate::bundle::syntax::{Look, Span, Symbol, Token, visit_sites};
 
 /// The methods by which a program looks into a panic's payload.
 const OPENING: &[Symbol] = &[
@@ -38,14 +37,18 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
 
     /// For the call in `item` whose path has the token at `span`.
     pub fn may_show(&mut self, item: ItemId, span: Span) -> bool {
-        let mut fates = Vec::new();
-        visit_sites(&self.code.of(item), |site| {
-            if site.has(span) {
-                let call = site.parent().filter(|call| call.shape() == Shape::Call);
-                fates.push(fate(call.filter(|_| site.is_part()).unwrap_or(site)));
-            }
-        });
-        fates.is_empty() || fates.into_iter().any(|fate| self.shows(item, fate))
+        self.shows_source(item, Source::Place(span.as_written()))
+            .unwrap_or(true)
+    }
+
+    /// `None` if `item` does not use it.
+    fn shows_source(&mut self, item: ItemId, source: Source) -> Option<bool> {
+        let uses = self.code.uses(item);
+        Some(
+            uses.fates(source)?
+                .iter()
+                .any(|fate| self.shows(item, fate)),
+        )
     }
 
     pub fn reads_payloads(&self) -> bool {
@@ -69,37 +72,34 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                 }
             });
         }
-        let shows = |(item, span, fate)| self.shows(item, fate).then_some((item, span));
+        let shows = |(item, span, fate)| self.shows(item, &fate).then_some((item, span));
         hooks.into_iter().filter_map(shows).collect()
     }
 
-    fn shows(&mut self, item: ItemId, fate: Fate) -> bool {
-        match fate {
+    fn shows(&mut self, item: ItemId, fate: &Fate) -> bool {
+        match *fate {
             Fate::Unseen => false,
-            Fate::Unless(name, fate) => {
-                self.code.gives_a_meaning_to(name) || self.shows(item, *fate)
+            Fate::Unless(name, ref fate) => {
+                self.code.gives_a_meaning_to(name) || self.shows(item, fate)
             }
-            Fate::Through(name, fate) => {
+            Fate::Through(name, ref fate) => {
                 self.code.has_in_a_trait(name)
                     || (name == "into" && self.code.gives_a_meaning_to("from"))
-                    || self.shows(item, *fate)
+                    || self.shows(item, fate)
             }
             Fate::Shown => true,
             Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
-            Fate::Variables(names) => names
-                .into_iter()
-                .any(|name| self.shows_variable(item, name)),
+            Fate::Variables(ref names) => names.iter().any(|name| self.shows_variable(item, name)),
             Fate::Returned => self.shows_result(item),
             Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
-            Fate::Argument(_, name, _) if is_earlier_hook(&self.code.of(item), name) => false,
+            Fate::Argument(_, name, _) if self.code.uses(item).is_earlier_hook(name) => false,
             Fate::Argument(owner, name, number) => {
                 let program = self.code.program();
-                let mut functions: Vec<_> = self.code.items().collect();
-                functions.retain(|&item| program[item].name == name && program[item].is(Form::Fn));
+                let mut functions = self.code.named(name).to_vec();
+                functions.retain(|&item| program[item].is(Form::Fn));
                 // A closure, an inner function or an import may have that name too.
-                let code = self.code.of(item);
                 functions.is_empty()
-                    || (owner.is_none() && is_more_than_called(&code, name))
+                    || (owner.is_none() && self.code.uses(item).may_declare(name))
                     || self.code.renames(name)
                     || functions.into_iter().any(|function| {
                         parameter(&self.code.of(function), number)
@@ -118,81 +118,15 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
             return false;
         }
         users.into_iter().any(|user| {
-            let mut fates = Vec::new();
-            let is_it = |token: &Token| token.text() == name;
-            visit_sites(&self.code.of(user), |site| match site.shape() {
-                Shape::Path if site.name() == Some(name) => {
-                    let call = site
-                        .parent()
-                        .filter(|call| call.shape() == Shape::Call && site.is_part());
-                    fates.push(call.map_or(Fate::Shown, fate));
-                }
-                Shape::Macro | Shape::Item
-                    if is_opaque(site) && site.tokens().any_nested(&is_it) =>
-                {
-                    fates.push(Fate::Shown)
-                }
-                _ => {}
-            });
-            fates.is_empty() || fates.into_iter().any(|fate| self.shows(user, fate))
+            self.shows_source(user, Source::Result(name))
+                .unwrap_or(true)
         })
     }
 
     /// Each variable of that name in the item counts.
     fn shows_variable(&mut self, item: ItemId, name: Symbol) -> bool {
-        if !self.followed.insert((item, name)) {
-            return false;
-        }
-        let is_use = |token: &Token| match token.kind {
-            Kind::Literal(text) => {
-                let captures = format_captures(format_text(text));
-                captures.iter().any(|&(_, captured)| captured == name)
-            }
-            _ => token.ident() == Some(name),
-        };
-        let mut fates = Vec::new();
-        visit_sites(&self.code.of(item), |site| match site.shape() {
-            Shape::Path | Shape::Literal if is_use(site.last()) => fates.push(fate(site)),
-            Shape::Macro | Shape::Item if is_opaque(site) && site.tokens().any_nested(&is_use) => {
-                fates.push(Fate::Shown)
-            }
-            _ => {}
-        });
-        fates.into_iter().any(|fate| self.shows(item, fate))
-    }
-}
-
-/// Whether `code` keeps the earlier hook, which is std's or is looked at by itself, under `name`.
-fn is_earlier_hook(code: &[Token], name: Symbol) -> bool {
-    let mut is_it = false;
-    visit_sites(code, |site| {
-        let value = site.parts().last().filter(|_| site.shape() == Shape::Local);
-        is_it |= site.tokens().ident(1) == Some(name)
-            && value.and_then(|call| call.part(0)?.name()) == Some("take_hook");
-    });
-    is_it
-}
-
-/// Whether `name` stands anywhere but in a call, and so may be declared.
-fn is_more_than_called(tokens: &[Token], name: Symbol) -> bool {
-    tokens
-        .iter()
-        .enumerate()
-        .any(|(at, token)| match token.contents() {
-            Some(inner) => is_more_than_called(inner, name),
-            None => {
-                token.text() == name
-                    && (tokens.is(at.wrapping_sub(1), "fn")
-                        || tokens.inside(at + 1, Delimiter::Paren).is_none())
-            }
-        })
-}
-
-/// Whether it is a call or a definition of a macro, whose tokens have no sites.
-fn is_opaque(site: Site<'_>) -> bool {
-    match site.shape() {
-        Shape::Macro => !site.name().is_some_and(standard::takes_code),
-        _ => site.tokens().macro_rules(0).is_some(),
+        self.followed.insert((item, name))
+            && self.shows_source(item, Source::Variable(name)) == Some(true)
     }
 }
 

@@ -12,6 +12,7 @@ mod never;
 mod phantoms;
 mod profile;
 mod target;
+mod uses;
 
 use std::collections::BTreeSet;
 
@@ -30,7 +31,7 @@ use crate::bundle::needs::Need;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Kind, Look, Span, Token};
+use crate::bundle::syntax::{Kind, Span, Token};
 use crate::problem::JudgeProfile;
 use code::Code;
 use conditions::When;
@@ -164,14 +165,12 @@ impl<'s, 'a> Audit<'s, 'a> {
         let name = self.code.program()[item].name;
         asked.insert(item)
             && users.into_iter().any(|user| {
-                let mut places = Vec::new();
-                self.code.of(user).for_each_nested(&mut |token| {
-                    places.extend((token.text() == name).then_some(token.span))
-                });
+                let uses = self.code.uses(user);
+                let places = uses.places(name);
                 places.is_empty()
                     || places
-                        .into_iter()
-                        .any(|place| self.may_run_through(user, place, asked))
+                        .iter()
+                        .any(|&place| self.may_run_through(user, place, asked))
             })
     }
 
