@@ -48,10 +48,14 @@ pub fn emit(
     let (own_modules, own_macros): (Vec<_>, Vec<_>) = own_items
         .filter(|&item| matches!(program[item].kind, ItemKind::Module(_) | ItemKind::Macro(_)))
         .partition(|&item| program[item].module().is_some());
-    let own_macros: Vec<_> = own_macros
+    let mut own_macros: Vec<_> = own_macros
         .into_iter()
         .map(|item| program[item].name)
         .collect();
+    // Before 2021, these call whichever `panic!` is in scope.
+    if own_macros.contains(&"panic") {
+        own_macros.extend(["assert", "debug_assert"]);
+    }
     let modules = names::module_names(program, binary, &libraries, &own_modules);
 
     let mut aliases = Vec::new();

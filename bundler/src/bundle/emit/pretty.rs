@@ -115,6 +115,7 @@ impl Pretty {
                 standard::is_like_function(name)
                     && !self.redefined.contains(name)
                     && !tokens[at + 2].verbatim
+                    && !shows_a_call(name, &tokens[at + 2])
                     && tokens.inside(at + 2, Delimiter::Brace).is_none()
             };
             let length = match tokens.macro_call(at) {
@@ -145,6 +146,14 @@ impl Pretty {
         }
         output
     }
+}
+
+/// Whether a macro's message quotes the input of a call in `arguments`, token by token.
+fn shows_a_call(name: &str, arguments: &Token) -> bool {
+    let has_call = |tokens: &[Token]| (0..tokens.len()).any(|at| tokens.macro_call(at).is_some());
+    matches!(name, "assert" | "debug_assert")
+        && std::slice::from_ref(arguments)
+            .any_nested(&|token| token.contents().is_some_and(|inner| has_call(inner)))
 }
 
 fn reindented(line: &str, indent: &str) -> String {
@@ -268,11 +277,17 @@ fn has_telling_semicolon(tokens: &[Token]) -> bool {
     is_found
 }
 
-/// The words and the semicolons. A formatter may add or drop any other punctuation.
+/// The words, the semicolons and the braces before an attribute, which may need them. A formatter may
+/// add or drop any other punctuation.
 fn words(tokens: &[Token], found: &mut Vec<Symbol>) {
     for token in tokens {
         match &token.kind {
-            Kind::Group(_, inner) => words(inner, found),
+            Kind::Group(delimiter, inner) => {
+                found.extend(
+                    (*delimiter == Delimiter::Brace && inner.attribute(0).is_some()).then_some("{"),
+                );
+                words(inner, found)
+            }
             Kind::Punct(";") => found.push(";"),
             Kind::Punct(_) | Kind::Keyword("where") => {}
             _ => found.push(token.text()),

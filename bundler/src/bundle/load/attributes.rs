@@ -194,6 +194,23 @@ pub fn attributes_named<'m>(
     all.filter(move |(_, meta)| meta_name(meta) == name)
 }
 
+/// Attributes that make an item take effect without being named.
+pub const LINKER_ATTRIBUTES: &[&str] = &[
+    "no_mangle",
+    "export_name",
+    "global_allocator",
+    "used",
+    "link_section",
+];
+
+/// The conditions of the attributes that add to what is compiled or linked.
+pub fn conditions_of_code(attributes: &[Meta]) -> impl Iterator<Item = Cfg> {
+    let names = LINKER_ATTRIBUTES.iter().chain(&["derive"]);
+    names
+        .flat_map(|name| attributes_named(attributes, name))
+        .map(|(condition, _)| condition)
+}
+
 /// `tokens` with the attributes before them.
 pub fn with_attributes(metas: &[Meta], tokens: &[Token]) -> Vec<Token> {
     metas

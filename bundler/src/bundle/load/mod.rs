@@ -31,12 +31,12 @@ mod sources;
 mod tree;
 
 pub use attributes::{
-    Meta, attributes_named, condition_of, condition_on, conditional, inner_attributes_end,
-    is_builtin, meta_name, metas, under, with_attributes,
+    LINKER_ATTRIBUTES, Meta, attributes_named, condition_of, condition_on, conditional,
+    conditions_of_code, inner_attributes_end, is_builtin, meta_name, metas, under, with_attributes,
 };
 pub use builtin::{Builtin, Builtins, Caller};
 pub use cfg::Cfg;
-pub use collect::LINKER_ATTRIBUTES;
+
 pub use docs::is_doc;
 pub use doubt::Doubt;
 pub use expand::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};

@@ -9,7 +9,8 @@ use super::substitute::Position;
 use super::{Base, Need, headers, imports};
 use crate::bundle::load::{
     self, Cfg, Import, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Namespace, Path, Place,
-    attributes_named, condition_of, conditional, is_builtin, is_doc, meta_name, metas,
+    attributes_named, condition_of, conditional, conditions_of_code, is_builtin, is_doc, meta_name,
+    metas,
 };
 use crate::bundle::syntax::edition::lost_prelude;
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
@@ -362,8 +363,7 @@ impl Scanner<'_, '_> {
     }
 
     fn note_branches(&mut self, attributes: &[Meta]) {
-        let derived = attributes_named(attributes, "derive").map(|(condition, _)| condition);
-        for condition in derived.chain([condition_of(attributes)]) {
+        for condition in conditions_of_code(attributes).chain([condition_of(attributes)]) {
             if !matches!(condition, Cfg::Known(_)) {
                 self.findings.need(Need::Branch(condition));
             }

@@ -104,6 +104,9 @@ impl Scanner<'_, '_> {
                 let call = outside_call(root, own, &name, tokens[input].clone());
                 Printing::Expansion(self.expansion(&call))
             }
+            None if let Some(test) = self.spelled_out_assertion(&name, &arguments) => {
+                Printing::Expansion(self.expansion(&test))
+            }
             None => {
                 let is_plain =
                     path.segments.len() == 1 && tokens.inside(input, Delimiter::Brace).is_none();

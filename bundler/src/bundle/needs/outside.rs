@@ -1,14 +1,16 @@
 //! Calls of macros from outside the bundle: std's, and those of crates that the judge has.
 
+use quote::quote;
+
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found};
+use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found, Namespace, Path};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, extent, flatten, intern, is_keyword,
-    string_value,
+    Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, block, extent, flatten, generated, intern,
+    is_keyword, string_value,
 };
 use crate::support::Edition;
 
@@ -73,6 +75,41 @@ impl Scanner<'_, '_> {
         if is_call || (is_formatted && !is_newer) {
             self.findings.need(Need::Doubt(name.span, Doubt::Payload));
         }
+    }
+
+    /// Before 2021, an `assert!` hands its message to whichever `panic!` is in scope. Where that is one
+    /// of the program's, this gives the `if` that calls the same one in any edition.
+    pub fn spelled_out_assertion(
+        &mut self,
+        name: &Token,
+        arguments: &[Token],
+    ) -> Option<Vec<Token>> {
+        let mut test = match name.text() {
+            "assert" => generated(quote!(if !)),
+            "debug_assert" => generated(quote!(if ::core::cfg!(debug_assertions) && !)),
+            _ => return None,
+        };
+        let panic = name.with_kind(Kind::Ident("panic"));
+        let path = Path::from_tokens(std::slice::from_ref(&panic));
+        self.program
+            .resolve(self.place, &path, Namespace::Macro)
+            .found
+            .items()
+            .next()?;
+        let (condition, rest) = arguments.split_at_checked(extent(Syntax::Expr, arguments)?)?;
+        let message = rest.get(1..).filter(|message| !message.is_empty())?;
+        let mut call = match self.program.sources.edition(name.span)? < Edition::E2021 {
+            true => Vec::new(),
+            false if self.program.edition < Edition::E2021 => generated(quote!(::core::)),
+            false => return None,
+        };
+        call.extend([
+            panic,
+            Token::punct("!").after(Gap::None),
+            Token::delimited(Delimiter::Paren, message),
+        ]);
+        test.extend([Token::delimited(Delimiter::Paren, condition), block(call)]);
+        Some(test)
     }
 
     /// A macro of std, or of a crate that the judge has.

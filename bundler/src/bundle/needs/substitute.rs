@@ -147,6 +147,13 @@ impl Position {
             Self::Statement {
                 has_semicolon: false,
             } if ends_by_itself(&expansion) => {}
+            // If cfgs remove all that follows, the call gives its block a value.
+            Self::Statement {
+                has_semicolon: false,
+            } if tokens.attribute(input + 1).is_some() => {
+                let value = self.split_value(&mut expansion);
+                expansion.extend((!value.is_empty()).then(|| block(&value)));
+            }
             Self::Statement { .. } if input + 1 < tokens.len() => end(&mut expansion),
             _ => as_statement(&mut expansion),
         }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use crate::bundle::emit::Unit;
-use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, attributes_named};
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program, conditions_of_code};
 use crate::bundle::needs::{Need, Part};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, Verdict};
@@ -40,8 +40,8 @@ pub fn conditions(stages: &mut Stages<'_>, item: ItemId, part: Part) -> Vec<Cfg>
         program, linker, ..
     } = stages;
     let own = program[item].condition.clone();
-    let derived = attributes_named(&program[item].attributes, "derive");
-    let mut conditions: Vec<_> = (derived.map(|(it, _)| Cfg::all([own.clone(), it]))).collect();
+    let added = conditions_of_code(&program[item].attributes);
+    let mut conditions: Vec<_> = (added.map(|it| Cfg::all([own.clone(), it]))).collect();
     conditions.push(own.clone());
     if matches!(program[item].kind, ItemKind::Plain(_) | ItemKind::Opaque) {
         for need in &linker.link(program, item, part).needs {

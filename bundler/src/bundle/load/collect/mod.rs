@@ -12,6 +12,7 @@ use modules::Folder;
 
 use rustc_hash::FxHashMap;
 
+use super::attributes::LINKER_ATTRIBUTES;
 use super::attributes::{condition_of, inner_attributes_end, is_builtin};
 use super::{
     Cfg, Item, ItemId, ItemKind, MacroDef, Meta, Mode, Place, Program, attributes_named,
@@ -21,15 +22,6 @@ use crate::bundle::graph::Role;
 use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::{self, Form, Outline};
 use crate::bundle::syntax::{Delimiter, Look, Span, Token};
-
-/// Attributes that make an item take effect without being named.
-pub const LINKER_ATTRIBUTES: &[&str] = &[
-    "no_mangle",
-    "export_name",
-    "global_allocator",
-    "used",
-    "link_section",
-];
 
 /// Where items are being added.
 #[derive(Clone, Debug)]

@@ -15,7 +15,7 @@ use crate::bundle::syntax::{CrateId, Delimiter, Look, Symbol, Token, lex, outlin
 const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local_file"];
 
 const READS_SPANS: &str = "asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead";
-const KEEPS_STATE: &str = "keeps a static between its calls, which are not made in rustc's order; pass it what it needs instead";
+const KEEPS_STATE: &str = "keeps a static or a variable between its calls, which are not made in rustc's order; pass it what it needs instead";
 
 const MIXES_SPANS: &str = "gives a span the place of one and the hygiene of another, which only rustc can do; use one of the two as it is";
 
@@ -148,12 +148,18 @@ fn add_items<'t>(tokens: &'t [Token], items: &mut Vec<(Symbol, &'t [Token])>) {
     }
 }
 
+/// The environment outlasts a call as a static does.
+fn sets_variable(token: &Token) -> bool {
+    matches!(token.ident(), Some("set_var" | "remove_var"))
+}
+
 /// Whether there is a static, other than in code that is only quoted.
 fn declares_static(tokens: &[Token]) -> bool {
     tokens.iter().enumerate().any(|(at, token)| {
         let is_quoted = (tokens.macro_call(at.wrapping_sub(2)))
             .is_some_and(|(name, _)| !matches!(name, "thread_local" | "lazy_static"));
         token.is("static")
+            || sets_variable(token)
             || token
                 .contents()
                 .is_some_and(|inner| !is_quoted && declares_static(inner))
@@ -165,6 +171,7 @@ fn can_change_statics(tokens: &[Token]) -> bool {
     const SHARED: &[&str] = &["Atomic", "Cell", "Lock", "Mutex", "Once"];
     tokens.any_nested(&|token| {
         token.is("unsafe")
+            || sets_variable(token)
             || token
                 .ident()
                 .is_some_and(|word| SHARED.iter().any(|it| word.contains(it)))

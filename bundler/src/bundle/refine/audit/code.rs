@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::{When, conditions};
 use super::uses::Uses;
-use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program};
+use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Namespace, Program};
 use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
@@ -75,11 +75,14 @@ impl<'s, 'a> Code<'s, 'a> {
             }
             all
         });
-        words.iter().any(|word| all.contains(word))
+        let is_renamed = |word| self.renamings.iter().any(|&(old, _)| old == word);
+        words
+            .iter()
+            .any(|&word| all.contains(word) || is_renamed(word))
     }
 
     /// The kept items of this name.
-    pub fn named(&self, name: Symbol) -> &[ItemId] {
+    fn named(&self, name: Symbol) -> &[ItemId] {
         self.named.get(name).map_or(&[], Vec::as_slice)
     }
 
@@ -150,6 +153,31 @@ impl<'s, 'a> Code<'s, 'a> {
             return None;
         }
         Some(self.users_of(function).to_vec())
+    }
+
+    /// The functions that a call of `name` in `item` may reach; none if it may reach anything else.
+    pub fn callees(&mut self, item: ItemId, name: Symbol) -> Vec<ItemId> {
+        let mut meant = self.named(name).to_vec();
+        meant.retain(|&other| self.users_of(other).contains(&item));
+        let program = &mut self.stages.program;
+        meant.retain(|&other| {
+            let is_passed_on = program[other].import().is_some()
+                && program
+                    .import_target(other, Namespace::Value)
+                    .items()
+                    .next()
+                    .is_some();
+            !is_passed_on
+                && program[other].module().is_none()
+                && !matches!(
+                    program[other].kind,
+                    ItemKind::Macro(_) | ItemKind::Export(_)
+                )
+        });
+        match meant.iter().all(|&other| program[other].is(Form::Fn)) {
+            true => meant,
+            false => Vec::new(),
+        }
     }
 
     pub fn has_in_a_trait(&self, name: Symbol) -> bool {

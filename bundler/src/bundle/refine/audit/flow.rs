@@ -7,7 +7,7 @@ use super::code::Code;
 use super::fate::{Fate, hook_fate};
 use super::uses::Source;
 use crate::bundle::load::ItemId;
-use crate::bundle::syntax::outline::{self, Form};
+use crate::bundle::syntax::outline;
 
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Look, Span, Symbol, Token, visit_sites};
@@ -94,10 +94,8 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
             Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
             Fate::Argument(_, name, _) if self.code.uses(item).is_earlier_hook(name) => false,
             Fate::Argument(owner, name, number) => {
-                let program = self.code.program();
-                let mut functions = self.code.named(name).to_vec();
-                functions.retain(|&item| program[item].is(Form::Fn));
-                // A closure, an inner function or an import may have that name too.
+                let functions = self.code.callees(item, name);
+                // A closure or an inner function may have that name too.
                 functions.is_empty()
                     || (owner.is_none() && self.code.uses(item).may_declare(name))
                     || self.code.renames(name)

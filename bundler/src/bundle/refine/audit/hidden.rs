@@ -313,16 +313,14 @@ fn has_method(program: &Program<'_>, krate: CrateId, name: Symbol) -> bool {
 
 /// Whether `krate` is known to have the standard crate `name`, by itself or through a dependency.
 fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
-    let is_named = |dependency: &str| {
-        let mut files = program.sources.files().iter();
-        files.any(|file| file.krate == krate && file.text.contains(dependency))
-    };
     program.loaded(krate).is_some_and(|loaded| {
         !program[loaded.root].is_no_std()
             || loaded.declares("std")
             || loaded.declares(name)
             || (program.graph[krate].dependencies.iter()).any(|&(own, id)| {
-                program.graph[id].role == Role::Library && is_named(own) && links(program, id, name)
+                program.graph[id].role == Role::Library
+                    && program.sources.may_name(krate, own)
+                    && links(program, id, name)
             })
     })
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::flow::Flow;
 use super::{Audit, located};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::{ItemId, Program};
@@ -10,7 +11,7 @@ use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::{Form, header_of};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Look, Site, Token, standard, string_value, visit_sites};
+use crate::bundle::syntax::{Look, Site, Span, Token, standard, string_value, visit_sites};
 use crate::problem::JudgeProfile;
 
 const NAMING: &[&str] = &["PhantomData", "MaybeUninit"];
@@ -26,49 +27,93 @@ pub fn printed_phantoms(
     if !audit.code.names(NAMING) {
         return Ok(Vec::new());
     }
-    let mut formats = Vec::new();
+    let (mut formats, mut calls) = (Vec::new(), Vec::new());
+    let reads_payloads = Flow::new(&mut audit.code).reads_payloads();
     for item in audit.code.items() {
         let program = audit.code.program();
         if !program.is_the_projects(item) || is_in_debug_impl(program, item) {
             continue;
         }
         let code = audit.code.of(item);
-        if code.any_nested(&has_debug_placeholder) {
+        if reads_payloads
+            || code.any_nested(&|token| has_debug_placeholder(token) || is_debugging(token.text()))
+        {
             visit_sites(&code, |site| {
                 formats.extend(is_debug_format(site).then(|| (item, site.last().span)));
+                calls.extend(
+                    debugging_call(site)
+                        .or(failing_call(site).filter(|_| reads_payloads))
+                        .map(|span| (item, span)),
+                );
             });
         }
     }
     formats.retain(|&(item, span)| audit.may_show(item, span));
-    if formats.is_empty() {
+    calls.retain(|&(item, span)| audit.may_run(item, span));
+    if formats.is_empty() && calls.is_empty() {
         return Ok(Vec::new());
     }
     let instances = compiler.instances(&Located::new(unit).text)?;
-    let Some(name) = instances
-        .lines()
-        .find_map(formatted_phantom)
-        .filter(|_| !formats_only_std(&instances))
-    else {
+    let Some(name) = instances.lines().find_map(formatted_phantom) else {
         return Ok(Vec::new());
     };
+    if formats_only_std(&instances) {
+        formats.clear();
+    }
     let warning = format!(
         "`{{:?}}` of a `{name}` shows the bundle's crate and module names, not the original ones"
     );
-    let found = formats.into_iter().map(|(_, span)| (span, warning.clone()));
+    let found = formats
+        .into_iter()
+        .chain(calls)
+        .map(|(_, span)| (span, warning.clone()));
     Ok(located(&stages.program, found.collect()))
 }
 
 fn has_debug_placeholder(token: &Token) -> bool {
-    token.text().contains("?}") && string_value(token).is_some()
+    string_value(token).is_some_and(|text| text.replace(char::is_whitespace, "").contains("?}"))
 }
 
 fn is_debug_format(site: Site<'_>) -> bool {
-    let call = site.parent().filter(|call| call.shape() == Shape::Macro);
+    let mut calls = site
+        .ancestors()
+        .skip(1)
+        .take_while(|call| call.shape() == Shape::Macro);
+    let call = calls.find(|call| call.name() != Some("concat"));
     site.shape() == Shape::Literal
         && has_debug_placeholder(site.last())
         && call
             .and_then(|call| standard::format_string(call.name()?))
             .is_some()
+}
+
+fn is_debugging(name: &str) -> bool {
+    matches!(
+        name,
+        "Debug" | "debug_list" | "debug_map" | "debug_set" | "debug_struct" | "debug_tuple"
+    )
+}
+
+/// The place of a call that formats as `{:?}` does.
+fn debugging_call(site: Site<'_>) -> Option<Span> {
+    let is_call = site.shape() == Shape::MethodCall
+        || (site.shape() == Shape::Path && site.name() == Some("fmt"));
+    let name = site
+        .own_tokens()
+        .find(|token| is_call && is_debugging(token.text()))?;
+    Some(name.span)
+}
+
+/// The place of a call that puts a `{:?}` into its panic's message.
+fn failing_call(site: Site<'_>) -> Option<Span> {
+    let fails = |name| {
+        matches!(
+            name,
+            "assert_eq" | "assert_ne" | "expect" | "expect_err" | "unwrap" | "unwrap_err"
+        )
+    };
+    let name = site.own_tokens().find(|token| fails(token.text()))?;
+    Some(name.span)
 }
 
 /// Such code runs only for a `{:?}` elsewhere.

@@ -10,14 +10,14 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::{PROVED, layout, mir};
-use crate::bundle::load::ItemId;
-use crate::bundle::needs::{Header, Need, std_traits};
+use crate::bundle::load::{ItemId, Program};
+use crate::bundle::needs::{Base, Header, Need, std_traits};
 use crate::bundle::refine::repair::Repairs;
 use crate::bundle::refine::scenario::Scenario;
 use crate::bundle::refine::{Job, Stages};
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::CrateId;
 use crate::bundle::syntax::outline::{Form, header_of};
+use crate::bundle::syntax::{CrateId, Look};
 use crate::support::store::digest;
 
 impl Job<'_, '_> {
@@ -98,6 +98,22 @@ impl Job<'_, '_> {
     }
 }
 
+/// `krate` and the crates that rustc may load for it. A dependency that is never named is not loaded.
+fn seen_by(program: &Program<'_>, krate: CrateId) -> FxHashSet<CrateId> {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![krate]);
+    while let Some(next) = pending.pop() {
+        if seen.insert(next) {
+            let is_unread = program.loaded(next).is_none();
+            let named = program.graph[next]
+                .dependencies
+                .iter()
+                .filter(|(name, _)| is_unread || program.sources.may_name(next, name));
+            pending.extend(named.map(|&(_, id)| id));
+        }
+    }
+    seen
+}
+
 /// The impls from beyond `krate` and its dependencies that a call in its `own` items may get.
 fn intruders(
     stages: &mut Stages<'_>,
@@ -108,7 +124,7 @@ fn intruders(
     let Stages {
         program, linker, ..
     } = stages;
-    let seen = program.graph.closure(krate);
+    let seen = seen_by(program, krate);
     let mut impls: Vec<_> = bundle.items.keys().copied().collect();
     impls.retain(|&item| {
         program[item].form().is_some() && !seen.contains(&program[item].place.krate)
@@ -145,11 +161,23 @@ fn intruders(
             }));
         }
     }
+    // Or if they may turn on a blanket impl.
+    let mut bounds = FxHashSet::default();
+    for &item in bundle.items.keys().filter(|_| !impls.is_empty()) {
+        if program[item].is(Form::Impl)
+            && seen.contains(&program[item].place.krate)
+            && matches!(linker.header(program, item).base, Base::Unknown)
+        {
+            program[item]
+                .tokens
+                .for_each_nested(&mut |token| bounds.extend(token.ident()));
+        }
+    }
     impls.retain(|&item| {
-        let of_std = header_of(&program[item].tokens)
-            .trait_name()
-            .map_or(&[][..], std_traits::members);
-        called.iter().any(|name| std_traits::offers(of_std, name))
+        let name = header_of(&program[item].tokens).trait_name();
+        let of_std = name.map_or(&[][..], std_traits::members);
+        name.is_some_and(|name| bounds.contains(name))
+            || called.iter().any(|name| std_traits::offers(of_std, name))
             || (linker.members(program, item).iter()).any(|member| called.contains(member.name))
     });
     impls.extend(sure);

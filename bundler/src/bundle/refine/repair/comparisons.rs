@@ -1,25 +1,32 @@
 //! Settles a comparison that another crate's impl has made ambiguous.
 //!
 //! A library may write `total == values.iter().sum()` because `i64` compares only with `i64`. In one
-//! crate with a solution's `impl PartialEq<Mint> for i64`, that no longer tells the type. An `Option`
-//! compares only with its own type, so `Some(&(total)) == Some(&(values.iter().sum()))` does.
-//! Where one side is a list, as in `values == []`, both are taken as slices first.
+//! crate with a solution's `impl PartialEq<Mint> for i64`, that no longer tells the type. A tuple
+//! compares only with its own type, and by the same operator, so `(total,) == (values.iter().sum(),)` does.
+//! All but scalars are borrowed for that. Where one side is a list, as in `values == []`, both are taken as slices first.
 
 use cargo_metadata::diagnostic::Diagnostic;
-use quote::quote;
+use rustc_hash::FxHashMap;
 
 use super::Trial;
 use super::refusal::in_bundle;
 use crate::bundle::emit::Unit;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Gap, Look, Site, Span, Token, generated, rewrite_sites, visit_sites,
+    COMPARISONS, Delimiter, Gap, Look, PRIMITIVES, Site, Span, Token, rewrite_sites, visit_sites,
 };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Operands {
+    /// The left one is read before the right one runs.
+    Scalars,
+    Borrowed,
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Comparisons {
     /// The operators, or the brackets of an `assert_eq!` and its kin.
-    places: Vec<Span>,
+    places: FxHashMap<Span, Operands>,
     /// They did not help, and the error is best shown as it was.
     is_given_up: bool,
 }
@@ -27,15 +34,10 @@ pub struct Comparisons {
 impl Comparisons {
     /// Learns from an error; returns whether it did.
     pub fn learn(&mut self, trial: &mut Trial<'_, '_>, error: &Diagnostic) -> bool {
-        let is_rival = |note: &Diagnostic| {
-            note.message.starts_with("multiple `impl`s")
-                && [": PartialEq<", ": PartialOrd<"]
-                    .iter()
-                    .any(|bound| note.message.contains(bound))
-        };
-        if self.is_given_up || !error.children.iter().any(is_rival) {
+        let mut notes = error.children.iter();
+        let Some(operands) = notes.find_map(ambiguous).filter(|_| !self.is_given_up) else {
             return false;
-        }
+        };
         let mut has_learned = false;
         for place in error.spans.iter().filter_map(in_bundle) {
             let span = trial.located.span_at(place.byte_start as usize);
@@ -45,8 +47,8 @@ impl Comparisons {
             }
             let mut found = None;
             (trial.unit).visit(|node| found = found.or_else(|| around(&node.head, span)));
-            if let Some(found) = found.filter(|found| !self.places.contains(found)) {
-                self.places.push(found);
+            if let Some(found) = found.filter(|found| !self.places.contains_key(found)) {
+                self.places.insert(found, operands);
                 has_learned = true;
             }
         }
@@ -60,7 +62,7 @@ impl Comparisons {
     }
 
     pub fn apply(&self, unit: &mut Unit) {
-        let is_place = |token: &Token| self.places.contains(&token.span);
+        let is_place = |token: &Token| self.places.contains_key(&token.span);
         if !self.places.is_empty() {
             unit.rewrite(|tokens| match tokens.any_nested(&is_place) {
                 true => rewrite_sites(tokens, |site| self.settled(site)),
@@ -72,24 +74,40 @@ impl Comparisons {
     /// The new form of `operand`, if it is one of a comparison that has to be settled.
     fn settled(&self, operand: Site<'_>) -> Option<Vec<Token>> {
         let comparison = operand.parent()?;
-        key_of(comparison).filter(|key| self.places.contains(key))?;
+        let operands = self.places.get(&key_of(comparison)?)?;
         let sides: Vec<_> = match operand.is_part() {
             true => comparison.parts().collect(),
             false => operand.siblings().take(2).collect(),
         };
         let mut output = operand.output();
         output[0].gap = Gap::None;
-        let mut borrowed = vec![
-            Token::punct("&"),
-            Token::delimited(Delimiter::Paren, output),
-        ];
-        if sides.iter().any(|&side| is_list(side)) {
-            borrowed.push(Token::delimited(Delimiter::Bracket, [Token::punct("..")]));
+        if *operands == Operands::Borrowed {
+            output = vec![
+                Token::punct("&"),
+                Token::delimited(Delimiter::Paren, output),
+            ];
         }
-        let mut tokens = generated(quote!(::std::option::Option::Some));
-        tokens.push(Token::delimited(Delimiter::Paren, borrowed));
-        sides.contains(&operand).then_some(tokens)
+        if sides.iter().any(|&side| is_list(side)) {
+            output.push(Token::delimited(Delimiter::Bracket, [Token::punct("..")]));
+        }
+        output.push(Token::punct(","));
+        let tuple = Token::delimited(Delimiter::Paren, output).after(operand.tokens()[0].gap);
+        sides.contains(&operand).then(|| vec![tuple])
     }
+}
+
+/// What a comparison has on its left, if `note` says that several impls fit it.
+fn ambiguous(note: &Diagnostic) -> Option<Operands> {
+    let bound = note.message.strip_prefix("multiple `impl`s satisfying `")?;
+    let (left, _) = bound
+        .split_once(": PartialEq<")
+        .or_else(|| bound.split_once(": PartialOrd<"))?;
+    Some(
+        match left != "str" && (PRIMITIVES.contains(&left) || left.starts_with('{')) {
+            true => Operands::Scalars,
+            false => Operands::Borrowed,
+        },
+    )
 }
 
 fn is_list(site: Site<'_>) -> bool {

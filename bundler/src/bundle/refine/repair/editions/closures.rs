@@ -101,3 +101,10 @@ fn is_declared_for(site: Site<'_>, variable: &Token) -> bool {
         _ => false,
     })
 }
+
+/// Whether the part of `variable` that is used here is not plainly borrowed.
+pub fn may_move_a_field(variable: Site<'_>) -> bool {
+    let mut around = variable.ancestors().skip(1);
+    let user = around.find(|site| site.shape() != Shape::Field);
+    !user.is_some_and(|site| matches!(site.shape(), Shape::Unary("&" | "*") | Shape::Index))
+}

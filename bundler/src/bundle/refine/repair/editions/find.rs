@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::closures::{bar_of, capturing_in_part, moves};
+use super::closures::{bar_of, capturing_in_part, may_move_a_field, moves};
 use super::guards::Guards;
 use super::scopes::{Scope, assignments, disputed, disputed_if_value, is_binding, key_of};
 use super::{Change, Crossing, Edit};
@@ -311,8 +311,9 @@ impl<'f> Finder<'f, '_> {
             return;
         }
         let moves = moves(closure);
-        let needs_lint =
-            self.crossing().is_newer(bar.span) && !(moves && self.guards.counts_owners);
+        // rustc's lint passes over an `Rc`.
+        let needs_lint = self.crossing().is_newer(bar.span)
+            && !(self.guards.counts_owners && (moves || may_move_a_field(variable)));
         let (own, captured) = (bar.span.as_written(), name.span.as_written());
         let suspect = Suspect {
             item: self.item,
