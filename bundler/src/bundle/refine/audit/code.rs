@@ -26,7 +26,6 @@ pub struct Code<'s, 'a> {
     named: FxHashMap<Symbol, Vec<ItemId>>,
     /// The old and the new name of each import that gives one.
     renamings: Vec<(Symbol, Symbol)>,
-    in_doubt: FxHashSet<Span>,
 }
 
 impl<'s, 'a> Code<'s, 'a> {
@@ -40,12 +39,7 @@ impl<'s, 'a> Code<'s, 'a> {
                 .and_then(|import| Some((import.path.segments.last()?.text(), import.name?)));
             renamings.extend(names.filter(|(old, new)| old != new));
         }
-        let in_doubt = selection.needs.keys().filter_map(|need| match need {
-            Need::Doubt(span, _) => Some(span.as_written()),
-            _ => None,
-        });
         Self {
-            in_doubt: in_doubt.collect(),
             named,
             renamings,
             uses: FxHashMap::default(),
@@ -211,7 +205,7 @@ impl<'s, 'a> Code<'s, 'a> {
 
     pub fn uses(&mut self, item: ItemId) -> Rc<Uses> {
         let code = self.of(item);
-        let read = || Rc::new(Uses::of(&code, &self.in_doubt));
+        let read = || Rc::new(Uses::of(&code));
         self.uses.entry(item).or_insert_with(read).clone()
     }
 

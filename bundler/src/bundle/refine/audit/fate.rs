@@ -19,6 +19,8 @@ pub enum Fate {
     Through(Symbol, Box<Fate>),
     Panic,
     Variables(Vec<Symbol>),
+    /// To the stream in this variable.
+    Stream(Symbol),
     /// To the callers of the function that it is in.
     Returned,
     /// To the function of this name, after this segment of a path, as the parameter of this number.
@@ -158,10 +160,8 @@ pub fn fate(value: Site<'_>) -> Fate {
         Shape::Macro => match name {
             "concat" | "dbg" | "format" | "format_args" => fate(parent),
             "eprint" | "eprintln" => Fate::Unless(name, Box::new(Fate::Unseen)),
-            "write" | "writeln" if value.siblings().next().is_some_and(is_stderr) => {
-                Fate::Unless("stderr", Box::new(Fate::Unseen))
-            }
-            "print" | "println" | "write" | "writeln" => Fate::Shown,
+            "write" | "writeln" => value.siblings().next().map_or(Fate::Shown, written_to),
+            "print" | "println" => Fate::Shown,
             _ if standard::format_string(name).is_some_and(|at| at <= number()) => Fate::Panic,
             _ => Fate::Shown,
         },
@@ -177,43 +177,18 @@ fn is_location(value: Site<'_>) -> bool {
     value.shape() == Shape::MethodCall && value.name() == Some("location")
 }
 
-/// Whether each `let` of this name in the item around `site` has standard error for its value.
-fn is_stderr_variable(site: Site<'_>, name: Symbol) -> bool {
-    let (mut is_declared, mut is_other) = (false, false);
-    visit_sites(
-        site.ancestors().last().map_or(&[][..], Site::tokens),
-        |own| {
-            let is_assigned =
-                own.shape() == Shape::Assign && own.part(0).and_then(Site::name) == Some(name);
-            let binds = own.shape() == Shape::Pattern
-                && bound_names(own.tokens()).iter().any(|it| it.text() == name);
-            let value = own
-                .parent()
-                .filter(|local| local.shape() == Shape::Local)
-                .and_then(|local| local.parts().last());
-            let is_it = binds && value.is_some_and(|value| makes_stderr(value));
-            is_declared |= is_it;
-            is_other |= is_assigned || (binds && !is_it);
-        },
-    );
-    let signature = site
-        .ancestors()
-        .last()
-        .and_then(|item| item.tokens().split_last());
-    is_declared
-        && !is_other
-        && signature.is_some_and(|(_, head)| !head.any_nested(&|it| it.text() == name))
+/// That of what is written to `stream`.
+fn written_to(stream: Site<'_>) -> Fate {
+    let fate = match (stream.shape(), stream.tokens()) {
+        (Shape::Path, [name]) => Fate::Stream(name.text()),
+        (Shape::Unary("&"), _) => return stream.part(0).map_or(Fate::Shown, written_to),
+        _ if makes_stderr(stream) => Fate::Unseen,
+        _ => Fate::Shown,
+    };
+    Fate::Unless("stderr", Box::new(fate))
 }
 
-fn is_stderr(stream: Site<'_>) -> bool {
-    match (stream.shape(), stream.tokens()) {
-        (Shape::Path, [name]) => is_stderr_variable(stream, name.text()),
-        (Shape::Unary("&"), _) => stream.part(0).is_some_and(is_stderr),
-        _ => makes_stderr(stream),
-    }
-}
-
-fn makes_stderr(stream: Site<'_>) -> bool {
+pub fn makes_stderr(stream: Site<'_>) -> bool {
     let inner = stream.part(0);
     match stream.shape() {
         Shape::Call => inner.and_then(Site::name) == Some("stderr"),

@@ -88,6 +88,7 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                     || self.shows(item, fate)
             }
             Fate::Shown => true,
+            Fate::Stream(name) => !self.code.uses(item).is_stderr(name),
             Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
             Fate::Variables(ref names) => names.iter().any(|name| self.shows_variable(item, name)),
             Fate::Returned => self.shows_result(item),

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fate::{Fate, fate};
+use super::fate::{Fate, fate, makes_stderr};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Site, Span, Symbol, Token, format_captures, format_text, intern,
-    standard, visit_sites,
+    Delimiter, Kind, Look, Site, Span, Symbol, Token, bound_names, format_captures, format_text,
+    intern, standard, visit_sites,
 };
 
 /// Something that gives a value in an item.
@@ -28,14 +28,19 @@ pub struct Uses {
     declared: FxHashSet<Symbol>,
     /// The variables that keep the earlier panic hook, which is std's or is looked at by itself.
     hooks: FxHashSet<Symbol>,
+    /// For each variable, whether standard error is all that it ever holds.
+    streams: FxHashMap<Symbol, bool>,
 }
 
 impl Uses {
-    /// Of the places in `code`, only those that are `in_doubt` become a source.
-    pub fn of(code: &[Token], in_doubt: &FxHashSet<Span>) -> Self {
+    pub fn of(code: &[Token]) -> Self {
         let mut uses = Self::default();
         uses.add_names(code);
-        visit_sites(code, |site| uses.add_site(site, in_doubt));
+        let signature = code.split_last().map_or(code, |(_, head)| head);
+        signature.for_each_nested(&mut |token| {
+            uses.streams.extend(token.ident().map(|name| (name, false)))
+        });
+        visit_sites(code, |site| uses.add_site(site));
         uses
     }
 
@@ -55,6 +60,10 @@ impl Uses {
         self.hooks.contains(name)
     }
 
+    pub fn is_stderr(&self, variable: Symbol) -> bool {
+        self.streams.get(variable) == Some(&true)
+    }
+
     fn add(&mut self, source: Source, fate: Fate) {
         self.fates.entry(source).or_default().insert(fate);
     }
@@ -70,12 +79,10 @@ impl Uses {
         }
     }
 
-    fn add_site(&mut self, site: Site<'_>, in_doubt: &FxHashSet<Span>) {
+    fn add_site(&mut self, site: Site<'_>) {
         let call = (site.parent()).filter(|call| call.shape() == Shape::Call && site.is_part());
         for place in site.own_tokens().map(|token| token.span.as_written()) {
-            if in_doubt.contains(&place) {
-                self.add(Source::Place(place), fate(call.unwrap_or(site)));
-            }
+            self.add(Source::Place(place), fate(call.unwrap_or(site)));
         }
         match site.shape() {
             Shape::Path | Shape::Literal => {
@@ -93,6 +100,18 @@ impl Uses {
                         self.add(Source::Result(name), Fate::Shown);
                     }
                 })
+            }
+            Shape::Assign => self
+                .streams
+                .extend(site.part(0).and_then(Site::name).map(|name| (name, false))),
+            Shape::Pattern => {
+                let local = site.parent().filter(|local| local.shape() == Shape::Local);
+                let is_stderr = local
+                    .and_then(|local| local.parts().last())
+                    .is_some_and(makes_stderr);
+                for name in bound_names(site.tokens()) {
+                    *self.streams.entry(name.text()).or_insert(true) &= is_stderr;
+                }
             }
             Shape::Local => {
                 let called = site.parts().last().and_then(|call| call.part(0)?.name());

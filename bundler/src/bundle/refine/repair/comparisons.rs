@@ -34,8 +34,7 @@ pub struct Comparisons {
 impl Comparisons {
     /// Learns from an error; returns whether it did.
     pub fn learn(&mut self, trial: &mut Trial<'_, '_>, error: &Diagnostic) -> bool {
-        let mut notes = error.children.iter();
-        let Some(operands) = notes.find_map(ambiguous).filter(|_| !self.is_given_up) else {
+        let Some(operands) = ambiguous(error).filter(|_| !self.is_given_up) else {
             return false;
         };
         let mut has_learned = false;
@@ -96,14 +95,19 @@ impl Comparisons {
     }
 }
 
-/// What a comparison has on its left, if `note` says that several impls fit it.
-fn ambiguous(note: &Diagnostic) -> Option<Operands> {
-    let bound = note.message.strip_prefix("multiple `impl`s satisfying `")?;
+/// What a comparison has on its left, if `error` says that several impls fit it.
+fn ambiguous(error: &Diagnostic) -> Option<Operands> {
+    let notes = || error.children.iter().map(|note| note.message.as_str());
+    let bound = notes().find_map(|note| note.strip_prefix("multiple `impl`s satisfying `"))?;
+    let is_for_a_part = notes().any(|note| note.starts_with("required for"));
     let (left, _) = bound
         .split_once(": PartialEq<")
         .or_else(|| bound.split_once(": PartialOrd<"))?;
     Some(
-        match left != "str" && (PRIMITIVES.contains(&left) || left.starts_with('{')) {
+        match !is_for_a_part
+            && left != "str"
+            && (PRIMITIVES.contains(&left) || left.starts_with('{'))
+        {
             true => Operands::Scalars,
             false => Operands::Borrowed,
         },
