@@ -2,6 +2,7 @@
 
 mod bundling;
 mod drawing;
+mod growth;
 mod io;
 mod library;
 mod measure;
@@ -31,6 +32,7 @@ const ROWS: &[Row] = &[
     ("refit", waiting::after_an_edit_when_squeezed),
     ("equip", bundling::against_equip),
     ("library", bundling::large_library),
+    ("growth", growth::tenfold),
     ("binaries", bundling::many_binaries),
     ("test", bundling::tiny_cases),
     ("stress", drawing::stress),

@@ -62,6 +62,18 @@ impl Check<'_> {
         }
     }
 
+    /// Those of `cfgs` under which the text does not compile.
+    pub fn failing_cfgs(&self, cfgs: Vec<String>) -> Result<Vec<String>> {
+        let mut failing = Vec::new();
+        for cfg in cfgs {
+            failing.extend(
+                self.errors(&["--emit=metadata", "--cfg", &cfg])?
+                    .map(|_| cfg),
+            );
+        }
+        Ok(failing)
+    }
+
     /// The compiler's errors, if it has any.
     pub fn errors(&self, flags: &[&str]) -> Result<Option<String>> {
         match self.verifies {

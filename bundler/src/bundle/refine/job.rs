@@ -183,14 +183,16 @@ impl Job<'_, '_> {
         // What is learned from cuts that turn out to be stale does not count.
         let assumed = (draft.assumption.take()).map(|assumption| (assumption, repairs.clone()));
         let check = self.check(&draft.rendered);
-        let (compiled, repaired, doubt) = thread::scope(|threads| {
+        let cfgs = audit::possible_cfgs(self.compiler, &draft.unit);
+        let (compiled, failing, repaired, doubt) = thread::scope(|threads| {
             let compiling =
                 threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));
             threads.spawn(|| check.ask_ahead());
+            let varying = threads.spawn(|| check.failing_cfgs(cfgs));
             let repaired = repairs.confirm(&self.stages.program, self.compiler, &draft.unit);
             let is_final = needs_proof && matches!(repaired, Ok(false));
             let doubt = is_final.then(|| self.doubt(&draft.selection, repairs));
-            (compiling.join(), repaired, doubt)
+            (compiling.join(), varying.join(), repaired, doubt)
         });
         let (is_newly_built, errors) = compiled.unwrap_or_else(|it| panic::resume_unwind(it))?;
         draft.is_newly_built = is_newly_built;
@@ -209,7 +211,18 @@ impl Job<'_, '_> {
         let Some(errors) = errors else {
             return Ok(match doubt.transpose()?.flatten() {
                 Some(doubt) => Review::Doubted(doubt),
-                None => Review::Passed(self.check_target(draft)?),
+                None => {
+                    let failing = failing.unwrap_or_else(|it| panic::resume_unwind(it))?;
+                    let unit = repairs.applied(&draft.unit);
+                    let mut warnings = audit::about_failing_cfgs(
+                        &self.stages.program,
+                        self.compiler,
+                        &unit,
+                        &failing,
+                    )?;
+                    warnings.extend(self.check_target(draft)?);
+                    Review::Passed(warnings)
+                }
             });
         };
         let program = &self.stages.program;

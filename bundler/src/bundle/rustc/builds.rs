@@ -97,10 +97,12 @@ impl<'a> Builds<'a> {
     ) -> Result<Option<String>> {
         let (cache, key) = (&self.compiler.cache, self.key());
         let slot = format!("{} {flags:?}", self.slot);
-        // An executable is proof enough, except about another target.
+        // An executable is proof enough, except about another target or cfg.
+        let is_elsewhere = flags
+            .iter()
+            .any(|flag| matches!(*flag, "--target" | "--cfg"));
         if cache.get(VERIFIED, &slot, &key).is_some()
-            || !flags.contains(&"--target")
-                && (self.known().or_else(|| self.known_incremental())).is_some()
+            || !is_elsewhere && (self.known().or_else(|| self.known_incremental())).is_some()
         {
             return Ok(None);
         }
@@ -134,6 +136,14 @@ impl<'a> Builds<'a> {
         version: &str,
         solution_end: usize,
     ) -> Result<()> {
+        if (self
+            .compiler
+            .cache
+            .get(TOO_NEW, &self.slot, &self.key_for(version)))
+        .is_some()
+        {
+            return Ok(());
+        }
         let slot = format!("{} {version}", self.compiler.fingerprint());
         let uses = self.incrementally(&slot, solution_end, |folder, text| {
             self.compiler.too_new(folder, text, version, &[REUSE])

@@ -12,6 +12,7 @@ mod never;
 mod phantoms;
 mod profile;
 mod target;
+mod unknown_judge;
 mod uses;
 
 use std::collections::BTreeSet;
@@ -21,6 +22,7 @@ pub use phantoms::printed_phantoms;
 pub use profile::about_profile;
 use rustc_hash::FxHashSet;
 pub use target::check_without_target;
+pub use unknown_judge::{about_failing_cfgs, possible_cfgs};
 
 use super::Stages;
 use super::repair::{Expose, Repairs};
