@@ -5,6 +5,7 @@ use std::env::consts::DLL_EXTENSION;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cargo_metadata::camino::Utf8Path;
 use cargo_metadata::{
     Artifact, BuildScript, DependencyKind, Metadata, Node, Package, PackageId, Target,
 };
@@ -206,7 +207,7 @@ impl<'a> Builder<'a> {
                 |artifact| artifact.features.iter().cloned().collect(),
             ),
             script: (script.map(|run| script_output(run, self.report))).unwrap_or_default(),
-            env: variables(package, target, script, self.toolchain),
+            env: variables(self.metadata, package, target, script, self.toolchain),
             working_dir: if origin == Origin::Local {
                 self.metadata.workspace_root.clone().into()
             } else {
@@ -272,6 +273,7 @@ fn script_output(script: &BuildScript, report: &Report) -> ScriptOutput {
 
 /// The variables that Cargo sets when it compiles `target`.
 fn variables(
+    metadata: &Metadata,
     package: &Package,
     target: &Target,
     script: Option<&BuildScript>,
@@ -303,7 +305,7 @@ fn variables(
         ("CARGO_PKG_REPOSITORY", text(package.repository.as_ref())),
         (
             "CARGO_PKG_RUST_VERSION",
-            text(package.rust_version.as_ref()),
+            text(rust_version(package, metadata)),
         ),
         ("CARGO_PKG_VERSION", version.to_string()),
         ("CARGO_PKG_VERSION_MAJOR", version.major.to_string()),
@@ -323,4 +325,30 @@ fn variables(
         env.extend(script.env.iter().cloned());
     }
     env
+}
+
+/// As the project has written it, since `cargo metadata` is read as `1.70.0` for `1.70`.
+fn rust_version(package: &Package, metadata: &Metadata) -> Option<String> {
+    let version = package.rust_version.as_ref()?;
+    let written = |manifest: &Utf8Path, keys: &[&str]| {
+        let whole: toml::Value = toml::from_str(&std::fs::read_to_string(manifest).ok()?).ok()?;
+        let value = keys.iter().try_fold(&whole, |table, key| table.get(key))?;
+        Some(value.as_str()?.to_owned())
+    };
+    let own = || {
+        written(&package.manifest_path, &["package", "rust-version"]).or_else(|| {
+            written(
+                &metadata.workspace_root.join("Cargo.toml"),
+                &["workspace", "package", "rust-version"],
+            )
+        })
+    };
+    Some(
+        package
+            .source
+            .is_none()
+            .then(own)
+            .flatten()
+            .unwrap_or_else(|| version.to_string()),
+    )
 }

@@ -13,7 +13,6 @@ pub type Meta = Vec<Token>;
 const BUILTIN: &[&str] = &[
     "allow",
     "automatically_derived",
-    "bench",
     "cfg",
     "cfg_attr",
     "clippy",
@@ -67,10 +66,13 @@ const BUILTIN: &[&str] = &[
     "windows_subsystem",
 ];
 
-/// An attribute's first word, looking through `unsafe(...)`.
+const TOOLS: &[&str] = &["clippy", "diagnostic", "rustfmt"];
+
+/// An attribute's name or tool, looking through `unsafe(...)`. Empty for any other path.
 pub fn meta_name(meta: &[Token]) -> Symbol {
     match meta.inside(1, Delimiter::Paren) {
         Some(inner) if meta.is(0, "unsafe") => meta_name(inner),
+        _ if meta.is(1, "::") && !meta.ident(0).is_some_and(|first| TOOLS.contains(&first)) => "",
         _ => meta.first().map_or("", Token::text),
     }
 }
@@ -169,7 +171,7 @@ fn settle_one(
                 settle_one(inner, &condition, reduce, settled)?;
             }
         }
-        ("test" | "bench", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
+        ("test", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
         _ => settled.push(under(condition, meta)),
     }
     Some(())

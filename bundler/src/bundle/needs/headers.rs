@@ -26,6 +26,8 @@ pub struct Header {
     pub is_inherent: bool,
     /// Empty for a trait from outside the bundle.
     pub traits: Vec<ItemId>,
+    /// What std calls its trait, whatever an import does.
+    pub std_name: Option<Symbol>,
     /// For some traits of std: what has to be mentioned for the impl to be used, one of them at least.
     pub triggers: Vec<Symbol>,
     pub base: Base,
@@ -128,11 +130,11 @@ pub(super) fn read_header(
     add_types(program, place, parts.self_type, &generics, 0, &mut types);
     let (in_self_type, std_in_self_type) = (types.own.len(), types.std.len());
     let mut traits = Vec::new();
-    let mut triggers = Vec::new();
+    let (mut triggers, mut std_name) = (Vec::new(), None);
     if let Some(tokens) = parts.trait_path {
         let (path, end) = Path::at(tokens, 0);
         let found = program.resolve(place, &path, Namespace::Type).found;
-        let std_name = match found.defs[..] {
+        std_name = match found.defs[..] {
             [
                 Def::External {
                     root: "std" | "core",
@@ -178,6 +180,7 @@ pub(super) fn read_header(
     Header {
         is_inherent: parts.trait_path.is_none(),
         traits,
+        std_name,
         triggers,
         base,
         types: types.own,

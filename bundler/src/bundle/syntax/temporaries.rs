@@ -69,18 +69,21 @@ impl Site<'_> {
     /// Whether the code around it may use it where it is.
     pub fn is_used_in_place(self) -> bool {
         let whole = self.ungrouped();
+        let borrows = |call: Self| {
+            call.shape() == Shape::Macro
+                && call
+                    .name()
+                    .is_some_and(|name| BORROWING_MACROS.contains(&name))
+        };
         whole.parent().is_some_and(|parent| match parent.shape() {
             Shape::Unary("&" | "*") | Shape::Field | Shape::Let => true,
             Shape::Index | Shape::MethodCall | Shape::Match => whole.is_part(),
             Shape::Call => whole.is_part() && self.shape() != Shape::Path,
             Shape::Binary(operator) => COMPARISONS.contains(&operator),
             Shape::Struct => whole.follows(".."),
-            Shape::Macro => {
-                self.shape() != Shape::Assign
-                    && parent
-                        .name()
-                        .is_some_and(|name| BORROWING_MACROS.contains(&name))
-            }
+            Shape::Macro => self.shape() != Shape::Assign && borrows(parent),
+            // A named argument, as in `write!(out, "{a}", a = b())`.
+            Shape::Assign => parent.part(1) == Some(whole) && parent.parent().is_some_and(borrows),
             _ => false,
         })
     }

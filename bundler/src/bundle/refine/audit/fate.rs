@@ -6,7 +6,7 @@ use crate::bundle::syntax::{Kind, Look, Site, Symbol, Token, bound_names, standa
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
 #[rustfmt::skip]
 const PASSING_METHODS: &[&str] = &[
-    "as_str", "clone", "column", "file", "into", "join", "last", "line", "location", "next", "replace", "rsplit", "split",
+    "as_str", "clone", "column", "file", "into", "join", "line", "location", "replace",
     "to_owned", "to_string", "trim", "unwrap", "unwrap_or",
 ];
 
@@ -95,9 +95,10 @@ pub fn fate(value: Site<'_>) -> Fate {
         | Shape::Fragment => fate(parent),
         // A named argument of a formatting macro.
         Shape::Assign
-            if parent
-                .parent()
-                .is_some_and(|call| call.shape() == Shape::Macro) =>
+            if parent.parent().is_some_and(|call| {
+                call.shape() == Shape::Macro
+                    && call.name().and_then(standard::format_string).is_some()
+            }) =>
         {
             fate(parent)
         }
@@ -135,6 +136,16 @@ pub fn fate(value: Site<'_>) -> Fate {
                     )),
                 )
             }
+            // How many parts there are may differ too, but there is always one.
+            "split" | "rsplit" => match parent.parent().filter(|_| parent.is_part()) {
+                Some(call)
+                    if call.shape() == Shape::MethodCall
+                        && let Some(end @ ("next" | "next_back" | "last")) = call.name() =>
+                {
+                    Fate::Through(name, Box::new(Fate::Through(end, Box::new(fate(call)))))
+                }
+                _ => Fate::Shown,
+            },
             _ if PASSING_METHODS.contains(&name) => Fate::Through(name, Box::new(fate(parent))),
             _ => Fate::Shown,
         },

@@ -3,12 +3,12 @@
 
 mod code;
 mod conditions;
-mod enums;
 mod fate;
 mod flow;
 mod hidden;
 mod judge_cfgs;
 mod never;
+mod non_exhaustive;
 mod phantoms;
 mod profile;
 mod target;
@@ -102,7 +102,10 @@ pub fn findings(
     );
     audit
         .refusals
-        .extend(enums::captured_whole(&mut audit.code));
+        .extend(non_exhaustive::captured_whole(&mut audit.code));
+    audit
+        .refusals
+        .extend(non_exhaustive::revealed_constructors(&mut audit.code));
 
     for &item in selection.items.keys() {
         if let ItemKind::Broken(message) = &audit.code.program()[item].kind {

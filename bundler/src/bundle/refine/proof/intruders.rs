@@ -174,7 +174,8 @@ fn intruders(
         }
     }
     impls.retain(|&item| {
-        let name = header_of(&program[item].tokens).trait_name();
+        let name = (linker.header(program, item).std_name)
+            .or(header_of(&program[item].tokens).trait_name());
         let of_std = name.map_or(&[][..], std_traits::members);
         name.is_some_and(|name| bounds.contains(name))
             || called.iter().any(|name| std_traits::offers(of_std, name))

@@ -68,10 +68,11 @@ pub fn remove_unused(
         if !matches!(item.form(), Some(Form::Impl | Form::Trait)) {
             continue;
         }
-        let name = outline::header_of(&item.tokens)
+        let written = outline::header_of(&item.tokens)
             .trait_name()
             .filter(|_| item.is(Form::Impl));
         let may_cut = item.place.krate != binary && !item.pinned;
+        let name = written.map(|name| linker.header(program, container).std_name.unwrap_or(name));
         let members = linker.members(program, container);
         let functions = members.iter().map(|member| member.item);
         let functions: Vec<_> = functions
@@ -114,6 +115,7 @@ pub fn remove_unused(
         }
     }
     // std's functions have no marks, so no probe would show that another one of them is called.
+    let (mut removed, mut bounds) = (Vec::new(), FxHashSet::default());
     for (container, name, owners, is_foreign, is_empty) in idle {
         let derives = |owner: ItemId, name| {
             let mut attributes = program[owner].attributes.iter();
@@ -126,10 +128,18 @@ pub fn remove_unused(
         };
         let picks_path = is_empty && std_traits::supertraits(name).iter().any(|name| has(name));
         let hides_target = std_traits::has_independent_methods(name) && has("Deref");
-        if !(SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target))) {
-            cuts.removed.insert(container);
+        if SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target)) {
+            program[container]
+                .tokens
+                .for_each_nested(&mut |token| bounds.extend(token.ident()));
+        } else {
+            removed.push((container, name, is_foreign));
         }
     }
+    // Those that stay apply only while their bounds hold.
+    removed.retain(|(_, name, is_foreign)| *is_foreign || !bounds.contains(name));
+    cuts.removed
+        .extend(removed.into_iter().map(|(container, ..)| container));
 }
 
 /// Gives back the impls for `i32` and `f64` where one other number would be left with a trait.

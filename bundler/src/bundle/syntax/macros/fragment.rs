@@ -119,7 +119,10 @@ pub fn length(fragment: Fragment, input: &[Token]) -> Option<usize> {
     let holds = |held| input.inside(0, Delimiter::Fragment(held)).is_some();
     match fragment {
         Fragment::Tt | Fragment::Ident | Fragment::Lifetime | Fragment::Block => Some(1),
-        Fragment::Literal if input.is(0, "-") => (input.len() > 1).then_some(2),
+        Fragment::Literal if input.is(0, "-") => {
+            let is_signed = input.get(1..2)?.any_nested(&|token| token.is("-"));
+            (may_start(fragment, input.get(1)) && !is_signed).then_some(2)
+        }
         Fragment::Literal => Some(1),
         Fragment::Vis if holds(Fragment::Vis) => Some(1),
         Fragment::Vis => Some(visibility_end(input, 0)),

@@ -143,6 +143,21 @@ impl Walker<'_, '_> {
         }
     }
 
+    /// An import may hide a variable of its name, or only name a module. Renamed with that variable, it
+    /// does as before or does not compile.
+    fn follow_variables(&mut self, import: &syn::UseTree) {
+        match import {
+            syn::UseTree::Path(path) => self.follow_variables(&path.tree),
+            syn::UseTree::Group(group) => group
+                .items
+                .iter()
+                .for_each(|each| self.follow_variables(each)),
+            syn::UseTree::Name(name) => self.refer(&name.ident, Role::Plain),
+            syn::UseTree::Rename(name) => self.refer(&name.rename, Role::Plain),
+            _ => {}
+        }
+    }
+
     fn declare(&mut self, pattern: &syn::PatIdent, role: Role) {
         let is_bare = pattern.mutability.is_none() && pattern.by_ref.is_none();
         if let Some(used) = self.used(&pattern.ident.to_string(), role)
@@ -243,6 +258,11 @@ impl<'ast> Visit<'ast> for Walker<'_, '_> {
 
     fn visit_block(&mut self, block: &'ast syn::Block) {
         let (known, depth) = (self.scopes.items.len(), self.scopes.depth());
+        for statement in &block.stmts {
+            if let syn::Stmt::Item(syn::Item::Use(import)) = statement {
+                self.follow_variables(&import.tree);
+            }
+        }
         let names = block.stmts.iter().filter_map(|statement| match statement {
             syn::Stmt::Item(syn::Item::Fn(item))
                 if !item.attrs.iter().any(|it| self.is_cfg(it)) =>

@@ -5,12 +5,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::closures::{bar_of, capturing_in_part, may_move_a_field, moves};
 use super::guards::Guards;
-use super::scopes::{Scope, assignments, disputed, disputed_if_value, is_binding, key_of};
+use super::patterns::is_taken_apart;
+use super::scopes::{
+    Scope, assignments, disputed, disputed_if_not_extended, disputed_if_value, key_of,
+};
 use super::{Change, Crossing, Edit};
 use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
 use crate::bundle::syntax::standard;
-use crate::bundle::syntax::tree::{Node, Shape};
-use crate::bundle::syntax::{Delimiter, Look, Site, Span, Token, visit_sites};
+use crate::bundle::syntax::tree::Shape;
+use crate::bundle::syntax::{Delimiter, Look, Site, Span, Symbol, Token, visit_sites};
 use crate::support::Edition::{E2021, E2024};
 
 /// Something whose type the probe can tell, by the token that it is written with.
@@ -51,6 +54,7 @@ pub struct Suspect {
 pub struct Finder<'f, 'a> {
     pub program: &'f Program<'a>,
     pub guards: &'f Guards,
+    pub capitalised_functions: &'f FxHashSet<Symbol>,
     pub item: ItemId,
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
@@ -182,6 +186,31 @@ impl<'f> Finder<'f, '_> {
             self.undecided
                 .push(self.edit(site.last(), Change::LateTemporary));
         }
+        if self.seems_extended(site) {
+            self.undecided
+                .push(self.edit(key_of(site), Change::LateTemporary));
+        }
+    }
+
+    /// Whether a guard in dispute passes for a constructor's argument, since a function has a capital.
+    fn seems_extended(&self, site: Site<'_>) -> bool {
+        let is_function = |call: Site<'_>| {
+            call.shape() == Shape::Call
+                && call
+                    .part(0)
+                    .and_then(Site::name)
+                    .is_some_and(|name| self.capitalised_functions.contains(name))
+        };
+        !self.capitalised_functions.is_empty()
+            && site.is_temporary()
+            && site.extended_by().is_some_and(|owner| {
+                site.ancestors()
+                    .skip(1)
+                    .take_while(|&own| own != owner)
+                    .any(is_function)
+            })
+            && self.guards.may_come_from(site)
+            && !disputed_if_not_extended(site, self.crossing()).is_empty()
     }
 
     fn temporary(&mut self, site: Site<'_>) -> Option<()> {
@@ -395,42 +424,5 @@ fn declared_by(statement: Site<'_>) -> Declared {
             Declared::Unknown
         }
         _ => Declared::Nothing,
-    }
-}
-
-/// Whether the patterns that test `value` surely move all of it into variables.
-fn is_taken_apart(value: Site<'_>) -> bool {
-    fn takes_all(pattern: &[Token]) -> bool {
-        match pattern {
-            [only] if let Some(parts) = only.inside(Delimiter::Paren) => {
-                parts.comma_separated().all(takes_all)
-            }
-            _ => is_binding(pattern),
-        }
-    }
-    let takes = |pattern: &[Token], variants: &[&str]| {
-        pattern
-            .ident(0)
-            .is_some_and(|name| variants.contains(&name))
-            && takes_all(&pattern[1..])
-    };
-    match value.parent().map(|parent| (parent, parent.shape())) {
-        Some((test, Shape::Let)) => test
-            .part(0)
-            .is_some_and(|own| takes(own.tokens(), &["Some"])),
-        Some((choice, Shape::Match)) => {
-            let arms = choice.inside();
-            let mut leaves_only_none = false;
-            let mut leaves_nothing = |arm: Node<'_>| {
-                let pattern = arm.part(0).map_or(&[][..], Node::tokens);
-                let is_guarded = arm.parts().any(|part| part.shape() == Shape::Guard);
-                leaves_only_none |= takes(pattern, &["Some"]) && !is_guarded;
-                takes_all(pattern)
-                    || takes(pattern, &["Some", "Ok", "Err"])
-                    || matches!(pattern, [only] if only.text() == "None" || leaves_only_none)
-            };
-            arms.contents().is_some() && arms.roots().all(&mut leaves_nothing)
-        }
-        _ => false,
     }
 }

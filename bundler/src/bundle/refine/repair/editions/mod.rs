@@ -8,6 +8,7 @@ mod clones;
 mod closures;
 mod find;
 mod guards;
+mod patterns;
 mod probe;
 mod reach;
 mod receivers;

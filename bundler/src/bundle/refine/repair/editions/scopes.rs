@@ -45,7 +45,7 @@ impl<'s> Scope<'s> {
                 .part(0)
                 .is_some_and(|pattern| is_binding(pattern.tokens())),
             // These end temporaries only after their own work.
-            Shape::Macro | Shape::For => false,
+            Shape::Macro | Shape::For | Shape::Assign => false,
             _ => ends_temporaries(parent),
         });
         match self.site.shape() {
@@ -83,10 +83,26 @@ fn ends_temporaries(site: Site<'_>) -> bool {
             true
         }
         Binary(operator) => matches!(operator, "&&" | "||"),
+        Assign => site.part(0).is_some_and(is_destructured),
         Macro => !site.name().is_some_and(|name| {
-            matches!(name, "vec" | "dbg" | "try") || BORROWING_MACROS.contains(&name)
+            matches!(
+                name,
+                "addr_of" | "addr_of_mut" | "dbg" | "ready" | "try" | "vec"
+            ) || BORROWING_MACROS.contains(&name)
         }),
         _ => false,
+    }
+}
+
+/// Whether an assignment to `left` stands for a block with a `let`, as `(a, b) = c` does.
+fn is_destructured(left: Site<'_>) -> bool {
+    match left.shape() {
+        Shape::Array | Shape::Call | Shape::Struct => true,
+        Shape::Parentheses => {
+            let inside = left.last().contents().map_or(&[][..], |inner| inner);
+            inside.is_empty() || inside.iter().any(|token| token.is_any(&[",", ".."]))
+        }
+        _ => matches!(left.tokens(), [only] if only.is("_")),
     }
 }
 
@@ -133,9 +149,14 @@ pub fn disputed<'s>(site: Site<'s>, crossing: Crossing<'_>) -> Vec<Scope<'s>> {
 
 /// Likewise for a path, were it known to name a value and no place.
 pub fn disputed_if_value<'s>(site: Site<'s>, crossing: Crossing<'_>) -> Vec<Scope<'s>> {
-    if !site.is_used_in_place() || site.extended_by().is_some() {
-        return Vec::new();
+    match site.is_used_in_place() && site.extended_by().is_none() {
+        true => disputed_if_not_extended(site, crossing),
+        false => Vec::new(),
     }
+}
+
+/// Likewise for a temporary, were it known that no `let` keeps it alive.
+pub fn disputed_if_not_extended<'s>(site: Site<'s>, crossing: Crossing<'_>) -> Vec<Scope<'s>> {
     let crosses = |scope: &Scope<'_>| crossing.crosses(scope.opener(), E2024);
     let scopes = around(site).into_iter();
     match crossing.bundle >= E2024 {

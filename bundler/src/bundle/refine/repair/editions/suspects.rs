@@ -14,6 +14,7 @@ use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Exposed, Linker, Part};
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
+use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Look, Span, Token};
 
@@ -70,11 +71,20 @@ impl Suspects {
             program.is_the_projects(*item) && clones::has_a_written_one(tokens)
         });
 
+        let functions = items
+            .iter()
+            .map(|&(item, ..)| &program[item])
+            .filter(|item| item.is(Form::Fn));
+        let capitalised_functions = &(functions.map(|item| item.name))
+            .filter(|name| name.starts_with(char::is_uppercase))
+            .collect();
+
         let (mut open, mut plain_items) = (Vec::new(), FxHashSet::default());
         for ((item, tokens, linked), is_reached) in items.iter().zip(reached) {
             let mut finder = Finder {
                 program,
                 guards: &guards,
+                capitalised_functions,
                 item: *item,
                 has_open_cfg: program[*item].condition != Cfg::TRUE
                     || tokens.any_nested(&|token| is_cfg(token)),
