@@ -103,6 +103,7 @@ fn scan(
             &findings.calls,
             &program.contexts,
             &findings.meanings,
+            program.sources.map(),
             is_an_item,
         ) {
             Separated::Already => {}

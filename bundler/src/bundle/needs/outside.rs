@@ -9,8 +9,8 @@ use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found, 
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
-    Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, block, extent, flatten, format_captures,
-    generated, intern, is_keyword, string_value,
+    Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, block, extent, flatten, generated, intern,
+    is_keyword, string_value,
 };
 use crate::support::Edition;
 
@@ -44,18 +44,6 @@ impl Scanner<'_, '_> {
     /// A lone message of `panic!` or its kin is respelled for the bundle's edition, which needs it in
     /// plain sight. Only the plainest call keeps the type of a payload then.
     pub fn panic_as_written(&mut self, name: &Token, arguments: &[Token], is_plain: bool) {
-        // Hygiene would take its braces for captures.
-        let is_plain_text = name.span.context != 0
-            && self.program.sources.edition(name.span) < Some(Edition::E2021);
-        let has_captures = |(_, message): (_, &[Token])| {
-            message
-                .first()
-                .and_then(string_value)
-                .is_some_and(|text| !format_captures(&text).is_empty())
-        };
-        if is_plain_text && lone_message(name.text(), arguments).is_some_and(has_captures) {
-            self.findings.need(Need::Doubt(name.span, Doubt::Payload));
-        }
         let lone =
             (self.program.passes_for_panic(name)).then(|| lone_message(name.text(), arguments));
         let Some((_, message)) = lone.flatten() else {

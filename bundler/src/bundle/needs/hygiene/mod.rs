@@ -12,7 +12,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::KeptCalls;
 use crate::bundle::syntax::macros::Contexts;
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, format_captures, format_text, intern};
+use crate::bundle::syntax::{
+    Kind, Look, SourceMap, Symbol, Token, format_captures, format_text, intern,
+};
 use marks::{Marks, Renaming};
 use scopes::Scopes;
 
@@ -48,6 +50,7 @@ pub fn separate_contexts(
     calls: &KeptCalls,
     contexts: &Contexts,
     meanings: &Meanings,
+    sources: &SourceMap,
     is_an_item: impl Fn(Symbol) -> bool,
 ) -> Separated {
     let mut names = Names::default();
@@ -60,7 +63,7 @@ pub fn separate_contexts(
     let printed = marks.len();
     let whole = calls.expanded_with(&marked, &mut |expansion| marks.mark(expansion, calls));
     let mut scopes = Scopes::new(contexts, &names.contexts, &names.clashing);
-    if walk::walk(&whole, &marks, meanings, &mut scopes).is_none() {
+    if walk::walk(&whole, &marks, meanings, sources, &mut scopes).is_none() {
         return Separated::Unreadable;
     }
 

@@ -7,8 +7,12 @@ use super::{Walker, lone_name};
 use crate::bundle::needs::hygiene::marks::mark_in;
 use crate::bundle::needs::hygiene::scopes::Role;
 use crate::bundle::needs::hygiene::{Meaning, is_member_or_path};
+use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
-use crate::bundle::syntax::{Delimiter, Kind, Look, Symbol, Syntax, Token, extent, generated};
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Symbol, Syntax, Token, Tokens, extent, generated,
+};
+use crate::support::Edition;
 
 /// Tokens that have no grammar.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +49,27 @@ impl Walker<'_, '_> {
             (statements, _) => statements.iter().for_each(|each| self.visit_stmt(each)),
         }
         Some(())
+    }
+
+    /// The `input` of the macro `name` without a lone message, which before 2021 captures nothing.
+    pub fn without_plain_text(&self, name: Option<&Token>, input: &Tokens) -> Tokens {
+        let older = name.filter(|name| {
+            self.sources
+                .edition(name.span)
+                .is_some_and(|own| own < Edition::E2021)
+        });
+        match older.and_then(|name| lone_message(name.text(), input)) {
+            Some((
+                before,
+                [
+                    Token {
+                        kind: Kind::Literal(_),
+                        ..
+                    },
+                ],
+            )) => before.into(),
+            _ => input.clone(),
+        }
     }
 
     /// Reads the arguments of a macro that has its format string at the index `string`.

@@ -11,8 +11,8 @@ use super::marks::{Marks, mark_in};
 use super::scopes::{Role, Scopes, Use};
 use super::{Meaning, Meanings};
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Symbol, Token, Tokens, flatten, format_captures, format_text, intern,
-    plain_text,
+    Delimiter, Kind, Look, SourceMap, Symbol, Token, Tokens, flatten, format_captures, format_text,
+    intern, plain_text,
 };
 
 /// `None` if syn cannot read the item.
@@ -20,11 +20,13 @@ pub fn walk(
     item: &[Token],
     marks: &Marks,
     meanings: &Meanings,
+    sources: &SourceMap,
     scopes: &mut Scopes<'_>,
 ) -> Option<()> {
     let mut walker = Walker {
         marks,
         meanings: meanings.clone(),
+        sources,
         own_constants: FxHashSet::default(),
         scopes,
         inputs: Vec::new(),
@@ -40,6 +42,7 @@ pub fn walk(
 struct Walker<'w, 's> {
     marks: &'w Marks,
     meanings: Meanings,
+    sources: &'w SourceMap,
     /// Those that the item declares, each of which is in scope in only a part of it.
     own_constants: FxHashSet<Symbol>,
     scopes: &'w mut Scopes<'s>,
@@ -97,7 +100,8 @@ impl Walker<'_, '_> {
     fn sealed(&mut self, tokens: &[Token]) -> Vec<Token> {
         let seal = |(at, token): (usize, &Token)| match token.contents() {
             Some(inner) if tokens.is_macro_input(at) => {
-                self.inputs.push(inner.clone());
+                self.inputs
+                    .push(self.without_plain_text(tokens.get(at.wrapping_sub(2)), inner));
                 let index = intern(&(self.inputs.len() - 1).to_string());
                 token.with_contents([Token::new(Kind::Literal(index))])
             }
