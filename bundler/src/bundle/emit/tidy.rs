@@ -109,11 +109,7 @@ pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
                 .collect();
             (!lints.is_empty()).then(|| call("allow", with_commas(lints)))
         }
-        "must_use" | "deprecated" | "non_exhaustive" | "warn" | "rustfmt" | "clippy"
-            if is_library =>
-        {
-            None
-        }
+        "must_use" | "deprecated" | "warn" | "rustfmt" | "clippy" if is_library => None,
         name if WITHOUT_EFFECT.contains(&name) => None,
         _ => Some(meta.to_vec()),
     }

@@ -10,7 +10,7 @@ use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::adapt;
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten};
 use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -127,10 +127,21 @@ impl Program<'_> {
         expansion.roots.iter().any(|&krate| self.is_library(krate))
             || self.edition < expansion.since
             || mixes_namesakes(&self[definition].tokens, &mut FxHashMap::default())
+            || self.defines_older_matcher(&expansion.tokens)
             || self.respelled(arguments).is_some_and(|respelled| {
                 (self.expand_again(definition, &respelled))
                     .is_none_or(|other| other.rules.last() != expansion.rules.last())
             })
+    }
+
+    /// Whether an expansion defines a macro whose fragments need the names that they had in their edition.
+    /// The rules that it is made from may not show them.
+    fn defines_older_matcher(&self, expansion: &[Token]) -> bool {
+        let is_older = |token: &Token| matches!(token.text(), "expr_2021" | "pat_param");
+        expansion.any_nested(&|token| token.text() == "macro_rules")
+            && self
+                .respelled(&flatten(expansion, false))
+                .is_some_and(|new| new.any_nested(&is_older))
     }
 
     /// A macro's input as the bundle's edition spells it, if that is otherwise.

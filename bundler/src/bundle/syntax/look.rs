@@ -77,10 +77,20 @@ impl Look for [Token] {
                 && (self.is(back(4), "$") || self.is(back(5), "$"))
                 && (self.is(back(3), "::") || self.inside(back(3), Delimiter::Paren).is_some())
         };
+        // Or `$($call)*(..)` and `$name $bang (..)`, where a variable may hold the `!`.
+        let may_be_called = || {
+            let repeats_one = self
+                .inside(back(2), Delimiter::Paren)
+                .is_some_and(|inner| inner.len() == 2 && inner.is(0, "$"));
+            (self.is_any(back(1), &["*", "+"]) && self.is(back(3), "$") && repeats_one)
+                || (self.is(back(2), "$")
+                    && self.is(back(4), "$")
+                    && self.inside(at, Delimiter::Paren).is_some())
+        };
         self.macro_call(back(2)).is_some()
             || self.macro_rules(back(3)).is_some()
             || (self.get(at).is_some_and(|token| token.contents().is_some())
-                && (is_defined() || is_called()))
+                && (may_be_called() || is_defined() || is_called()))
     }
 
     fn follows_dot(&self, at: usize) -> bool {

@@ -170,6 +170,10 @@ impl Settler<'_, '_> {
                 output.push(tokens[at + 2].with_contents(self.predicate_only(meta)));
                 return at + 3;
             }
+            Kind::Keyword("use") if let Some(list) = self.rooted_list(tokens, at, mode) => {
+                output.extend([token.clone(), list]);
+                return at + 2;
+            }
             Kind::Keyword("use" | "in") if self.starts_2015_path(tokens, at) => {
                 output.extend([
                     token.clone(),

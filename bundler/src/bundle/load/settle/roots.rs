@@ -2,7 +2,7 @@
 
 use super::Settler;
 use crate::bundle::graph::Role;
-use crate::bundle::load::{Extern, starts_path};
+use crate::bundle::load::{Extern, Mode, starts_path};
 use crate::bundle::syntax::tree::{Node, Run, Shape};
 use crate::bundle::syntax::{CrateId, Delimiter, Gap, Kind, Look, Token};
 use crate::support::Edition;
@@ -18,9 +18,34 @@ impl Settler<'_, '_> {
         let krate = &self.program.graph[self.krate];
         let names_crate =
             krate.edition > Edition::E2015 && krate.dependency(first.text()).is_some();
+        // Only a crate without std is given `core`, so any other may have its own.
+        let has_own_core = || {
+            krate.edition == Edition::E2015
+                && self.program.loaded(self.krate).is_some_and(|loaded| {
+                    !self.program[loaded.root].is_no_std() && !loaded.declares("core")
+                })
+        };
         self.program.sources.edition(first.span) == Some(Edition::E2015)
             && !names_crate
-            && !matches!(first.text(), "std" | "core")
+            && first.text() != "std"
+            && (first.text() != "core" || has_own_core())
+    }
+
+    /// The list of an older `use {..}` at `at`, in which each path has its own root.
+    pub(super) fn rooted_list(&mut self, tokens: &[Token], at: usize, mode: Mode) -> Option<Token> {
+        let (keyword, list) = (
+            &tokens[at],
+            tokens.get(at + 1).filter(|list| self.is_from_root(list))?,
+        );
+        let mut rooted = Vec::new();
+        for entry in list
+            .inside(Delimiter::Brace)?
+            .split_inclusive(|token| token.is(","))
+        {
+            let import = self.settle(&[std::slice::from_ref(keyword), entry].concat(), mode);
+            rooted.extend_from_slice(&import[1..]);
+        }
+        Some(list.with_contents(rooted))
     }
 
     pub(super) fn starts_2015_path(&self, tokens: &[Token], keyword: usize) -> bool {
@@ -30,10 +55,7 @@ impl Settler<'_, '_> {
         else {
             return false;
         };
-        let is_list = first
-            .inside(Delimiter::Brace)
-            .is_some_and(|list| !list.is_any(0, &["self", "super", "::"]));
-        (first.ident().is_some() || is_list || first.is("*")) && self.is_from_root(first)
+        (first.ident().is_some() || first.is("*")) && self.is_from_root(first)
     }
 
     /// Whether the `::` at `at` starts a path. Only a parser knows that after a `>`, and is asked if

@@ -1,7 +1,9 @@
 //! Where the value of an expression goes, as far as the code around it tells.
 
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Kind, Look, Site, Symbol, Token, bound_names, standard, visit_sites};
+use crate::bundle::syntax::{
+    Delimiter, Kind, Look, Site, Symbol, Token, bound_names, standard, visit_sites,
+};
 
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
 #[rustfmt::skip]
@@ -60,7 +62,12 @@ fn into_patterns<'t>(patterns: impl IntoIterator<Item = &'t [Token]>) -> Fate {
         Kind::Ident(name) => {
             name.starts_with(char::is_uppercase) && !matches!(name, "None" | "Some")
         }
-        _ => matches!(token.kind, Kind::Literal(_)) || token.is_any(&["::", "@"]),
+        _ => {
+            matches!(
+                token.kind,
+                Kind::Literal(_) | Kind::Group(Delimiter::Bracket, _)
+            ) || token.is_any(&["::", "@"])
+        }
     };
     let mut names = Vec::new();
     for pattern in patterns {

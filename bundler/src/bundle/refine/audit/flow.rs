@@ -129,10 +129,11 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
     }
 }
 
-/// The name of a parameter, if it is plain and the function has a body.
+/// The name of a parameter, if it is plain, no cfg can move it, and the function has a body.
 fn parameter(function: &[Token], number: usize) -> Option<Symbol> {
     function.last()?.contents()?;
-    let mut list = outline::parameters(function)?;
+    let mut list =
+        outline::parameters(function).filter(|list| !list.iter().any(|token| token.is("#")))?;
     for _ in 0..number {
         list = &list[list.find_outside_angles(0, |token| token.is(","))? + 1..];
     }

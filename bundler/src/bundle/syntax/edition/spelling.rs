@@ -166,6 +166,24 @@ impl Adapter<'_> {
         if !is_older && !self.postdates(&tokens[at], E2021) {
             return None;
         }
+        // An older `unreachable!` makes its format string with `concat!`, and then it cannot capture.
+        let has_captures = || {
+            arguments
+                .first()
+                .and_then(string_value)
+                .is_some_and(|text| !format_captures(&text).is_empty())
+        };
+        if name == "unreachable" && !is_older && has_captures() {
+            let mut message = generated(quote!("{}", format_args!));
+            message.push(Token::delimited(Delimiter::Paren, self.code(arguments)));
+            return Some(
+                [
+                    &tokens[at..at + 2],
+                    &[tokens[at + 2].with_contents(message)],
+                ]
+                .concat(),
+            );
+        }
         let (condition, message) = lone_message(name, arguments)?;
         let with_message = |message: Vec<Token>| {
             Some(vec![

@@ -23,6 +23,7 @@ const STANDARD: &[(&[&str], &[&str])] = &[
     (&["channel", "sync_channel"], &["Sender", "SyncSender", "Receiver", "IntoIter"]),
     (&["RawWaker", "Wake"], &["Waker"]),
     (&[FAILING], &["Error", "Result"]),
+    (&[SIFTING], &["PeekMut", "peek_mut"]),
     (COUNTING, &["Arc", "Rc", "Weak"]),
 ];
 
@@ -34,6 +35,9 @@ const COUNTING: &[&str] = &[
 
 /// Stands for an error type with a `Drop`, which an `io::Error` may hold.
 const FAILING: &str = "impl Error";
+
+/// Stands for a heap's `peek_mut` beside an order of the program's own, which its end calls.
+const SIFTING: &str = "fn cmp";
 
 /// The words in a type that hide what it holds.
 const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
@@ -102,7 +106,12 @@ struct Declarations<'t> {
 }
 
 fn self_type(header: &[Token]) -> Option<Symbol> {
-    let written = flatten(header_of(header).self_type, true);
+    let mut written = flatten(header_of(header).self_type, true);
+    while let [only] = &written[..]
+        && let Some(inner) = only.inside(Delimiter::Paren)
+    {
+        written = inner.to_vec();
+    }
     let path = written
         .iter()
         .skip_while(|token| {
@@ -221,6 +230,10 @@ impl Guards {
         }
         if all.errors.iter().any(|name| all.dropping.contains(name)) {
             all.names.insert(FAILING);
+        }
+        let orders = all.signatures.iter().any(|&(name, _)| name == "cmp");
+        if orders && all.names.contains("peek_mut") {
+            all.names.insert(SIFTING);
         }
         if all.may_count_owners && ["Rc", "Arc"].iter().any(|name| all.names.contains(name)) {
             all.names.insert(COUNTING[0]);
