@@ -129,9 +129,18 @@ pub fn remove_unused(
         let picks_path = is_empty && std_traits::supertraits(name).iter().any(|name| has(name));
         let hides_target = std_traits::has_independent_methods(name) && has("Deref");
         if SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target)) {
-            program[container]
-                .tokens
-                .for_each_nested(&mut |token| bounds.extend(token.ident()));
+            // What its type demands is needed wherever that type is.
+            let is_implied = |word| {
+                owners.iter().any(|&owner| {
+                    program[owner]
+                        .tokens
+                        .iter()
+                        .any(|token| token.text() == word)
+                })
+            };
+            program[container].tokens.for_each_nested(&mut |token| {
+                bounds.extend(token.ident().filter(|&word| !is_implied(word)))
+            });
         } else {
             removed.push((container, name, is_foreign));
         }
