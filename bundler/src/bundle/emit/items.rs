@@ -217,7 +217,7 @@ impl Emitter<'_, '_> {
                 continue;
             };
             let known = program.lookup(scope, name, Namespace::Type);
-            if known.defs.is_empty() || known.items().next().is_some() {
+            if !known.is_final || known.defs.is_empty() || known.items().next().is_some() {
                 let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
                 // A prelude's trait offers its methods even where its name is taken.
                 let unnamed = (!known.defs.is_empty()).then(|| quote!(as _));

@@ -243,16 +243,14 @@ impl<'p, 'a> Builtins<'p, 'a> {
             expression[last].text(),
             expression[last + 2].contents().cloned().unwrap_or_default(),
         );
+        let path = Path::from_tokens(&expression[..=last]);
         let found = self
             .program
-            .resolve(
-                self.caller.place,
-                &Path::from_tokens(&expression[..=last]),
-                Namespace::Macro,
-            )
+            .resolve(self.caller.place, &path, Namespace::Macro)
             .found;
+        let around = &self.program[self.program[self.caller.place.scope].module].condition;
         ensure!(
-            found.items().nth(1).is_none(),
+            found.items().nth(1).is_none() && self.program.choices(&path, &found, around).len() < 2,
             "the judge's cfgs choose `{name}!`, so this string is not known; put each whole call under its `cfg`"
         );
         let value = match found.items().next() {

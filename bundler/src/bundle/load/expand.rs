@@ -128,6 +128,7 @@ impl Program<'_> {
             || self.edition < expansion.since
             || mixes_namesakes(&self[definition].tokens, &mut FxHashMap::default())
             || self.defines_older_matcher(&expansion.tokens)
+            || assembles_visibility(&expansion.tokens)
             || self.respelled(arguments).is_some_and(|respelled| {
                 (self.expand_again(definition, &respelled))
                     .is_none_or(|other| other.rules.last() != expansion.rules.last())
@@ -153,6 +154,26 @@ impl Program<'_> {
             .then(|| adapt(arguments, self.sources.map(), self.edition));
         respelled.filter(|respelled| respelled != arguments)
     }
+}
+
+/// Whether a `pub(crate)` is put together from a macro's rules and its input. For a library it has
+/// to be respelled, which takes all of it.
+fn assembles_visibility(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().any(
+        |(at, token)| match token.contents().map(|inner| &inner[..]) {
+            Some(
+                [
+                    root @ Token {
+                        kind: Kind::Root(..),
+                        ..
+                    },
+                ],
+            ) if tokens.is(at.wrapping_sub(1), "pub") => {
+                root.span.context != tokens[at - 1].span.context
+            }
+            inner => inner.is_some_and(assembles_visibility),
+        },
+    )
 }
 
 /// Whether a macro that another one has written holds a name in two hygiene contexts, which

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
-use super::linked::linked_by;
+use super::linked::{Linking, linked_by};
 use super::migrate::{Migration, Migrator};
 use crate::bundle::graph::{Crate, DepInfo, Graph};
 use crate::bundle::rustc::{ProcMacroServer, Speculation, Toolchain};
@@ -26,7 +26,7 @@ pub trait Host {
     /// rustc's fixes that carry a crate forward to `edition`.
     fn migration(&self, graph: &Graph, krate: CrateId, edition: Edition) -> Result<Arc<Migration>>;
     /// The dependencies that rustc links for `krate`.
-    fn linked_by(&self, graph: &Graph, krate: CrateId) -> Result<Vec<CrateId>>;
+    fn linked_by(&self, graph: &Graph, krate: CrateId, linking: Linking) -> Result<Vec<CrateId>>;
     fn macro_server(&self) -> Result<ProcMacroServer>;
 
     fn is_file(&self, path: &Path) -> bool {
@@ -115,10 +115,10 @@ impl Host for Machine<'_> {
             .migration(graph, krate, edition, self.toolchain)
     }
 
-    fn linked_by(&self, graph: &Graph, krate: CrateId) -> Result<Vec<CrateId>> {
+    fn linked_by(&self, graph: &Graph, krate: CrateId, linking: Linking) -> Result<Vec<CrateId>> {
         // Until Cargo's check has ended, the dependencies may be half built.
         ensure!(self.speculation.is_won(), "the crates have changed");
-        linked_by(graph, krate, self.toolchain, &self.cache)
+        linked_by(graph, krate, linking, self.toolchain, &self.cache)
     }
 
     fn macro_server(&self) -> Result<ProcMacroServer> {

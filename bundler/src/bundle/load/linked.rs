@@ -12,15 +12,27 @@ use crate::support::store::Cache;
 const LINT: &str = "unused_crate_dependencies";
 const UNUSED: &str = "unused-dependencies";
 
+/// Under which settings of the judge's cfgs a dependency has to be named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Linking {
+    Sometimes,
+    /// It is taken for granted under one of them.
+    Always,
+}
+
 pub fn linked_by(
     graph: &Graph,
     id: CrateId,
+    linking: Linking,
     toolchain: &Toolchain,
     cache: &Cache,
 ) -> Result<Vec<CrateId>> {
     let krate = &graph[id];
     let recheck = Recheck::new(graph, krate, toolchain, vec![LINT]);
-    let slot = krate.root_file.display().to_string();
+    if linking == Linking::Always && !recheck.has_switches() {
+        return Ok(krate.dependencies.iter().map(|&(_, id)| id).collect());
+    }
+    let slot = format!("{} {linking:?}", krate.root_file.display());
     let cached = (cache.get(UNUSED, &slot, &recheck.key)).filter(|_| recheck.has_all_sources());
     let unused: Vec<String> = match cached.and_then(|json| serde_json::from_slice(&json).ok()) {
         Some(known) => known,
@@ -30,7 +42,12 @@ pub fn linked_by(
                 .map(|(name, _)| name.to_string())
                 .collect();
             names.retain(|name| {
-                (settings.iter()).all(|said| said.iter().any(|it| unused_in(it) == Some(name)))
+                let mut unused =
+                    (settings.iter()).map(|said| said.iter().any(|it| unused_in(it) == Some(name)));
+                match linking {
+                    Linking::Sometimes => unused.all(|it| it),
+                    Linking::Always => unused.any(|it| it),
+                }
             });
             cache.put(UNUSED, &slot, &recheck.key, &serde_json::to_vec(&names)?);
             names

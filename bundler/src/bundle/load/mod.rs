@@ -43,6 +43,7 @@ pub use expand::{EXPANSION_LIMIT, MacroUse, TOO_DEEP};
 pub use host::{Host, Machine};
 pub use imports::{Import, use_tree};
 pub use item::{Call, Item, ItemId, ItemKind, MacroDef, MacroScope, Scope, ScopeId};
+pub use linked::Linking;
 #[cfg(test)]
 pub use migrate::Migration;
 pub use paths::{Path, Place, STANDARD_CRATES, opening_angle, starts_path};

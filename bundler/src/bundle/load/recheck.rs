@@ -64,6 +64,10 @@ impl<'r> Recheck<'r> {
         recheck
     }
 
+    pub fn has_switches(&self) -> bool {
+        !self.switches.is_empty()
+    }
+
     /// Whether [`Self::key`] covers all that is read. Cargo does not list the files that only the
     /// judge compiles.
     pub fn has_all_sources(&self) -> bool {

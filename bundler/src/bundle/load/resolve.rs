@@ -393,7 +393,7 @@ impl Program<'_> {
 }
 
 impl Found {
-    pub(super) fn of(item: ItemId) -> Self {
+    pub fn of(item: ItemId) -> Self {
         Self {
             defs: vec![Def::Item(item)],
             is_final: true,

@@ -1,6 +1,6 @@
 //! Which of a name's macros a call gets, where open cfgs on its definitions or imports decide.
 
-use super::{Cfg, Def, Extern, Found, ItemId, Namespace, Path, Program};
+use super::{Cfg, Def, Extern, Found, ItemId, ItemKind, Namespace, Path, Program};
 use crate::bundle::syntax::{CrateId, Gap, Kind, Symbol, Token, standard};
 
 /// One macro that a call may get.
@@ -115,6 +115,32 @@ impl Program<'_> {
         (all.into_iter()
             .map(|(condition, def)| Choice { condition, def }))
         .collect()
+    }
+
+    /// Whether `found` holds a macro that no call by this path can stand for in the bundle: a procedural
+    /// one, or one of std's under another name.
+    fn is_never_printed(&self, path: &Path, found: &Found) -> bool {
+        found.defs.iter().any(|&def| match def {
+            Def::Item(item) => matches!(self[item].kind, ItemKind::ProcMacro(_)),
+            Def::External { root, name } => {
+                matches!(root, "std" | "core" | "alloc")
+                    && standard::is_macro(name)
+                    && path.segments.last().is_some_and(|last| last.text() != name)
+            }
+        })
+    }
+
+    /// For such a macro, leaves in `found` only what a call may get where `around` holds. Returns whether
+    /// open cfgs still have to choose.
+    pub fn narrow(&self, path: &Path, found: &mut Found, around: &Cfg) -> bool {
+        if !self.is_never_printed(path, found) {
+            return false;
+        }
+        let choices = self.choices(path, found, around);
+        if let [only] = &choices[..] {
+            found.defs.retain(|&def| def == only.def);
+        }
+        choices.len() > 1
     }
 
     /// Whether the call has to be expanded, since the import that the bundle would add for an

@@ -46,7 +46,7 @@ impl Scanner<'_, '_> {
             .program
             .resolve(self.place, path, Namespace::Macro)
             .found;
-        let found = self.program.promises.macro_for(path, found);
+        let mut found = self.program.promises.macro_for(path, found);
         // A name that was passed in says nothing of where the call is.
         let site = Span {
             context: tokens[input - 1].span.context,
@@ -54,13 +54,15 @@ impl Scanner<'_, '_> {
         };
         let is_grouped = std::mem::take(&mut self.is_grouped);
         let (outer, spacings) = (self.call, self.tally.spacings);
-        let position = match found.items().next().is_none() && standard::takes_code(name.text()) {
+        let own = condition_of(&attributes_before(tokens, start));
+        let own = Cfg::all([self.condition.clone(), own]);
+        let is_chosen = self.program.narrow(path, &mut found, &own);
+        let is_declared = is_chosen || found.items().next().is_some();
+        let position = match !is_declared && standard::takes_code(name.text()) {
             true => Position::Expression,
             false => Position::of(level.run.tree(), input, level.is_expansion),
         };
         let outer_position = std::mem::replace(&mut self.position, position);
-        let own = condition_of(&attributes_before(tokens, start));
-        let own = Cfg::all([self.condition.clone(), own]);
         let outer_condition = std::mem::replace(&mut self.condition, own);
         if outer.is_none() {
             self.budget = Budget::default();
@@ -73,13 +75,14 @@ impl Scanner<'_, '_> {
         self.call = self
             .call
             .map(|(span, _)| (span, outer.map_or(0, |(_, depth)| depth) + 1));
-        let outcome = match self
-            .program
-            .expand_bang(&found, self.place, site, &arguments)
-            .transpose()
-        {
+        let expanded = (!is_chosen).then(|| {
+            self.program
+                .expand_bang(&found, self.place, site, &arguments)
+                .transpose()
+        });
+        let outcome = match expanded.flatten() {
             Some(expanded) => Printing::Expansion(self.splice(expanded, name.span)),
-            None if found.items().next().is_some() => {
+            None if is_declared => {
                 // A branch may hold the name, but none has the `!`, which is there under every cfg.
                 let usage = || {
                     (
@@ -87,7 +90,13 @@ impl Scanner<'_, '_> {
                         is_used_as_value(level.run.tree(), input, is_grouped),
                     )
                 };
-                self.declared_macro((path, found), &mut name, arguments, &usage)
+                self.declared_macro(
+                    (path, found),
+                    (site, is_chosen),
+                    &mut name,
+                    arguments,
+                    &usage,
+                )
             }
             // Every pass knows std's macros by their own names.
             None if let [
@@ -204,6 +213,7 @@ impl Scanner<'_, '_> {
     fn declared_macro(
         &mut self,
         (path, found): (&Path, Found),
+        (site, must_expand): (Span, bool),
         name: &mut Token,
         mut arguments: Tokens,
         usage: &dyn Fn() -> (Span, Option<bool>),
@@ -222,11 +232,12 @@ impl Scanner<'_, '_> {
         let (mut is_faithful, unfaithful) = (true, self.tally.unfaithful);
         let choices = self.program.choices(path, &found, &self.condition);
         let count = choices.len();
-        self.tally.changes += usize::from(self.program.needs_an_import_that_chooses(
-            self.place.krate,
-            &found,
-            &choices,
-        ));
+        self.tally.changes += usize::from(
+            must_expand
+                || self
+                    .program
+                    .needs_an_import_that_chooses(self.place.krate, &found, &choices),
+        );
         for Choice { condition, def } in choices {
             let definition = match def {
                 Def::Item(definition) => definition,
@@ -236,6 +247,13 @@ impl Scanner<'_, '_> {
                     continue;
                 }
             };
+            let made =
+                self.program
+                    .expand_bang(&Found::of(definition), self.place, site, &arguments);
+            if let Some(made) = made.transpose() {
+                expansions.push(self.under(condition, |this| this.splice(made, name.span)));
+                continue;
+            }
             let can_expand = !is_too_deep && self.reading < Reading::Unknown;
             let Some(expansion) = can_expand
                 .then(|| {

@@ -11,10 +11,18 @@ use crate::bundle::syntax::{Span, Token};
 impl Scanner<'_, '_> {
     /// Reads an expansion that is there only under `condition`.
     pub fn branch(&mut self, condition: Cfg, tokens: &[Token]) -> (Cfg, Vec<Token>) {
+        self.under(condition, |this| this.expansion(tokens))
+    }
+
+    pub fn under(
+        &mut self,
+        condition: Cfg,
+        read: impl FnOnce(&mut Self) -> Vec<Token>,
+    ) -> (Cfg, Vec<Token>) {
         let variables = self.locals.variables.depth();
         let inner = Cfg::all([self.condition.clone(), condition.clone()]);
         let outer = std::mem::replace(&mut self.condition, inner);
-        let walked = self.expansion(tokens);
+        let walked = read(self);
         self.condition = outer;
         if condition != Cfg::TRUE {
             self.locals.variables.leave(variables);

@@ -6,7 +6,7 @@ use super::need::Target;
 use super::variables::Locals;
 use super::{Alias, Base, Linker, Need, headers, imports};
 use crate::bundle::load::{
-    Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program, ScopeId,
+    Cfg, Def, Doubt, Extern, Found, Import, ItemId, Namespace, Path, Place, Program, ScopeId,
 };
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Look, Span, Symbol, Token, standard};
@@ -87,6 +87,13 @@ impl References<'_, '_> {
     fn meaning(&self, found: &Found, namespace: Namespace) -> Option<Meaning> {
         let of_def = |def: &Def| match *def {
             Def::External { .. } => Meaning::Outside,
+            // Where it is configured out, a `let` of its name declares a variable.
+            Def::Item(item)
+                if self.program[item].is(Form::Const)
+                    && self.program[item].condition != Cfg::TRUE =>
+            {
+                Meaning::Outside
+            }
             Def::Item(item)
                 if namespace == Namespace::Value && !self.program[item].is(Form::Fn) =>
             {

@@ -1,10 +1,12 @@
 //! Puts an expansion where its call was.
 
+use quote::quote;
+
 use crate::bundle::load::{Cfg, with_attributes};
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement,
+    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement, generated, visit_sites,
 };
 
 /// Where a call stands, which decides what rustc reads its expansion as.
@@ -69,10 +71,14 @@ impl Position {
         // A tuple would not tell a literal its type, as in `big!() as i64`. Without names there are no temporaries.
         let has_names =
             |value: &[Token]| value.any_nested(&|token| token.is_segment() || token.is("&"));
-        let mut each = values
-            .iter()
-            .filter_map(|token| token.inside(Delimiter::Paren));
-        if self == Self::Expression && !each.any(|value| has_names(value)) {
+        let each = || {
+            values
+                .iter()
+                .filter_map(|token| token.inside(Delimiter::Paren))
+        };
+        let needs_block =
+            !each().any(|value| has_names(value)) || each().any(|value| may_be_extended(value));
+        if self == Self::Expression && needs_block {
             let braced = |token: &Token| {
                 token
                     .inside(Delimiter::Paren)
@@ -206,6 +212,26 @@ pub fn is_place(expression: &[Token], is_variable: &mut dyn FnMut(&[Token]) -> b
             _ => is_part,
         }
     })
+}
+
+/// Whether a `let` would keep a temporary of `value` alive, which it does not through a tuple's field.
+fn may_be_extended(value: &[Token]) -> bool {
+    let statement = [
+        &generated(quote!(let _value =)),
+        value,
+        &[Token::punct(";")],
+    ]
+    .concat();
+    let mut is_found = false;
+    if value.any_nested(&|token| token.is_any(&["&", "&&"])) {
+        visit_sites(&statement, |site| {
+            is_found |= site.is_temporary()
+                && site
+                    .extended_by()
+                    .is_some_and(|owner| owner.parent().is_none())
+        });
+    }
+    is_found
 }
 
 fn block(statements: &[Token]) -> Token {

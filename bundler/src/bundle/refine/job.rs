@@ -125,7 +125,7 @@ impl Job<'_, '_> {
     fn build(&mut self, keep: Keep) -> Result<Result<Bundle, Doubt>> {
         let selection = self.select(keep)?;
         let judge = self.request.options.judge.as_ref();
-        let about_code = audit::findings(self.stages, &selection, judge)?;
+        let about_code = audit::findings(self.stages, self.binary, &selection, judge)?;
         let program = &self.stages.program;
         // Only the linker can tell whether what an `extern` block declares exists.
         let flags = match audit::foreign_blocks(program, &selection).next() {

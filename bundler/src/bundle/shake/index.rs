@@ -5,7 +5,9 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Selection, Shaker, Spared, types};
-use crate::bundle::load::{Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Program, meta_name};
+use crate::bundle::load::{
+    Cfg, Item, ItemId, ItemKind, LINKER_ATTRIBUTES, Linking, Program, conditions_of_code, meta_name,
+};
 use crate::bundle::needs::Part;
 use crate::bundle::syntax::outline::{Form, is_impl_item};
 use crate::bundle::syntax::standard;
@@ -26,7 +28,7 @@ pub struct Index {
     /// Whether a crate's text has a word that may be an attribute for the linker.
     may_link: FxHashMap<CrateId, bool>,
     /// The dependencies that a crate links; all of them if rustc cannot tell.
-    links: FxHashMap<CrateId, Vec<CrateId>>,
+    links: FxHashMap<(CrateId, Linking), Vec<CrateId>>,
     pub(super) type_uses: FxHashMap<(ItemId, Part), Rc<[Symbol]>>,
 }
 
@@ -62,12 +64,35 @@ impl Shaker<'_, '_> {
             if !is_reached
                 && self.may_link(krate)
                 && !self.unnamed(krate).symbols.is_empty()
-                && self.is_linked(krate, &crates)
+                && self.is_linked(krate, &crates, Linking::Sometimes)
             {
                 symbols.extend(&self.unnamed(krate).symbols);
             }
         }
         symbols
+    }
+
+    /// The kept items for the linker that are there under every cfg, though their crate may not be linked
+    /// on the judge.
+    pub fn stray_symbols(mut self, binary: CrateId, selection: &Selection) -> Vec<ItemId> {
+        let crates = self.program.graph.closure(binary);
+        let mut stray = Vec::new();
+        for &krate in &crates[1..] {
+            if !(self.program.loaded(krate)).is_some_and(|it| selection.has(it.root)) {
+                continue;
+            }
+            let mut symbols = self.unnamed(krate).symbols.clone();
+            symbols.retain(|&item| {
+                let own = &self.program[item];
+                selection.has(item)
+                    && own.condition == Cfg::TRUE
+                    && conditions_of_code(&own.attributes).all(|it| it == Cfg::TRUE)
+            });
+            if !symbols.is_empty() && !self.is_linked(krate, &crates, Linking::Always) {
+                stray.extend(symbols);
+            }
+        }
+        stray
     }
 
     /// Searching the text first spares parsing the many crates that nothing reaches.
@@ -95,7 +120,7 @@ impl Shaker<'_, '_> {
     }
 
     /// rustc links a crate if a crate that it links names it anywhere. `crates` start with the binary.
-    fn is_linked(&mut self, krate: CrateId, crates: &[CrateId]) -> bool {
+    fn is_linked(&mut self, krate: CrateId, crates: &[CrateId], linking: Linking) -> bool {
         let Program { graph, host, .. } = *self.program;
         krate == crates[0]
             || crates.iter().any(|&dependent| {
@@ -105,9 +130,9 @@ impl Shaker<'_, '_> {
                     .map(|it| it.1)
                     .collect();
                 all.contains(&krate)
-                    && self.is_linked(dependent, crates)
-                    && (self.index.links.entry(dependent))
-                        .or_insert_with(|| host.linked_by(graph, dependent).unwrap_or(all))
+                    && self.is_linked(dependent, crates, linking)
+                    && (self.index.links.entry((dependent, linking)))
+                        .or_insert_with(|| host.linked_by(graph, dependent, linking).unwrap_or(all))
                         .contains(&krate)
             })
     }

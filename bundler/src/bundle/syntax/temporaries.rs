@@ -90,7 +90,8 @@ impl Site<'_> {
 
     /// For a temporary, the `let` or the constant that keeps it alive, as in `let a = (&b(), 1);`.
     pub fn extended_by(self) -> Option<Self> {
-        let (mut inner, mut is_borrowed) = (self, false);
+        // Up to the first value that is built around it, borrows and places may alternate.
+        let (mut inner, mut is_borrowed, mut is_place) = (self, false, true);
         for outer in self.ancestors().skip(1) {
             let passes = match outer.shape() {
                 Shape::Local | Shape::Item => {
@@ -98,9 +99,18 @@ impl Site<'_> {
                 }
                 Shape::Unary("&") => true,
                 _ if inner.is_grouped() => true,
-                Shape::Field | Shape::Index | Shape::Unary("*") => !is_borrowed && inner.is_part(),
+                Shape::Field | Shape::Index | Shape::Unary("*") => {
+                    is_borrowed = false;
+                    is_place && inner.is_part()
+                }
+                Shape::Macro if outer.name() == Some("format_args") => {
+                    is_borrowed = true;
+                    true
+                }
                 _ if !is_borrowed => false,
-                Shape::Cast | Shape::Parentheses | Shape::Array | Shape::Struct => true,
+                Shape::Cast | Shape::Parentheses | Shape::Array | Shape::Struct | Shape::Range => {
+                    true
+                }
                 Shape::Block | Shape::Body | Shape::Arm => true,
                 Shape::Statement => inner.is_tail(),
                 Shape::If | Shape::Match => outer.part(0) != Some(inner),
@@ -113,6 +123,11 @@ impl Site<'_> {
                 return None;
             }
             is_borrowed |= outer.shape() == Shape::Unary("&");
+            is_place &= inner.is_grouped()
+                || matches!(
+                    outer.shape(),
+                    Shape::Field | Shape::Index | Shape::Unary("&" | "*")
+                );
             inner = outer;
         }
         None

@@ -181,7 +181,7 @@ impl Collector<'_, '_> {
         &mut self,
         site: &Site,
         call: ItemId,
-        found: Found,
+        mut found: Found,
     ) -> Result<Option<Expansions>> {
         let Item {
             name,
@@ -191,7 +191,10 @@ impl Collector<'_, '_> {
         } = self.program[call];
         let input = macro_name(tokens, 0).unwrap_or(0) + 2;
         let mut arguments = tokens[input].contents().cloned().unwrap_or_default();
-        let definitions: Vec<_> = found.items().collect();
+        let written = tokens.clone();
+        let path = Path::from_tokens(&written[..input - 1]);
+        let is_chosen = (self.program).narrow(&path, &mut found, &self.program[call].condition);
+        let is_outside = !is_chosen && found.items().next().is_none();
         let mut inside = self.inside_call(site, call, Cfg::TRUE);
         let outermost = self.program.tree.outermost_call(call);
         // Once a call has gone too deep, the others under the same one are not followed.
@@ -202,7 +205,7 @@ impl Collector<'_, '_> {
             self.runaways.push(outermost);
             anyhow::bail!(TOO_DEEP);
         }
-        if definitions.is_empty() && name == "include" {
+        if is_outside && name == "include" {
             self.program.tree.must_expand(Some(call));
 
             let caller = Caller {
@@ -220,7 +223,7 @@ impl Collector<'_, '_> {
                 self.program.sources.read_tokens(site.place.krate, &file)?,
             )]));
         }
-        if definitions.is_empty()
+        if is_outside
             && name == "cfg_select"
             && let Some(arms) = self.program.selected_arms(site.place.krate, &arguments)
         {
@@ -235,7 +238,7 @@ impl Collector<'_, '_> {
             .split(|token| token.is(";"))
             .filter(|declaration| !declaration.is_empty())
             .collect();
-        if definitions.is_empty() && name == "thread_local" && statics.len() > 1 {
+        if is_outside && name == "thread_local" && statics.len() > 1 {
             // A call for each lets those go that nothing uses.
             let path = &self.program[call].tokens[..input];
             let calls = statics.iter().flat_map(|&declaration| {
@@ -247,24 +250,24 @@ impl Collector<'_, '_> {
             });
             return Ok(Some(vec![(inside, calls.collect())]));
         }
-        if let Some(tokens) = self
-            .program
-            .expand_bang(&found, site.place, span, &arguments)?
+        if !is_chosen
+            && let Some(tokens) = self
+                .program
+                .expand_bang(&found, site.place, span, &arguments)?
         {
             self.program.tree.must_expand(Some(call));
             return Ok(Some(vec![(inside, tokens)]));
         }
-        if definitions.is_empty() {
+        if is_outside {
             return Ok(None);
         }
         let mut expansions = Vec::new();
         let mut rules = Vec::new();
-        let written = self.program[call].tokens.clone();
-        let path = Path::from_tokens(&written[..input - 1]);
         let choices = (self.program).choices(&path, &found, &self.program[call].condition);
-        if self
-            .program
-            .needs_an_import_that_chooses(site.place.krate, &found, &choices)
+        if is_chosen
+            || self
+                .program
+                .needs_an_import_that_chooses(site.place.krate, &found, &choices)
         {
             self.program.tree.must_expand(Some(call));
         }
@@ -282,6 +285,13 @@ impl Collector<'_, '_> {
                 }
             };
 
+            if let Some(made) =
+                self.program
+                    .expand_bang(&Found::of(definition), site.place, span, &arguments)?
+            {
+                expansions.push((inside, made));
+                continue;
+            }
             let budget = self.budgets.entry(outermost).or_default();
             let Some(expansion) = self
                 .program

@@ -240,10 +240,17 @@ impl<'p, 'a> Collector<'p, 'a> {
     }
 
     fn collect_macro(&mut self, site: &mut Site, mut item: Item) {
-        let exported = item
-            .attributes
-            .iter()
-            .any(|meta| meta_name(conditional(meta).1) == "macro_export");
+        let exports: Vec<_> = attributes_named(&item.attributes, "macro_export")
+            .map(|(_, meta)| meta.len())
+            .collect();
+        if exports.iter().any(|&length| length != exports[0]) {
+            let place = self.program.sources.place(item.span);
+            let message = format!(
+                "{place}: the judge's cfgs decide on this `local_inner_macros`; write `$crate::` before the inner calls instead"
+            );
+            self.add_broken(site, "", &[], message);
+        }
+        let exported = !exports.is_empty();
         item.kind = ItemKind::Macro(MacroDef {
             exported,
             ..MacroDef::default()
@@ -343,6 +350,16 @@ impl<'p, 'a> Collector<'p, 'a> {
                 return;
             };
             let is_in_root = self.program[site.place.scope].parent.is_none();
+            let earlier = import
+                .name
+                .and_then(|name| self.program.loaded(krate)?.prelude.get(name));
+            if is_in_root && earlier.is_some_and(|&earlier| earlier != target) {
+                let place = self.program.sources.place(item.span);
+                let message = format!(
+                    "{place}: the judge's cfgs decide which crate has this name; write `use .. as` for both, and `crate::` before the name"
+                );
+                return self.add_broken(site, "", &[], message);
+            }
             if let Some(loaded) = self.program.crates.get_mut(&krate).filter(|_| is_in_root) {
                 loaded
                     .prelude

@@ -3,12 +3,13 @@
 mod crates;
 mod derives;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use derives::{derived, is_derive};
 
 use super::attributes::is_builtin;
 use super::{
-    Cfg, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional, with_attributes,
+    Cfg, Def, Found, ItemKind, Meta, Mode, Namespace, Path, Place, Program, conditional,
+    with_attributes,
 };
 use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
 use crate::bundle::syntax::tree::{Contents, Tree};
@@ -16,10 +17,15 @@ use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, Span, Token, flatten, outline,
 };
 
+#[rustfmt::skip]
+const STANDARD_DERIVES: &[&str] = &["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
+
 /// A macro and its crate.
 struct Procedural {
     inner: ProcMacro,
     krate: CrateId,
+    /// Under some open cfg its name means another macro.
+    has_rival: bool,
 }
 
 impl Program<'_> {
@@ -35,6 +41,10 @@ impl Program<'_> {
             ItemKind::ProcMacro(proc_macro) if proc_macro.kind == kind => Some(Procedural {
                 inner: proc_macro.clone(),
                 krate: self[item].place.krate,
+                has_rival: kind != ProcMacroKind::Bang
+                    && (found.items().nth(1).is_some()
+                        || (found.route(Def::Item(item)) != Cfg::TRUE
+                            && STANDARD_DERIVES.contains(&proc_macro.name))),
             }),
             _ => None,
         })
@@ -62,6 +72,10 @@ impl Program<'_> {
         attribute: Option<&[Token]>,
     ) -> Result<Vec<Token>> {
         let (proc_macro, name) = (&procedural.inner, procedural.inner.name);
+        ensure!(
+            !procedural.has_rival,
+            "the judge's cfgs decide which macro `{name}` is here; name each by its path, in a `cfg_attr`"
+        );
         let spans = [
             span,
             Span {

@@ -12,7 +12,7 @@ use super::code::Code;
 use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::graph::Role;
-use crate::bundle::load::{Def, Item, ItemId, ItemKind, Program, opening_angle};
+use crate::bundle::load::{Cfg, Def, Item, ItemId, ItemKind, Program, opening_angle};
 use crate::bundle::refine::Stages;
 use crate::bundle::rustc::{Compiler, code};
 use crate::bundle::syntax::outline::{Form, header_of};
@@ -313,10 +313,21 @@ fn has_method(program: &Program<'_>, krate: CrateId, name: Symbol) -> bool {
 
 /// Whether `krate` is known to have the standard crate `name`, by itself or through a dependency.
 fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
+    let is_conditional = |root: ItemId, name: &str| {
+        let bound = program[root]
+            .module()
+            .and_then(|scope| program[scope].names.get(name));
+        bound.is_some_and(|items| {
+            Cfg::any(items.iter().map(|&item| program[item].condition.clone()))
+                .negated()
+                .is_possible()
+        })
+    };
     program.loaded(krate).is_some_and(|loaded| {
         !program[loaded.root].is_no_std()
-            || loaded.declares("std")
-            || loaded.declares(name)
+            || ["std", name]
+                .iter()
+                .any(|name| loaded.declares(name) && !is_conditional(loaded.root, name))
             || (program.graph[krate].dependencies.iter()).any(|&(own, id)| {
                 program.graph[id].role == Role::Library
                     && program.sources.may_name(krate, own)

@@ -33,7 +33,7 @@ use crate::bundle::needs::Need;
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
 use crate::bundle::syntax::outline::Form;
-use crate::bundle::syntax::{Kind, Span, Token};
+use crate::bundle::syntax::{CrateId, Kind, Span, Token};
 use crate::problem::JudgeProfile;
 use code::Code;
 use conditions::When;
@@ -44,6 +44,8 @@ use judge_cfgs::JudgeCfgs;
 const PLACES_SHOWN: usize = 5;
 
 const LOCATION: &str = "`Location` would give a place in the bundle; pass `line!()` instead, or show it only in a panic or on standard error";
+
+const STRAY: &str = "the judge's cfgs decide whether this item's crate is linked, and in a bundle it always is; put the item under the `#[cfg]` of the code that names the crate";
 
 /// What is wrong at a place, and what to change.
 type Finding = (Span, String);
@@ -85,6 +87,7 @@ fn refuse(program: &Program<'_>, found: Vec<Finding>) -> Result<()> {
 /// if a `line!` or the like has to be replaced by its value.
 pub fn findings(
     stages: &mut Stages<'_>,
+    binary: CrateId,
     selection: &Selection,
     judge: Option<&JudgeProfile>,
 ) -> Result<Vec<String>> {
@@ -92,7 +95,12 @@ pub fn findings(
         bail!("{failure}");
     }
     let mut exposed = stages.linker.exposed().clone();
+    let stray = stages.shaker().stray_symbols(binary, selection).into_iter();
+    let stray: Vec<_> = stray
+        .map(|item| (stages.program[item].span, STRAY.to_owned()))
+        .collect();
     let mut audit = Audit::new(stages, selection, judge);
+    audit.refusals.extend(stray);
     audit.native_code(selection);
     audit.panic_locations();
     exposed.extend(

@@ -8,6 +8,7 @@ mod refusal;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use captures::Captures;
@@ -79,9 +80,27 @@ struct Trial<'t, 'a> {
 }
 
 impl Trial<'_, '_> {
-    fn is_the_projects(&self, error: &Diagnostic) -> bool {
-        let file = origin(self.located, error).and_then(|span| self.program.sources.file(span));
-        file.is_some_and(|file| self.program.graph[file.krate].origin == Origin::Local)
+    /// Whether Cargo's check would have failed with this error of `lint`, had the original had it.
+    fn is_denied_there(&self, error: &Diagnostic, lint: &str) -> bool {
+        let Program {
+            graph,
+            host,
+            sources,
+            ..
+        } = self.program;
+        let Some(file) = origin(self.located, error).and_then(|span| sources.file(span)) else {
+            return false;
+        };
+        let krate = &graph[file.krate];
+        let manifests = [
+            krate.package.manifest_path.clone().into(),
+            krate.working_dir.join("Cargo.toml"),
+        ];
+        let sets_it = |manifest: &PathBuf| {
+            host.read(manifest)
+                .is_ok_and(|text| String::from_utf8_lossy(&text).contains(lint))
+        };
+        krate.origin == Origin::Local && !manifests.iter().any(sets_it)
     }
 
     /// Asks for the token at `span` to be in plain code; returns whether it is not yet.
@@ -241,7 +260,7 @@ impl Repairs {
         for error in verdict.errors() {
             is_mended |= match denied_lint(error) {
                 // Cargo has accepted the project's own literals, so in the bundle this one has another type.
-                Some("overflowing_literals") if trial.is_the_projects(error) => false,
+                Some(lint @ "overflowing_literals") if trial.is_denied_there(error, lint) => false,
                 Some(lint) => self.allowed.insert(lint.to_owned()),
                 None => {
                     self.captures.learn(trial, error)

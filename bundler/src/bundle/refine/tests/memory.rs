@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use crate::bundle::graph::{Crate, DepInfo, Graph, Origin, Role};
-use crate::bundle::load::{Host, Migration};
+use crate::bundle::load::{Host, Linking, Migration};
 use crate::bundle::rustc::ProcMacroServer;
 use crate::bundle::syntax::{CrateId, intern};
 use crate::support::Edition;
@@ -109,7 +109,7 @@ impl Host for Memory {
         Ok(Arc::default())
     }
 
-    fn linked_by(&self, _: &Graph, _: CrateId) -> Result<Vec<CrateId>> {
+    fn linked_by(&self, _: &Graph, _: CrateId, _: Linking) -> Result<Vec<CrateId>> {
         bail!("there is no compiler in memory")
     }
 

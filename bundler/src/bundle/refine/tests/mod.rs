@@ -47,7 +47,7 @@ fn bundle_for(project: &str, style: Style, judge: Option<&JudgeProfile>) -> Resu
     let mut stages = Stages::new(Program::new(&memory.graph, &memory, Edition::E2021));
     let (selection, warnings) = loop {
         let selection = stages.shake_promising(memory.binary, Keep::Reachable, Promises::ALL, None);
-        let warnings = findings(&mut stages, &selection, judge)
+        let warnings = findings(&mut stages, memory.binary, &selection, judge)
             .and_then(|found| Repairs::of(&mut stages, memory.binary, &selection).map(|_| found));
         match warnings.map_err(anyhow::Error::downcast) {
             Ok(warnings) => break (selection, warnings),

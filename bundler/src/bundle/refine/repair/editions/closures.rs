@@ -1,6 +1,7 @@
 //! Finds the variables that a closure captures whole before 2021, and since then only in part.
 
 use super::scopes::is_binding;
+use crate::bundle::load::{Cfg, condition_on};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Site, Token, bound_names};
 
@@ -82,7 +83,10 @@ fn is_declared_for(site: Site<'_>, variable: &Token) -> bool {
     if matches!(site.shape(), Shape::Statement | Shape::Local) {
         let before = site.siblings().take_while(|&own| own != site);
         let locals = before.filter(|own| own.shape() == Shape::Local);
-        return locals.filter_map(|local| local.part(0)).any(binds);
+        let declaring = locals.filter(|local| local.part(0).is_some_and(binds));
+        return !Cfg::any(declaring.map(condition_on))
+            .negated()
+            .is_possible();
     }
     site.parent().is_some_and(|parent| match parent.shape() {
         Shape::Closure | Shape::Arm => parent.parts().any(binds),

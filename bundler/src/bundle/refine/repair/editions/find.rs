@@ -54,7 +54,8 @@ pub struct Suspect {
 pub struct Finder<'f, 'a> {
     pub program: &'f Program<'a>,
     pub guards: &'f Guards,
-    pub capitalised_functions: &'f FxHashSet<Symbol>,
+    /// The functions with a capital, and the structs without one.
+    pub odd_callees: &'f FxHashSet<Symbol>,
     pub item: ItemId,
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
@@ -186,29 +187,28 @@ impl<'f> Finder<'f, '_> {
             self.undecided
                 .push(self.edit(site.last(), Change::LateTemporary));
         }
-        if self.seems_extended(site) {
+        if self.is_oddly_extended(site) {
             self.undecided
                 .push(self.edit(key_of(site), Change::LateTemporary));
         }
     }
 
-    /// Whether a guard in dispute passes for a constructor's argument, since a function has a capital.
-    fn seems_extended(&self, site: Site<'_>) -> bool {
-        let is_function = |call: Site<'_>| {
+    /// Whether a guard in dispute is borrowed for a `let`, through a callee whose name misleads about
+    /// whether that keeps it alive.
+    fn is_oddly_extended(&self, site: Site<'_>) -> bool {
+        let is_odd = |call: Site<'_>| {
             call.shape() == Shape::Call
                 && call
                     .part(0)
                     .and_then(Site::name)
-                    .is_some_and(|name| self.capitalised_functions.contains(name))
+                    .is_some_and(|name| self.odd_callees.contains(name))
         };
-        !self.capitalised_functions.is_empty()
+        let mut around = site.ancestors();
+        !self.odd_callees.is_empty()
             && site.is_temporary()
-            && site.extended_by().is_some_and(|owner| {
-                site.ancestors()
-                    .skip(1)
-                    .take_while(|&own| own != owner)
-                    .any(is_function)
-            })
+            && around.any(|own| own.shape() == Shape::Unary("&"))
+            && around.any(is_odd)
+            && around.any(|own| own.shape() == Shape::Local)
             && self.guards.may_come_from(site)
             && !disputed_if_not_extended(site, self.crossing()).is_empty()
     }

@@ -5,6 +5,7 @@
 //! for it, exactly those calls become ambiguous, in any edition and inside macros too.
 
 use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -119,6 +120,16 @@ impl Receivers {
                 else {
                     continue;
                 };
+                // A trait of the program's has this call, and a bundle that adds std's is ambiguous.
+                let is_own = |note: &Diagnostic| {
+                    note.message.starts_with("candidate #")
+                        && !["IntoIterator", "__Array", "__Boxed"]
+                            .iter()
+                            .any(|known| note.message.contains(known))
+                };
+                if error.children.iter().any(is_own) {
+                    continue;
+                }
                 let differs = Crossing::of(trial.program).crosses(name, since);
                 has_learned |= differs && trial.expose(name);
                 if self.calls.iter().all(|call| call.name != name) {
