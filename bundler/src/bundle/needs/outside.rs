@@ -5,7 +5,9 @@ use quote::quote;
 use super::Need;
 use super::calls::Printing;
 use super::scan::{Reading, Scanner};
-use crate::bundle::load::{Builtin, Builtins, Caller, Def, Doubt, Extern, Found, Namespace, Path};
+use crate::bundle::load::{
+    Builtin, Builtins, Caller, Def, Doubt, Extern, Found, Namespace, Path, Program,
+};
 use crate::bundle::syntax::edition::lone_message;
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
@@ -91,13 +93,21 @@ impl Scanner<'_, '_> {
         };
         let panic = name.with_kind(Kind::Ident("panic"));
         let path = Path::from_tokens(std::slice::from_ref(&panic));
-        self.program
-            .resolve(self.place, &path, Namespace::Macro)
-            .found
-            .items()
-            .next()?;
         let (condition, rest) = arguments.split_at_checked(extent(Syntax::Expr, arguments)?)?;
         let message = rest.get(1..).filter(|message| !message.is_empty())?;
+        let found = self
+            .program
+            .resolve(self.place, &path, Namespace::Macro)
+            .found;
+        // Only `panic!` itself can be respelled to keep a payload that is no text.
+        let value = flatten(message, true);
+        let is_payload = self.program.passes_for_panic(name)
+            && lone_message(name.text(), arguments).is_some()
+            && value.last()?.contents().is_some()
+            && !value.is_macro_input(value.len() - 1);
+        if found.items().next().is_none() && !is_payload {
+            return None;
+        }
         let mut call = match self.program.sources.edition(name.span)? < Edition::E2021 {
             true => Vec::new(),
             false if self.program.edition < Edition::E2021 => generated(quote!(::core::)),
@@ -191,8 +201,20 @@ impl Scanner<'_, '_> {
             let changes = self.tally.changes;
             let printed = self.read_as(Reading::StdArguments, &arguments);
             let is_moved = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
+            let Program {
+                sources, edition, ..
+            } = &*self.program;
+            let is_fixed = |token: &Token| {
+                let may_be_respelled = token
+                    .ident()
+                    .is_some_and(|word| word == "into_iter" || is_keyword(word, *edition));
+                sources.is_fixed(token)
+                    || (may_be_respelled && sources.edition(token.span) != Some(*edition))
+            };
             if matches!(name, "assert" | "debug_assert")
-                && (self.tally.changes > changes || printed.any_nested(&is_moved))
+                && (self.tally.changes > changes
+                    || printed.any_nested(&is_moved)
+                    || printed.any_nested(&is_fixed))
                 && extent(Syntax::Expr, &printed).is_some_and(|length| length + 1 >= printed.len())
             {
                 self.findings

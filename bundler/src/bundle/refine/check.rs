@@ -63,11 +63,11 @@ impl Check<'_> {
     }
 
     /// Those of `cfgs` under which the text does not compile.
-    pub fn failing_cfgs(&self, cfgs: Vec<String>) -> Result<Vec<String>> {
+    pub fn failing_cfgs(&self, cfgs: Vec<String>, flags: &[&str]) -> Result<Vec<String>> {
         let mut failing = Vec::new();
         for cfg in cfgs {
             failing.extend(
-                self.errors(&["--emit=metadata", "--cfg", &cfg])?
+                self.errors(&[flags, &["--cfg", &cfg]].concat())?
                     .map(|_| cfg),
             );
         }

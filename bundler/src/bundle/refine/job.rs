@@ -188,7 +188,7 @@ impl Job<'_, '_> {
             let compiling =
                 threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));
             threads.spawn(|| check.ask_ahead());
-            let varying = threads.spawn(|| check.failing_cfgs(cfgs));
+            let varying = threads.spawn(|| check.failing_cfgs(cfgs, flags));
             let repaired = repairs.confirm(&self.stages.program, self.compiler, &draft.unit);
             let is_final = needs_proof && matches!(repaired, Ok(false));
             let doubt = is_final.then(|| self.doubt(&draft.selection, repairs));
@@ -213,15 +213,8 @@ impl Job<'_, '_> {
                 Some(doubt) => Review::Doubted(doubt),
                 None => {
                     let failing = failing.unwrap_or_else(|it| panic::resume_unwind(it))?;
-                    let unit = repairs.applied(&draft.unit);
-                    let mut warnings = audit::about_failing_cfgs(
-                        &self.stages.program,
-                        self.compiler,
-                        &unit,
-                        &failing,
-                    )?;
-                    warnings.extend(self.check_target(draft)?);
-                    Review::Passed(warnings)
+                    (self.check_elsewhere(draft, repairs, &failing, flags)?)
+                        .map_or(Review::Repaired, Review::Passed)
                 }
             });
         };
@@ -231,44 +224,6 @@ impl Job<'_, '_> {
             Rejected(format!("the bundle does not compile\n{errors}"))
         );
         Ok(Review::Repaired)
-    }
-
-    /// Checks for the judge's target, as far as that can be done here.
-    fn check_target(&self, draft: &Draft) -> Result<Vec<String>> {
-        let (program, toolchain) = (&self.stages.program, &self.compiler.toolchain);
-        let target = self
-            .request
-            .options
-            .judge
-            .as_ref()
-            .and_then(|judge| judge.target.as_deref());
-        let Some(target) =
-            target.filter(|&target| target != toolchain.host && self.request.options.verify)
-        else {
-            return Ok(Vec::new());
-        };
-        if !toolchain.has_target(target) || self.compiler.has_crates() {
-            return audit::check_without_target(
-                program,
-                &draft.selection,
-                &draft.unit,
-                (self.compiler, &self.workspace.results.cache),
-                target,
-            );
-        }
-        let flags = ["--emit=metadata", "--target", target];
-        if self.check(&draft.rendered).errors(&flags)?.is_some() {
-            let traced = Repairs::default()
-                .learn(program, self.compiler, &draft.unit, &flags)
-                .err();
-            return Err(Rejected(format!(
-                "for the judge's target, {target}, {}",
-                traced.map_or("the bundle does not compile".to_owned(), |error| error
-                    .to_string())
-            ))
-            .into());
-        }
-        Ok(Vec::new())
     }
 
     fn finish(&self, draft: Draft, about_code: Vec<String>) -> Bundle {

@@ -3,6 +3,7 @@
 mod account;
 mod audit;
 mod check;
+mod elsewhere;
 mod export;
 mod fit;
 mod job;

@@ -124,6 +124,18 @@ impl Compiler {
         named.map(|cfg| self.with_cfgs(vec![cfg.clone()])).collect()
     }
 
+    /// What `ask` learns from this compiler, and then from each of those.
+    pub(in crate::bundle) fn ask_all<T>(
+        &self,
+        source: &str,
+        ask: impl Fn(&Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        std::iter::once(self)
+            .chain(&self.of_possible_judges(source))
+            .map(ask)
+            .collect()
+    }
+
     /// This compiler if it is 1.`minor` or later, and else the project's.
     pub(in crate::bundle) fn at_least(&self, minor: u32) -> Self {
         let mut compiler = self.clone();

@@ -95,6 +95,7 @@ pub fn fate(value: Site<'_>) -> Fate {
     let name = parent.name().unwrap_or_default();
     let number = || value.siblings().take_while(|&own| own != value).count();
     match parent.shape() {
+        _ if value.follows(";") && parent.shape() == Shape::Array => Fate::Shown,
         Shape::Unary("&" | "*")
         | Shape::Cast
         | Shape::Parentheses

@@ -14,7 +14,7 @@ use crate::bundle::emit::{Located, Unit};
 use crate::bundle::graph::Role;
 use crate::bundle::load::{Cfg, Def, Item, ItemId, ItemKind, Program, opening_angle};
 use crate::bundle::refine::Stages;
-use crate::bundle::rustc::{Compiler, code};
+use crate::bundle::rustc::{Compiler, Verdict, code};
 use crate::bundle::syntax::outline::{Form, header_of};
 use crate::bundle::syntax::{CrateId, Delimiter, Look, Span, Symbol, Token, generated};
 use crate::support::Edition::{self, E2021, E2024};
@@ -100,8 +100,14 @@ pub fn hidden_methods(
     let mut probe = unit.clone();
     probe.rewrite(|tokens| overfed(tokens, &|span| calls.iter().any(|call| call.0 == span)));
     let located = Located::new(&probe);
-    let verdict = compiler.examine(&located.text, &["--emit=metadata"])?;
-    for error in verdict.errors().filter(|error| code(error) == "E0061") {
+    let verdicts = compiler.ask_all(&located.text, |each| {
+        each.examine(&located.text, &["--emit=metadata"])
+    })?;
+    for error in verdicts
+        .iter()
+        .flat_map(Verdict::errors)
+        .filter(|error| code(error) == "E0061")
+    {
         let call = calls.iter().find(|call| is_about(&located, error, call.0));
         let primary = error.spans.iter().find(|span| span.is_primary);
         let outermost =

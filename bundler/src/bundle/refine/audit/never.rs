@@ -9,7 +9,7 @@ use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::Compiler;
-use crate::bundle::syntax::Delimiter;
+use crate::bundle::syntax::Look;
 use crate::bundle::syntax::standard::is_standard;
 use crate::support::Edition::E2024;
 
@@ -31,7 +31,7 @@ pub fn changed_types(
         if let Some(item) = item.filter(|&item| program.is_the_projects(item)) {
             let word = tokens[at].text();
             asks |= ASKING_ABOUT_TYPES.contains(&word)
-                && (word.ends_with("_val") || is_generic(program, item));
+                && (word.ends_with("_val") || tokens.is(at + 1, "as") || is_generic(program, item));
             is_mixed |= crosses(item);
         }
     });
@@ -39,7 +39,8 @@ pub fn changed_types(
         return Ok(Vec::new());
     }
     let located = Located::new(unit);
-    let mir = compiler.mir_with_never(&located.text)?.unwrap_or_default();
+    let mir = compiler.ask_all(&located.text, |each| each.mir_with_never(&located.text))?;
+    let mir: String = mir.into_iter().flatten().collect();
     let diverging: Vec<_> = mir.lines().filter_map(diverging_closure).collect();
     let finding = |statement: &str| {
         let (code, place) = statement.rsplit_once(" at main.rs:")?;
@@ -82,15 +83,15 @@ fn passes_never(statement: &str) -> bool {
         && (asks || !is_standard(callee.trim_start_matches('<')))
 }
 
-/// Whether `item` or its impl has generic parameters, through which a type of its caller's can come.
+/// Whether `item`, its impl or an item in it may have generic parameters, through which a type of its caller's can come.
 fn is_generic(program: &Program<'_>, item: ItemId) -> bool {
     let own = [Some(item), program[item].parent].into_iter().flatten();
     own.map(|item| &program[item].tokens).any(|tokens| {
         tokens.iter().any(|token| {
             token.is_any(&["<", "trait"])
                 || token
-                    .inside(Delimiter::Paren)
-                    .is_some_and(|list| list.iter().any(|it| it.is("impl")))
+                    .contents()
+                    .is_some_and(|body| body.any_nested(&|inner| inner.is_any(&["fn", "impl"])))
         })
     })
 }

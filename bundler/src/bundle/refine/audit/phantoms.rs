@@ -53,7 +53,10 @@ pub fn printed_phantoms(
     if formats.is_empty() && calls.is_empty() {
         return Ok(Vec::new());
     }
-    let instances = compiler.instances(&Located::new(unit).text)?;
+    let text = Located::new(unit).text;
+    let instances = compiler
+        .ask_all(&text, |each| each.instances(&text))?
+        .concat();
     let Some(name) = instances.lines().find_map(formatted_phantom) else {
         return Ok(Vec::new());
     };

@@ -32,11 +32,12 @@ pub fn about_failing_cfgs(
     compiler: &Compiler,
     unit: &Unit,
     cfgs: &[String],
+    flags: &[&str],
 ) -> Result<Vec<String>> {
     let mut found = Vec::new();
     for cfg in cfgs {
         let text = Located::new(unit);
-        let verdict = compiler.examine(&text.text, &["--emit=metadata", "--cfg", cfg])?;
+        let verdict = compiler.examine(&text.text, &[flags, &["--cfg", cfg]].concat())?;
         found.extend(verdict.errors().next().map(|error| {
             let message = format!(
                 "{}; that matters on a judge with `cfg({cfg})`",

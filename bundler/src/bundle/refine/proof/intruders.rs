@@ -146,7 +146,9 @@ fn intruders(
         let Some(header) = applying.next() else {
             return false;
         };
-        let is_sure = !header.traits.is_empty() || !program[item].is(Form::Impl);
+        // Its argument may be the one that a library's literal falls back to.
+let is_for_an_instance = program[item].is(Form::Impl) && matches!(header_of(&program[item].tokens).self_type, own @ [_, _, ..] if own.any_nested(&|token| matches!(token.text(), "i32" | "f64")));
+let is_sure = is_for_an_instance || !header.traits.is_empty() || !program[item].is(Form::Impl);
         sure.extend(is_sure.then_some(item));
         !is_sure
     });

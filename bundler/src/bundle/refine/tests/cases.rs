@@ -2,9 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::{PLAIN, bundle};
+use crate::support::pool;
 
 /// What only Cargo or a compiler can act on.
 const NOT_IN_MEMORY: [&str; 7] = [
@@ -25,8 +27,19 @@ fn project(files: &str) -> String {
     files.join("//- /").replacen("src/main.rs\n", "", 1)
 }
 
+/// Some cases nest deeply, and need the stack that bundling has on the pool's threads.
 #[test]
 fn each_case_gives_its_bundle() {
+    pool::on_threads(
+        [()],
+        1,
+        |()| |_| check_all(),
+        |()| Ok(ControlFlow::Continue(())),
+    )
+    .unwrap();
+}
+
+fn check_all() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests");
     let mut count = 0;
     for path in tests

@@ -340,9 +340,10 @@ impl<'f> Finder<'f, '_> {
             return;
         }
         let moves = moves(closure);
-        // rustc's lint passes over an `Rc`.
-        let needs_lint = self.crossing().is_newer(bar.span)
-            && !(self.guards.counts_owners && (moves || may_move_a_field(variable)));
+        // rustc's lint passes over an `Rc`, and over a field that `move` copies out of a guard.
+        let is_unlinted = (moves && self.program.is_the_projects(self.item))
+            || (self.guards.counts_owners && (moves || may_move_a_field(variable)));
+        let needs_lint = self.crossing().is_newer(bar.span) && !is_unlinted;
         let (own, captured) = (bar.span.as_written(), name.span.as_written());
         let suspect = Suspect {
             item: self.item,

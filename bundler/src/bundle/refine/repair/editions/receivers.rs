@@ -96,17 +96,14 @@ impl Receivers {
                 &|_| true,
             );
             let located = Located::new(&unit);
-            let mut probed = trial
-                .compiler
-                .examine(&located.text, &["--emit=metadata"])?;
-            for judges in trial.compiler.of_possible_judges(&located.text) {
-                probed.diagnostics.extend(
-                    judges
-                        .examine(&located.text, &["--emit=metadata"])?
-                        .diagnostics,
-                );
-            }
-            for error in probed.errors().filter(|error| code(error) == "E0034") {
+            let probed = (trial.compiler).ask_all(&located.text, |each| {
+                each.examine(&located.text, &["--emit=metadata"])
+            })?;
+            for error in probed
+                .iter()
+                .flat_map(Verdict::errors)
+                .filter(|error| code(error) == "E0034")
+            {
                 let names = |word: &str| {
                     error
                         .children
