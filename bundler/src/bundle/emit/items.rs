@@ -202,17 +202,15 @@ impl Emitter<'_, '_> {
             .collect();
         self.children(module, depth, &mut nodes)?;
 
-        let program = &mut *self.program;
-        for (name, home, words) in edition::lost_prelude(
-            program.graph[program[module].place.krate].edition,
-            program.edition,
-        ) {
+        let own = self.program.graph[self.program[module].place.krate].edition;
+        for (name, home, words) in edition::lost_prelude(own, self.program.edition) {
             let is_used = nodes.iter().any(|node| {
                 !node.is_module
                     && node
                         .tokens()
                         .any_nested(&|token| words.contains(&token.text()))
-            });
+            }) || self.expands_to_any(module, words);
+            let program = &mut *self.program;
             let Some(scope) = program[module].module().filter(|_| is_used) else {
                 continue;
             };
@@ -226,6 +224,21 @@ impl Emitter<'_, '_> {
             }
         }
         Ok(nodes)
+    }
+
+    /// Whether the kept code in `module` itself has one of `words` once its macro calls are expanded.
+    fn expands_to_any(&mut self, module: ItemId, words: &[&str]) -> bool {
+        self.program.tree.descendants(module).into_iter().any(|id| {
+            let item = &self.program[id];
+            let is_own = self.selection.has(id)
+                && matches!(item.kind, ItemKind::Plain(_) | ItemKind::Opaque)
+                && self.program[item.place.scope].module == module;
+            is_own && {
+                let linked = self.linker.link(self.program, id, self.selection.part(id));
+                (linked.calls.expanded(&linked.tokens))
+                    .any_nested(&|token| words.contains(&token.text()))
+            }
+        })
     }
 
     fn children(&mut self, holder: ItemId, depth: usize, nodes: &mut Vec<Node>) -> Result<()> {

@@ -234,8 +234,10 @@ impl<'p, 'a> Builtins<'p, 'a> {
                 [literal] if let Ok(number) = syn::parse_str::<syn::LitInt>(literal.text()) => {
                     Ok(number.base10_digits().to_owned())
                 }
-                [literal] => Ok(string_value(literal)
-                    .unwrap_or_else(|| literal.text().trim_matches('\'').to_owned())),
+                [literal] if let Ok(letter) = syn::parse_str::<syn::LitChar>(literal.text()) => {
+                    Ok(letter.value().to_string())
+                }
+                [literal] => Ok(string_value(literal).unwrap_or_else(|| literal.text().to_owned())),
                 _ => bail!("cannot evaluate this argument as a string"),
             };
         };

@@ -276,7 +276,9 @@ impl Scanner<'_, '_> {
         }
         let own = self.program.graph[self.place.krate].edition;
         for (name, home, words) in lost_prelude(own, self.program.edition) {
-            if body.any_nested(&|token| words.contains(&token.text())) {
+            if (self.findings.calls.expanded(&body))
+                .any_nested(&|token| words.contains(&token.text()))
+            {
                 let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
                 body.extend(generated(
                     quote!(#[allow(unused_imports)] use ::std::#home::#name as _;),

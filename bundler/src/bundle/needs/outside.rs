@@ -8,7 +8,7 @@ use super::scan::{Reading, Scanner};
 use crate::bundle::load::{
     Builtin, Builtins, Caller, Def, Doubt, Extern, Found, Namespace, Path, Program,
 };
-use crate::bundle::syntax::edition::lone_message;
+use crate::bundle::syntax::edition::{adapt, lone_message};
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, block, extent, flatten, generated, intern,
@@ -35,7 +35,9 @@ impl Scanner<'_, '_> {
                     .edition(token.span)
                     .is_some_and(|own| own != edition)
         };
-        self.tally.changes += usize::from(arguments.any_nested(&may_be_respelled));
+        let is_respelled = arguments.any_nested(&may_be_respelled)
+            || (call.span.is_from_macro() && adapt(arguments, sources.map(), edition) != arguments);
+        self.tally.changes += usize::from(is_respelled);
         if arguments.any_nested(&|token| sources.is_fixed(token)) {
             let outermost = self.call.map_or(call.span, |(span, _)| span);
             self.findings
@@ -101,10 +103,12 @@ impl Scanner<'_, '_> {
             .found;
         // Only `panic!` itself can be respelled to keep a payload that is no text.
         let value = flatten(message, true);
+        let root = self.program.root(self.place.krate);
+        let has_std = !self.program[root].is_no_std();
         let is_payload = self.program.passes_for_panic(name)
             && lone_message(name.text(), arguments).is_some()
-            && value.last()?.contents().is_some()
-            && !value.is_macro_input(value.len() - 1);
+            && has_std
+            && may_be_no_text(&value);
         if found.items().next().is_none() && !is_payload {
             return None;
         }
@@ -236,6 +240,18 @@ impl Scanner<'_, '_> {
             }
         }
         Printing::Call(self.read_as(Reading::Unknown, &arguments).into())
+    }
+}
+
+/// Whether a lone message is more than a literal, a macro's call or a constant, which a `const fn` may format.
+fn may_be_no_text(message: &[Token]) -> bool {
+    let last = message.len().saturating_sub(1);
+    match message.ident(last) {
+        Some(name) => name.len() == 1 || name.contains(char::is_lowercase),
+        None => {
+            message.get(last).is_some_and(|it| it.contents().is_some())
+                && !message.is_macro_input(last)
+        }
     }
 }
 

@@ -32,6 +32,8 @@ pub fn changed_types(
             let word = tokens[at].text();
             asks |= ASKING_ABOUT_TYPES.contains(&word)
                 && (word.ends_with("_val") || tokens.is(at + 1, "as") || is_generic(program, item));
+            // A projection from `fn() -> !` can give `!` an impl of its own.
+            asks |= tokens.is(at, "->") && tokens.is(at + 1, "!") && tokens.is(at + 2, "as");
             is_mixed |= crosses(item);
         }
     });

@@ -100,7 +100,14 @@ impl Trial<'_, '_> {
             host.read(manifest)
                 .is_ok_and(|text| String::from_utf8_lossy(&text).contains(lint))
         };
-        krate.origin == Origin::Local && !manifests.iter().any(sets_it)
+        // rustc lints no macro from another crate.
+        let primary = error.spans.iter().find(|span| span.is_primary);
+        let call =
+            std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).last();
+        let caller = call.and_then(|call| self.located.item_on_line(call.line_start));
+        caller.is_none_or(|item| self.program[item].place.krate == file.krate)
+            && krate.origin == Origin::Local
+            && !manifests.iter().any(sets_it)
     }
 
     /// Asks for the token at `span` to be in plain code; returns whether it is not yet.

@@ -240,6 +240,7 @@ impl FlatTree {
         for &entry in self.token_tree.get(start as usize..end as usize)? {
             let index = (entry >> 2) as usize;
             let before = std::mem::take(&mut joint);
+            let mut is_spelled_raw = false;
             let (span, kind) = match entry & 3 {
                 GROUP => {
                     let [span, _, delimiter, ..] =
@@ -297,6 +298,7 @@ impl FlatTree {
                     } else if is_raw == 0 && is_keyword(name, Edition::E2021) {
                         (span, Kind::Keyword(name))
                     } else {
+                        is_spelled_raw = is_raw != 0;
                         (span, Kind::Ident(name))
                     }
                 }
@@ -311,7 +313,10 @@ impl FlatTree {
                 tokens.extend_from_slice(inner);
                 continue;
             }
-            tokens.push(origins.restore(span, kind, &tokens, *DELIMITERS.get(enclosing as usize)?));
+            let mut token =
+                origins.restore(span, kind, &tokens, *DELIMITERS.get(enclosing as usize)?);
+            token.verbatim |= is_spelled_raw;
+            tokens.push(token);
         }
         Some(tokens)
     }

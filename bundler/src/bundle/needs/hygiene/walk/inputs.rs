@@ -27,7 +27,7 @@ impl Walker<'_, '_> {
     /// Reads a macro of std as the code that it stands for; `None` for any other.
     pub fn standard(&mut self, name: &str, input: &[Token]) -> Option<()> {
         let code = match name {
-            "stringify" | "cfg" => return Some(()),
+            "stringify" | "cfg" | "offset_of" => return Some(()),
             "matches" => {
                 let (value, rest) = input.split_at(extent(Syntax::Expr, input)?);
                 let arm = rest.get(1..)?;

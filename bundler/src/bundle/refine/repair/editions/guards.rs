@@ -86,7 +86,7 @@ pub struct Guards {
     pub counts_owners: bool,
     /// An operator may give one of std's sets, which may hold a type with a `Drop`.
     has_sets: bool,
-    /// The methods of the bundle that are named like those of [`CONSUMING`], and only borrow.
+    /// The methods of the bundle that are named like those of [`CONSUMING`], and may only borrow.
     borrowing: FxHashSet<Symbol>,
 }
 
@@ -247,7 +247,6 @@ impl Guards {
             counts_owners: has_any(COUNTING),
             has_sets: has_any(&["BTreeSet", "HashSet"]) && !all.dropping.is_empty(),
             borrowing: (all.signatures.iter())
-                .filter(|(_, own)| outline::parameters(own).is_some_and(|list| list.is(0, "&")))
                 .map(|&(name, _)| name)
                 .filter(|name| CONSUMING.contains(name))
                 .collect(),
@@ -392,8 +391,13 @@ impl Guards {
     /// Whether the value of an expression may be a guard, for all that its names tell.
     pub fn may_come_from(&self, value: Site<'_>) -> bool {
         let may_give = |name: &str| self.words.contains(name) || self.generic.contains(name);
+        let may_own = |name| match name {
+            "sub" => self.has_sets,
+            "from_raw_parts" => value.tokens().iter().any(|token| token.text() == "Vec"),
+            _ => !PLAIN.contains(&name),
+        };
         let may_return =
-            |name: Option<Symbol>| name.is_none_or(|name| may_give(name) || !PLAIN.contains(&name));
+            |name: Option<Symbol>| name.is_none_or(|name| may_give(name) || may_own(name));
         match value.shape() {
             Shape::Path if value.name().is_some_and(|name| self.statics.contains(name)) => false,
             Shape::Path if value.last().is("Self") => true,
