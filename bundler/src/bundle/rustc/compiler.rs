@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -19,6 +19,7 @@ const CFGS: &str = "cfgs";
 
 /// Without it, rustc shortens the path of whatever has no namesake.
 const WHOLE_PATHS: &str = "-Ztrim-diagnostic-paths=no";
+const PRINT_MIR: &str = "-Zunpretty=mir";
 
 /// Even the lowest level of optimisation would drop a branch that the judge may take. These passes
 /// only even out the reborrows, which depend on how early inference found a type.
@@ -201,7 +202,18 @@ impl Compiler {
             .args(&self.language)
             .args(flags)
             .args(self.crates.arguments()?);
-        let output = (rustc.args(["main.rs", "-Awarnings"]).args(extra).output())
+        rustc
+            .args(["main.rs", "-Awarnings"])
+            .args(extra)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let started = rustc.spawn().inspect(|child| {
+            if extra.contains(&PRINT_MIR) {
+                give_way(child)
+            }
+        });
+        let output = started
+            .and_then(Child::wait_with_output)
             .with_context(|| format!("cannot run {}", self.toolchain.rustc.display()))?;
         // The likeliest cause of a failure is a mistake that Cargo is about to report.
         ensure!(
@@ -251,7 +263,7 @@ impl Compiler {
 
     /// The MIR of every function and constant in `source`, if that compiles. It needs no `main`.
     pub(in crate::bundle) fn mir(&self, source: &str, extra: &[&str]) -> Result<Option<String>> {
-        let printing = ["-Zunpretty=mir", WHOLE_PATHS, "--crate-type=lib"];
+        let printing = [PRINT_MIR, WHOLE_PATHS, "--crate-type=lib"];
         let quick = ["--cap-lints=allow", "-Cdebug-assertions=off"];
         let (extra, scratch) = (
             [&printing[..], PLAIN_MIR, &quick, extra].concat(),
@@ -322,3 +334,14 @@ fn without_optimisation(flags: &[String]) -> Vec<String> {
         .map(|(_, flag)| flag.clone())
         .collect()
 }
+
+/// A proof's compiles are the short ones. Where cores are few, all end soonest if the long ones go first.
+#[cfg(unix)]
+fn give_way(child: &Child) {
+    const NICENESS: libc::c_int = 6;
+    // SAFETY: this takes no pointer, and the child has not been waited for, so the id is still its own.
+    unsafe { libc::setpriority(libc::PRIO_PROCESS, child.id(), NICENESS) };
+}
+
+#[cfg(not(unix))]
+fn give_way(_: &Child) {}

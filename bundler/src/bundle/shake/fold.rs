@@ -28,15 +28,14 @@ pub fn fold<'c>(
 ) -> Reach<'c> {
     let mut decided = FxHashSet::default();
     loop {
-        let calls = undecided_calls(shaker, &reach.selection, &decided);
+        let calls = undecided_calls(shaker, &reach.selection, only, &decided);
         if calls.is_empty() {
             return reach;
         }
         decided.extend(calls.iter().copied());
         let mut by_macro: BTreeMap<_, Vec<ItemId>> = BTreeMap::new();
         for call in calls {
-            let is_wanted = only.is_none_or(|krate| shaker.program[call].place.krate == krate);
-            if is_wanted && let Some(definition) = foldable(shaker, &reach, call) {
+            if let Some(definition) = foldable(shaker, &reach, call) {
                 let program = &*shaker.program;
                 by_macro
                     .entry((
@@ -142,6 +141,7 @@ fn finishes_cheaply(
 fn undecided_calls(
     shaker: &Shaker<'_, '_>,
     selection: &Selection,
+    only: Option<CrateId>,
     decided: &FxHashSet<ItemId>,
 ) -> Vec<ItemId> {
     let program = &shaker.program;
@@ -154,7 +154,16 @@ fn undecided_calls(
             .rev()
             .find(|call| !decided.contains(call) && !is_printed)
     };
-    let mut calls: Vec<_> = selection.items.keys().filter_map(outermost).collect();
+    let is_wanted = |&&item: &&ItemId| {
+        program[item].origin.is_some()
+            && only.is_none_or(|krate| program[item].place.krate == krate)
+    };
+    let mut calls: Vec<_> = selection
+        .items
+        .keys()
+        .filter(is_wanted)
+        .filter_map(outermost)
+        .collect();
     calls.sort_unstable();
     calls.dedup();
     calls

@@ -153,7 +153,18 @@ impl Squeezer<'_, '_> {
     fn plan(&mut self, whole: &Selection, baseline: &[Baseline], bounds: &Bounds) -> Plan {
         let mentioned = self.functions(baseline.iter().flat_map(|known| &known.mentions));
         let hollow = self.hollow(whole, &mentioned);
-        let mut needed = unprobed::needed(self.stages, whole, &hollow, baseline, bounds);
+        self.plan_for(whole, (mentioned, &hollow), baseline, bounds)
+    }
+
+    /// The same, given what the baseline mentions and the bundle with only those bodies.
+    fn plan_for(
+        &mut self,
+        whole: &Selection,
+        (mentioned, hollow): (FxHashSet<ItemId>, &Selection),
+        baseline: &[Baseline],
+        bounds: &Bounds,
+    ) -> Plan {
+        let mut needed = unprobed::needed(self.stages, whole, hollow, baseline, bounds);
         let daring = match cuts::has_impl_test(self.stages, whole) {
             true => Daring::NoImpls,
             false => Daring::AllImpls,

@@ -14,6 +14,8 @@ pub struct Assumption {
     whole: Selection,
     here: Scenario,
     last: Plan,
+    /// The bundle with only the bodies that `last` mentions.
+    mentioned: Selection,
     /// The bundle without the bodies that `last` takes. It is quick to compile, and if it mentions
     /// none of those, as good a baseline as the whole one.
     hollow: Selection,
@@ -45,6 +47,7 @@ impl Squeezer<'_, '_> {
             whole,
             here,
             last,
+            mentioned,
             hollow,
             scenarios,
         };
@@ -58,6 +61,7 @@ impl Squeezer<'_, '_> {
             whole,
             here,
             last,
+            mentioned,
             hollow,
             scenarios,
             probes,
@@ -67,11 +71,11 @@ impl Squeezer<'_, '_> {
         let mut mentions = baseline.iter().flat_map(|known| &known.mentions);
         if baseline.is_empty() || mentions.any(|mention| hollow.stubs.contains(&mention.item)) {
             baseline = self.first_baseline(&whole, &here)?;
-        } else if is_proved {
-            let plan = self.plan(&whole, &baseline, &bounds);
-            if (&plan.mentioned, &plan.needed) == (&last.mentioned, &last.needed)
-                && plan.daring <= last.daring
-            {
+        } else if is_proved
+            && self.functions(baseline.iter().flat_map(|known| &known.mentions)) == last.mentioned
+        {
+            let plan = self.plan_for(&whole, (last.mentioned, &mentioned), &baseline, &bounds);
+            if plan.needed == last.needed && plan.daring <= last.daring {
                 return Ok(Recheck::Holds);
             }
         }
