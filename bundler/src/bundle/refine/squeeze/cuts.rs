@@ -128,7 +128,10 @@ pub fn remove_unused(
         };
         let picks_path = is_empty && std_traits::supertraits(name).iter().any(|name| has(name));
         let hides_target = std_traits::has_independent_methods(name) && has("Deref");
-        if SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target)) {
+        let stays = SILENT_TRAITS.contains(&name) || (is_foreign && (picks_path || hides_target));
+        if !stays {
+            removed.push((container, name, is_foreign));
+        } else if picks_path && program.is_the_projects(container) {
             // What its type demands is needed wherever that type is.
             let is_implied = |word| {
                 owners.iter().any(|&owner| {
@@ -141,11 +144,10 @@ pub fn remove_unused(
             program[container].tokens.for_each_nested(&mut |token| {
                 bounds.extend(token.ident().filter(|&word| !is_implied(word)))
             });
-        } else {
-            removed.push((container, name, is_foreign));
         }
     }
-    // Those that stay apply only while their bounds hold.
+    // Without an impl that its bounds need, such a marker would quietly stop applying. That shows only
+    // if it breaks its trait's contract, which a published one is trusted not to.
     removed.retain(|(_, name, is_foreign)| *is_foreign || !bounds.contains(name));
     cuts.removed
         .extend(removed.into_iter().map(|(container, ..)| container));
