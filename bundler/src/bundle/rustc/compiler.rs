@@ -7,6 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::Diagnostic;
 
 use super::judge_crates::JudgeCrates;
 use super::{Speculation, Toolchain, Verdict, Wanted, diagnostics};
@@ -135,6 +136,20 @@ impl Compiler {
             .chain(&self.of_possible_judges(source))
             .map(ask)
             .collect()
+    }
+
+    /// The errors of this number that any of them finds in `source`.
+    pub(in crate::bundle) fn errors_of_all(
+        &self,
+        source: &str,
+        number: &str,
+    ) -> Result<Vec<Diagnostic>> {
+        let verdicts = self.ask_all(source, |each| each.examine(source, &["--emit=metadata"]))?;
+        let errors = verdicts.iter().flat_map(Verdict::errors);
+        Ok(errors
+            .filter(|error| super::code(error) == number)
+            .cloned()
+            .collect())
     }
 
     /// This compiler if it is 1.`minor` or later, and else the project's.

@@ -14,7 +14,8 @@ use crate::bundle::emit::{Located, Unit};
 use crate::bundle::graph::Role;
 use crate::bundle::load::{Cfg, Def, Item, ItemId, ItemKind, Program, opening_angle};
 use crate::bundle::refine::Stages;
-use crate::bundle::rustc::{Compiler, Verdict, code};
+use crate::bundle::refine::repair::calling_item;
+use crate::bundle::rustc::Compiler;
 use crate::bundle::syntax::outline::{Form, header_of};
 use crate::bundle::syntax::{CrateId, Delimiter, Look, Span, Symbol, Token, generated};
 use crate::support::Edition::{self, E2021, E2024};
@@ -100,19 +101,9 @@ pub fn hidden_methods(
     let mut probe = unit.clone();
     probe.rewrite(|tokens| overfed(tokens, &|span| calls.iter().any(|call| call.0 == span)));
     let located = Located::new(&probe);
-    let verdicts = compiler.ask_all(&located.text, |each| {
-        each.examine(&located.text, &["--emit=metadata"])
-    })?;
-    for error in verdicts
-        .iter()
-        .flat_map(Verdict::errors)
-        .filter(|error| code(error) == "E0061")
-    {
+    for error in &compiler.errors_of_all(&located.text, "E0061")? {
         let call = calls.iter().find(|call| is_about(&located, error, call.0));
-        let primary = error.spans.iter().find(|span| span.is_primary);
-        let outermost =
-            std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).last();
-        let item = outermost.and_then(|place| located.item_on_line(place.line_start));
+        let item = calling_item(&located, error);
         if let Some((&(span, name, hider), item)) = call.zip(item)
             && is_defined_in(error, hider.krate)
             && hider.is_new_to(&stages.program, stages.program[item].place.krate)

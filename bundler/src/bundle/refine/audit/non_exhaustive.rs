@@ -1,8 +1,8 @@
-//! What `#[non_exhaustive]` does for other crates, and so no longer in a bundle.
+//! What `#[non_exhaustive]` does for other crates, which a bundle makes one.
 
 use super::Finding;
 use super::code::Code;
-use crate::bundle::load::{Item, Meta, attributes_named, metas};
+use crate::bundle::load::{Item, ItemId, Meta, attributes_named, metas};
 use crate::bundle::syntax::outline::{Form, attributes_end};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Look, Symbol, Token, visit_sites};
@@ -18,10 +18,7 @@ pub fn captured_whole(code: &mut Code<'_, '_>) -> Vec<Finding> {
         .collect();
     let mut found = Vec::new();
     for id in enums {
-        for item in code.users_of(id).to_vec() {
-            if code.program()[item].place.krate == code.program()[id].place.krate {
-                continue;
-            }
+        for item in users_in_other_crates(code, id) {
             let may_be_variant = |token: &Token| token.text().starts_with(char::is_uppercase);
             visit_sites(&code.of(item), |site| {
                 let matches_it = site.shape() == Shape::Pattern
@@ -45,10 +42,7 @@ pub fn revealed_constructors(code: &mut Code<'_, '_>) -> Vec<Finding> {
         if names.is_empty() {
             continue;
         }
-        for item in code.users_of(id).to_vec() {
-            if code.program()[item].place.krate == code.program()[id].place.krate {
-                continue;
-            }
+        for item in users_in_other_crates(code, id) {
             visit_sites(&code.of(item), |site| {
                 if let (Shape::Path | Shape::Pattern, [name]) = (site.shape(), site.tokens())
                     && names.contains(&name.text())
@@ -65,12 +59,20 @@ pub fn revealed_constructors(code: &mut Code<'_, '_>) -> Vec<Finding> {
     found
 }
 
+fn users_in_other_crates(code: &mut Code<'_, '_>, used: ItemId) -> Vec<ItemId> {
+    let mut users = code.users_of(used).to_vec();
+    let program = code.program();
+    users.retain(|&user| program[user].place.krate != program[used].place.krate);
+    users
+}
+
+fn is_marked(attributes: &[Meta]) -> bool {
+    attributes_named(attributes, "non_exhaustive")
+        .next()
+        .is_some()
+}
+
 fn hidden_constructors(item: &Item) -> Vec<Symbol> {
-    let is_marked = |attributes: &[Meta]| {
-        attributes_named(attributes, "non_exhaustive")
-            .next()
-            .is_some()
-    };
     match (item.form(), item.tokens.last().and_then(Token::contents)) {
         (Some(Form::Struct), None) if is_marked(&item.attributes) => vec![item.name],
         (Some(Form::Enum), Some(variants)) => (variants.comma_separated())
@@ -88,8 +90,6 @@ fn hidden_constructors(item: &Item) -> Vec<Symbol> {
 fn has_one_variant(item: &Item) -> bool {
     let variants = item.tokens.last().and_then(Token::contents);
     item.is(Form::Enum)
-        && attributes_named(&item.attributes, "non_exhaustive")
-            .next()
-            .is_some()
+        && is_marked(&item.attributes)
         && variants.is_some_and(|list| list.comma_separated().count() == 1)
 }

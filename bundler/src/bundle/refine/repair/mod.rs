@@ -17,7 +17,7 @@ use comparisons::Comparisons;
 use editions::{Editions, Suspects};
 use insertions::Insertions;
 use refusal::in_bundle;
-pub use refusal::{origin, refusal};
+pub use refusal::{calling_item, origin, refusal};
 use rustc_hash::FxHashSet;
 
 use super::Stages;
@@ -101,11 +101,8 @@ impl Trial<'_, '_> {
                 .is_ok_and(|text| String::from_utf8_lossy(&text).contains(lint))
         };
         // rustc lints no macro from another crate.
-        let primary = error.spans.iter().find(|span| span.is_primary);
-        let call =
-            std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).last();
-        let caller = call.and_then(|call| self.located.item_on_line(call.line_start));
-        caller.is_none_or(|item| self.program[item].place.krate == file.krate)
+        calling_item(self.located, error)
+            .is_none_or(|item| self.program[item].place.krate == file.krate)
             && krate.origin == Origin::Local
             && !manifests.iter().any(sets_it)
     }

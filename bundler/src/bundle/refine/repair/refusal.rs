@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 use crate::bundle::emit::Located;
-use crate::bundle::load::Program;
+use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::{Verdict, code};
 use crate::bundle::syntax::Span;
 
@@ -21,6 +21,13 @@ pub fn in_bundle(span: &DiagnosticSpan) -> Option<&DiagnosticSpan> {
 pub fn origin(located: &Located, diagnostic: &Diagnostic) -> Option<Span> {
     let primary = diagnostic.spans.iter().find(|span| span.is_primary)?;
     Some(located.span_at(in_bundle(primary)?.byte_start as usize))
+}
+
+/// The item that a message is about, or that calls the macro which it is about.
+pub fn calling_item(located: &Located, diagnostic: &Diagnostic) -> Option<ItemId> {
+    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
+    let calls = std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span));
+    located.item_on_line(calls.last()?.line_start)
 }
 
 /// `release` is the compiler's version.

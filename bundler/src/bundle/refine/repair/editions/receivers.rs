@@ -96,14 +96,7 @@ impl Receivers {
                 &|_| true,
             );
             let located = Located::new(&unit);
-            let probed = (trial.compiler).ask_all(&located.text, |each| {
-                each.examine(&located.text, &["--emit=metadata"])
-            })?;
-            for error in probed
-                .iter()
-                .flat_map(Verdict::errors)
-                .filter(|error| code(error) == "E0034")
-            {
+            for error in &trial.compiler.errors_of_all(&located.text, "E0034")? {
                 let names = |word: &str| {
                     error
                         .children
