@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::prune::pruned;
 use super::tidy::{Surroundings, rewrite_attributes, spell_roots, useful_part, without_hints};
-use super::{Node, Unit, crate_attributes, names};
+use super::{Node, Unit, crate_attributes, names, prelude};
 use crate::bundle::load::{
     Cfg, Extern, Import, ItemId, ItemKind, Namespace, Program, conditional, meta_name,
     with_attributes,
@@ -202,43 +202,9 @@ impl Emitter<'_, '_> {
             .collect();
         self.children(module, depth, &mut nodes)?;
 
-        let own = self.program.graph[self.program[module].place.krate].edition;
-        for (name, home, words) in edition::lost_prelude(own, self.program.edition) {
-            let is_used = nodes.iter().any(|node| {
-                !node.is_module
-                    && node
-                        .tokens()
-                        .any_nested(&|token| words.contains(&token.text()))
-            }) || self.expands_to_any(module, words);
-            let program = &mut *self.program;
-            let Some(scope) = program[module].module().filter(|_| is_used) else {
-                continue;
-            };
-            let known = program.lookup(scope, name, Namespace::Type);
-            if !known.is_final || known.defs.is_empty() || known.items().next().is_some() {
-                let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
-                // A prelude's trait offers its methods even where its name is taken.
-                let unnamed = (!known.defs.is_empty()).then(|| quote!(as _));
-                let import = quote!(#[allow(unused_imports)] use std::#home::#name #unnamed;);
-                nodes.insert(0, Node::leaf(None, generated(import)));
-            }
-        }
+        let lost = prelude::imports(self.program, self.linker, self.selection, module, &nodes);
+        nodes.splice(..0, lost);
         Ok(nodes)
-    }
-
-    /// Whether the kept code in `module` itself has one of `words` once its macro calls are expanded.
-    fn expands_to_any(&mut self, module: ItemId, words: &[&str]) -> bool {
-        self.program.tree.descendants(module).into_iter().any(|id| {
-            let item = &self.program[id];
-            let is_own = self.selection.has(id)
-                && matches!(item.kind, ItemKind::Plain(_) | ItemKind::Opaque)
-                && self.program[item.place.scope].module == module;
-            is_own && {
-                let linked = self.linker.link(self.program, id, self.selection.part(id));
-                (linked.calls.expanded(&linked.tokens))
-                    .any_nested(&|token| words.contains(&token.text()))
-            }
-        })
     }
 
     fn children(&mut self, holder: ItemId, depth: usize, nodes: &mut Vec<Node>) -> Result<()> {

@@ -7,6 +7,7 @@ mod located;
 mod names;
 mod notices;
 mod origins;
+mod prelude;
 mod pretty;
 mod prune;
 mod render;

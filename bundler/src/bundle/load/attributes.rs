@@ -58,7 +58,6 @@ const BUILTIN: &[&str] = &[
     "rustfmt",
     "should_panic",
     "target_feature",
-    "test",
     "track_caller",
     "type_length_limit",
     "used",
@@ -79,6 +78,11 @@ pub fn meta_name(meta: &[Token]) -> Symbol {
 
 pub fn is_builtin(meta: &[Token]) -> bool {
     BUILTIN.contains(&meta_name(meta))
+}
+
+/// Whether `#[test]` is among them. That name may also be a procedural macro's, or a derive's helper.
+pub fn has_test(attributes: &[Meta]) -> bool {
+    (attributes.iter()).any(|meta| matches!(&meta[..], [name] if name.text() == "test"))
 }
 
 /// A settled attribute's condition, and the attribute that applies under it.
@@ -151,7 +155,7 @@ fn settle_one(
     reduce: &mut impl FnMut(&Cfg) -> Cfg,
     settled: &mut Vec<Meta>,
 ) -> Option<()> {
-    let meta = without_prelude_path(meta);
+    let (written, meta) = (meta, without_prelude_path(meta));
     let mut arguments = meta
         .inside(1, Delimiter::Paren)
         .into_iter()
@@ -171,7 +175,7 @@ fn settle_one(
                 settle_one(inner, &condition, reduce, settled)?;
             }
         }
-        ("test", _) if meta.len() == 1 && *condition == Cfg::TRUE => return None,
+        ("test", _) if meta.len() < written.len() && *condition == Cfg::TRUE => return None,
         _ => settled.push(under(condition, meta)),
     }
     Some(())

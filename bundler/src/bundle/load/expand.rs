@@ -10,7 +10,7 @@ use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::adapt;
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten, is_keyword};
 use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -127,12 +127,36 @@ impl Program<'_> {
         expansion.roots.iter().any(|&krate| self.is_library(krate))
             || self.edition < expansion.since
             || mixes_namesakes(&self[definition].tokens, &mut FxHashMap::default())
+            || self.matches_a_new_keyword(definition, arguments)
             || self.defines_older_matcher(&expansion.tokens)
             || assembles_visibility(&expansion.tokens)
             || self.respelled(arguments).is_some_and(|respelled| {
                 (self.expand_again(definition, &respelled))
                     .is_none_or(|other| other.rules.last() != expansion.rules.last())
             })
+    }
+
+    /// Whether a word of a macro's input and the same one in its rules may come to be spelled alike,
+    /// or apart, since the bundle's edition reserves it and so one of them gets an `r#`.
+    fn matches_a_new_keyword(&self, definition: ItemId, arguments: &[Token]) -> bool {
+        let gains_prefix = |token: &Token| {
+            !token.verbatim
+                && token
+                    .ident()
+                    .is_some_and(|word| is_keyword(word, self.edition))
+        };
+        let rules = &self[definition].tokens;
+        let is_asked_for = |given: &Token| {
+            rules.any_nested(&|own| {
+                own.text() == given.text() && gains_prefix(own) != gains_prefix(given)
+            })
+        };
+        arguments.any_nested(&|given| {
+            let word = given.text();
+            is_keyword(word, self.edition)
+                && !is_keyword(word, Edition::E2015)
+                && is_asked_for(given)
+        })
     }
 
     /// Whether an expansion defines a macro whose fragments need the names that they had in their edition.

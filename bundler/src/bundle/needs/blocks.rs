@@ -1,8 +1,6 @@
 //! What a block can hold besides expressions: imports, modules, macros, impls and attributes.
 //! All of it is kept, so it matters only for what it lets the rest of the block reach.
 
-use quote::{format_ident, quote};
-
 use super::references::References;
 use super::scan::{Reading, Scanner};
 use super::substitute::Position;
@@ -15,7 +13,7 @@ use crate::bundle::load::{
 use crate::bundle::syntax::edition::lost_prelude;
 use crate::bundle::syntax::outline::{self, Form, attributes_end};
 use crate::bundle::syntax::tree::Contents;
-use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, generated, intern, string_value};
+use crate::bundle::syntax::{Delimiter, Gap, Kind, Look, Token, intern, string_value};
 
 impl Scanner<'_, '_> {
     /// Brings a block's imports and modules into scope, since they reach back to its start.
@@ -275,14 +273,9 @@ impl Scanner<'_, '_> {
             self.place.macros = macros;
         }
         let own = self.program.graph[self.place.krate].edition;
-        for (name, home, words) in lost_prelude(own, self.program.edition) {
-            if (self.findings.calls.expanded(&body))
-                .any_nested(&|token| words.contains(&token.text()))
-            {
-                let (home, name) = (format_ident!("{home}"), format_ident!("{name}"));
-                body.extend(generated(
-                    quote!(#[allow(unused_imports)] use ::std::#home::#name as _;),
-                ));
+        for lost in lost_prelude(own, self.program.edition) {
+            if lost.may_be_used_in(&self.findings.calls.expanded(&body)) {
+                body.extend(lost.import(false));
                 self.tally.changes += 1;
             }
         }

@@ -13,6 +13,7 @@ use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Look, Span, generated};
 
+const CONSTANT_OR_VARIABLE: &str = "the judge's cfgs decide whether a pattern in a macro here is a constant or a new variable; give the variable another name";
 const MAY_CLASH: &str = "a macro has to be expanded here, and its variables may clash with its caller's; give them other names";
 
 pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {
@@ -110,6 +111,7 @@ fn scan(
             Separated::Renamed(renamed) => (tokens, is_renamed) = (renamed, true),
             Separated::InCalls(places) => hidden = places,
             Separated::Unreadable => findings.refuse(program[id].span, MAY_CLASH),
+            Separated::Pinned => findings.refuse(program[id].span, CONSTANT_OR_VARIABLE),
         }
     }
     let linked = Linked {

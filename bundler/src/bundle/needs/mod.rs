@@ -1,5 +1,6 @@
 //! Reads an item to learn what it needs of the rest of the bundle, and what has to change in it.
 
+mod block_globs;
 mod blocks;
 mod calls;
 mod choices;

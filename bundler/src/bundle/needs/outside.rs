@@ -8,11 +8,11 @@ use super::scan::{Reading, Scanner};
 use crate::bundle::load::{
     Builtin, Builtins, Caller, Def, Doubt, Extern, Found, Namespace, Path, Program,
 };
-use crate::bundle::syntax::edition::{adapt, lone_message};
+use crate::bundle::syntax::edition::{adapt, lone_message, may_be_respelled};
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::{
     Delimiter, Gap, Kind, Look, Syntax, Token, Tokens, block, extent, flatten, generated, intern,
-    is_keyword, string_value,
+    string_value,
 };
 use crate::support::Edition;
 
@@ -21,21 +21,8 @@ impl Scanner<'_, '_> {
     /// its own input alone, but not the input of the calls that lead to it.
     fn show_as_written(&mut self, call: &Token, arguments: &[Token]) {
         let (sources, edition) = (&self.program.sources, self.program.edition);
-        let may_be_respelled = |token: &Token| {
-            let is_special = match token.kind {
-                Kind::Ident(word) => is_keyword(word, edition),
-                Kind::Lifetime(word) => {
-                    is_keyword(&word[1..], edition) && !matches!(word, "'static" | "'_")
-                }
-                Kind::Literal(text) => text.starts_with('c'),
-                _ => token.is_any(&["let", "extern", "!"]),
-            };
-            is_special
-                && sources
-                    .edition(token.span)
-                    .is_some_and(|own| own != edition)
-        };
-        let is_respelled = arguments.any_nested(&may_be_respelled)
+        let is_respelled = arguments
+            .any_nested(&|token| may_be_respelled(token, sources.map(), edition))
             || (call.span.is_from_macro() && adapt(arguments, sources.map(), edition) != arguments);
         self.tally.changes += usize::from(is_respelled);
         if arguments.any_nested(&|token| sources.is_fixed(token)) {
@@ -95,21 +82,22 @@ impl Scanner<'_, '_> {
         };
         let panic = name.with_kind(Kind::Ident("panic"));
         let path = Path::from_tokens(std::slice::from_ref(&panic));
-        let (condition, rest) = arguments.split_at_checked(extent(Syntax::Expr, arguments)?)?;
-        let message = rest.get(1..).filter(|message| !message.is_empty())?;
         let found = self
             .program
             .resolve(self.place, &path, Namespace::Macro)
             .found;
+        let is_own = found.items().next().is_some();
+        if !is_own && !self.program.passes_for_panic(name) {
+            return None;
+        }
+        let (condition, rest) = arguments.split_at_checked(extent(Syntax::Expr, arguments)?)?;
+        let message = rest.get(1..).filter(|message| !message.is_empty())?;
         // Only `panic!` itself can be respelled to keep a payload that is no text.
-        let value = flatten(message, true);
         let root = self.program.root(self.place.krate);
-        let has_std = !self.program[root].is_no_std();
-        let is_payload = self.program.passes_for_panic(name)
-            && lone_message(name.text(), arguments).is_some()
-            && has_std
-            && may_be_no_text(&value);
-        if found.items().next().is_none() && !is_payload {
+        let is_payload = lone_message(name.text(), arguments).is_some()
+            && !self.program[root].is_no_std()
+            && may_be_no_text(&flatten(message, true));
+        if !is_own && !is_payload {
             return None;
         }
         let mut call = match self.program.sources.edition(name.span)? < Edition::E2021 {
@@ -209,11 +197,11 @@ impl Scanner<'_, '_> {
                 sources, edition, ..
             } = &*self.program;
             let is_fixed = |token: &Token| {
-                let may_be_respelled = token
-                    .ident()
-                    .is_some_and(|word| word == "into_iter" || is_keyword(word, *edition));
-                sources.is_fixed(token)
-                    || (may_be_respelled && sources.edition(token.span) != Some(*edition))
+                let is_repaired = token.ident() == Some("into_iter")
+                    && sources.edition(token.span) != Some(*edition);
+                is_repaired
+                    || sources.is_fixed(token)
+                    || may_be_respelled(token, sources.map(), *edition)
             };
             if matches!(name, "assert" | "debug_assert")
                 && (self.tally.changes > changes

@@ -183,7 +183,11 @@ impl Job<'_, '_> {
         // What is learned from cuts that turn out to be stale does not count.
         let assumed = (draft.assumption.take()).map(|assumption| (assumption, repairs.clone()));
         let check = self.check(&draft.rendered);
-        let cfgs = audit::possible_cfgs(self.compiler, &draft.unit);
+        let cfgs = self
+            .compiler
+            .possible_cfgs_in(&draft.rendered.text)
+            .cloned()
+            .collect();
         let (compiled, failing, repaired, doubt) = thread::scope(|threads| {
             let compiling =
                 threads.spawn(|| anyhow::Ok((check.build_ahead()?, check.errors(flags)?)));

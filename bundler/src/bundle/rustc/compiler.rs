@@ -117,12 +117,19 @@ impl Compiler {
         }
     }
 
-    /// This compiler with each of the possible cfgs that `source` has code for.
-    pub(in crate::bundle) fn of_possible_judges(&self, source: &str) -> Vec<Self> {
-        let named = self
-            .possible_cfgs
+    /// The cfgs that some judge sets, and that `source` may have code for.
+    pub(in crate::bundle) fn possible_cfgs_in(
+        &self,
+        source: &str,
+    ) -> impl Iterator<Item = &String> {
+        self.possible_cfgs
             .iter()
-            .filter(|cfg| source.contains(cfg.as_str()));
+            .filter(|cfg| source.contains(cfg.as_str()))
+    }
+
+    /// This compiler with each of those.
+    pub(in crate::bundle) fn of_possible_judges(&self, source: &str) -> Vec<Self> {
+        let named = self.possible_cfgs_in(source);
         named.map(|cfg| self.with_cfgs(vec![cfg.clone()])).collect()
     }
 

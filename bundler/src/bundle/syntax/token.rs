@@ -184,6 +184,11 @@ impl Token {
         }
     }
 
+    /// Whether this is an identifier with `r#`.
+    pub fn is_raw(&self) -> bool {
+        self.verbatim && self.ident().is_some()
+    }
+
     /// The token's text; empty for a group.
     pub fn text(&self) -> Symbol {
         match self.kind {

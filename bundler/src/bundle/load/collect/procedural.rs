@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::calls::Task;
 use super::{Collector, Site};
+use crate::bundle::load::attributes::has_test;
 use crate::bundle::load::{
     Call, Cfg, EXPANSION_LIMIT, Item, ItemId, ItemKind, MacroScope, Meta, TOO_DEEP, condition_of,
     meta_name,
@@ -66,7 +67,9 @@ impl Collector<'_, '_> {
         let mut inside = self.inside_call(site, call, Cfg::TRUE);
         if !self.program.has_procedural(site.place, &attributes) {
             inside.origin = site.origin;
-            self.collect_item(&mut inside, attributes, &tokens);
+            if !has_test(&attributes) {
+                self.collect_item(&mut inside, attributes, &tokens);
+            }
             return inside.place.macros;
         }
         self.program.tree.must_expand(site.origin);

@@ -2,7 +2,7 @@
 
 use super::{Mode, Settler};
 use crate::bundle::graph::Role;
-use crate::bundle::load::attributes::{inner_attributes_end, metas, settle_attributes};
+use crate::bundle::load::attributes::{has_test, inner_attributes_end, metas, settle_attributes};
 use crate::bundle::load::cfg::option_value;
 use crate::bundle::load::{Cfg, Meta, is_doc, meta_name};
 use crate::bundle::syntax::outline::{self, attributes_end};
@@ -36,10 +36,11 @@ impl Settler<'_, '_> {
             };
             return Some(metas(tokens).flat_map(as_seen).collect());
         }
-        if !self.program.may_be_procedural(&settled) {
-            settled.retain(|meta| !is_doc(meta));
+        if self.program.may_be_procedural(&settled) {
+            return Some(settled);
         }
-        Some(settled)
+        settled.retain(|meta| !is_doc(meta));
+        (!has_test(&settled)).then_some(settled)
     }
 
     pub(super) fn inner_attributes(&mut self, tokens: &[Token], output: &mut Vec<Token>) -> usize {

@@ -25,6 +25,8 @@ pub enum Meaning {
     Unseen,
     /// It is imported from outside the bundle.
     Outside,
+    /// A constant that some open cfg leaves out, and there a pattern of that name declares a variable.
+    Conditional,
     /// A function or a type, which a pattern of that name hides.
     Item,
     /// A constant, a static, a variant or a struct, which a pattern of that name matches.
@@ -42,6 +44,8 @@ pub enum Separated {
     InCalls(Vec<u32>),
     /// Names may clash, in syntax that syn does not know.
     Unreadable,
+    /// A pattern's name clashes where a cfg makes it a variable, and must stay where it is a constant.
+    Pinned,
 }
 
 /// Renames the variables and labels of an item that only hygiene tells apart from another name.
@@ -65,6 +69,9 @@ pub fn separate_contexts(
     let mut scopes = Scopes::new(contexts, &names.contexts, &names.clashing);
     if walk::walk(&whole, &marks, meanings, sources, &mut scopes).is_none() {
         return Separated::Unreadable;
+    }
+    if scopes.has_pinned_clash() {
+        return Separated::Pinned;
     }
 
     let mut renamings = Vec::new();

@@ -51,6 +51,8 @@ pub struct Scopes<'s> {
     definitions: FxHashMap<Span, usize>,
     /// All variables of one name and context change together, since cfgs may choose among them.
     clashing: FxHashSet<(Symbol, u32)>,
+    /// Those that are constants under some cfg, and so cannot change.
+    pub pinned: FxHashSet<(Symbol, u32)>,
 }
 
 impl<'s> Scopes<'s> {
@@ -69,6 +71,7 @@ impl<'s> Scopes<'s> {
             items: Vec::new(),
             definitions: FxHashMap::default(),
             clashing: FxHashSet::default(),
+            pinned: FxHashSet::default(),
         }
     }
 
@@ -203,6 +206,10 @@ impl<'s> Scopes<'s> {
         } else {
             self.contexts.get(context).expansion
         }
+    }
+
+    pub fn has_pinned_clash(&self) -> bool {
+        !self.pinned.is_disjoint(&self.clashing)
     }
 
     /// The places that need a new name, in groups that share one.

@@ -22,7 +22,7 @@ pub use phantoms::printed_phantoms;
 pub use profile::about_profile;
 use rustc_hash::FxHashSet;
 pub use target::check_without_target;
-pub use unknown_judge::{about_failing_cfgs, possible_cfgs};
+pub use unknown_judge::about_failing_cfgs;
 
 use super::Stages;
 use super::repair::{Expose, Repairs};

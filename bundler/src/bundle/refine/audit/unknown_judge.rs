@@ -7,24 +7,6 @@ use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::Program;
 use crate::bundle::refine::repair::origin;
 use crate::bundle::rustc::Compiler;
-use crate::bundle::syntax::Look;
-
-/// The cfgs that some judge sets, and that `unit` names.
-pub fn possible_cfgs(compiler: &Compiler, unit: &Unit) -> Vec<String> {
-    let is_named = |cfg: &&String| {
-        let mut is_named = false;
-        unit.visit(|node| {
-            is_named = is_named || node.head.any_nested(&|token| token.text() == *cfg)
-        });
-        is_named
-    };
-    compiler
-        .possible_cfgs
-        .iter()
-        .filter(is_named)
-        .cloned()
-        .collect()
-}
 
 /// A warning at the first error under each of `cfgs`.
 pub fn about_failing_cfgs(

@@ -9,4 +9,4 @@ mod spelling;
 
 pub use let_chains::without_let_chains;
 pub use prelude::lost_prelude;
-pub use spelling::{adapt, lone_message};
+pub use spelling::{adapt, lone_message, may_be_respelled};

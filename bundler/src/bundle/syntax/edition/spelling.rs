@@ -23,6 +23,26 @@ pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Tok
     }
 }
 
+/// Whether [`adapt`] may change the code at `token`, wherever a macro puts it.
+pub fn may_be_respelled(token: &Token, sources: &SourceMap, edition: Edition) -> bool {
+    let is_special = match token.kind {
+        Kind::Ident(word) => is_keyword(word, edition),
+        Kind::Lifetime(name) => is_reserved_lifetime(name, edition),
+        Kind::Literal(text) => text.starts_with('c'),
+        _ => token.is_any(&["let", "extern", "!"]),
+    };
+    is_special
+        && sources
+            .edition(token.span)
+            .is_some_and(|own| own != edition)
+}
+
+/// A name that has the suffix already gets it again, so that no two become one.
+fn is_reserved_lifetime(name: &str, edition: Edition) -> bool {
+    let stem = name.trim_end_matches("__");
+    !matches!(stem, "'static" | "'_") && is_keyword(&stem[1..], edition)
+}
+
 struct Adapter<'s> {
     sources: &'s SourceMap,
     edition: Edition,
@@ -60,11 +80,7 @@ impl Adapter<'_> {
                     verbatim: true,
                     ..token.clone()
                 }),
-                // A name that has the suffix already gets it again, so that no two become one.
-                Kind::Lifetime(name)
-                    if is_keyword(name[1..].trim_end_matches("__"), self.edition)
-                        && !matches!(name.trim_end_matches("__"), "'static" | "'_") =>
-                {
+                Kind::Lifetime(name) if is_reserved_lifetime(name, self.edition) => {
                     output.push(token.with_kind(Kind::Lifetime(intern(&format!("{name}__")))))
                 }
                 Kind::Literal(text)

@@ -8,7 +8,6 @@ use std::ops::Range;
 use super::fragment;
 use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Syntax, Token, exact_extent,
-    is_keyword,
 };
 use crate::support::Edition;
 
@@ -262,11 +261,12 @@ impl<'a> Run<'_, 'a> {
             self.roots.push(krate);
             return true;
         }
-        // A keyword may have got its `r#` from a fix for a later edition.
-        let is_raw = |token: &Token| {
-            token.verbatim && (token.ident()).is_some_and(|name| !is_keyword(name, Edition::E2024))
-        };
-        expected == found && is_raw(expected) == is_raw(found)
+        // A word is the same whether or not its edition reserves it.
+        let is_word = |token: &Token| matches!(token.kind, Kind::Ident(_) | Kind::Keyword(_));
+        match is_word(expected) && is_word(found) {
+            true => (expected.text(), expected.is_raw()) == (found.text(), found.is_raw()),
+            false => expected == found,
+        }
     }
 
     /// The tokens that a variable takes; `Some(None)` if its fragment cannot start here.

@@ -167,6 +167,10 @@ impl Walker<'_, '_> {
         if let Some(used) = self.used(&pattern.ident.to_string(), role)
             && !(is_bare && self.is_constant(used.name))
         {
+            let may_match = is_bare && !self.pattern.is_irrefutable;
+            if may_match && self.meanings.get(used.name) == Some(&Meaning::Conditional) {
+                self.scopes.pinned.insert((used.name, used.context));
+            }
             (self.scopes).declare(used, self.pattern.depth, self.pattern.is_conditional);
         }
         if let Some((_, inner)) = &pattern.subpat {
