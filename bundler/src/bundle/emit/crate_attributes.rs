@@ -1,7 +1,11 @@
 //! Shares the crates' inner attributes out between the bundle's root and the libraries' modules.
 
+use anyhow::{Result, ensure};
+
 use super::tidy::{rewrite_attributes, useful_part};
-use crate::bundle::load::{ItemId, Meta, Program, conditional, meta_name, metas, with_attributes};
+use crate::bundle::load::{
+    Item, ItemId, Meta, Program, attributes_named, conditional, meta_name, metas, with_attributes,
+};
 use crate::bundle::syntax::{CrateId, string_value};
 
 /// Attributes that work only on a whole crate and take the greatest value that any crate asks for.
@@ -19,6 +23,7 @@ pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId])
     let mut attributes: Vec<Meta> = metas(&own).collect();
     for &library in libraries {
         let root = program.root(library);
+
         for meta in &program[root].attributes {
             let is_same = |known: &Meta| meta_name(known) == name(meta);
             let is_enough = |known: &Meta| is_same(known) && limit(known) >= limit(meta);
@@ -30,7 +35,39 @@ pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId])
             }
         }
     }
+    let links_std = |krate: &CrateId| {
+        (program.loaded(*krate))
+            .is_some_and(|it| !program[it.root].is_no_std() || it.declares("std"))
+    };
+    if libraries
+        .iter()
+        .chain([&program[root].place.krate])
+        .any(links_std)
+    {
+        attributes.retain(|meta| name(meta) != "no_std");
+    }
     attributes
+}
+
+/// Refuses an attribute of the solution that would take the prelude from a library too.
+pub fn check_prelude(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId]) -> Result<()> {
+    let place = |item: &Item| {
+        let mut found = attributes_named(&item.attributes, "no_implicit_prelude");
+        found.next().map(|(_, meta)| meta[0].span)
+    };
+    let Some(span) = place(&program[root]) else {
+        return Ok(());
+    };
+    for &library in libraries {
+        let theirs = program.root(library);
+        ensure!(
+            place(&program[theirs]).is_some(),
+            "{}: in one file, `#![no_implicit_prelude]` would take the prelude from `{}` too; remove it",
+            program.sources.place(span),
+            program.graph[library].name
+        );
+    }
+    Ok(())
 }
 
 /// Those of a library's that its module carries.

@@ -97,6 +97,7 @@ pub fn emit(
     };
     let mut solution: Vec<_> = extern_crates.into_iter().map(declare).collect();
     solution.extend(emitter.module_body(root, 0)?);
+    crate_attributes::check_prelude(emitter.program, root, &libraries)?;
     let attributes = crate_attributes::of_bundle(emitter.program, root, &libraries);
     let libraries: Vec<_> = libraries
         .into_iter()

@@ -8,7 +8,7 @@ use super::docs::{without_docs, without_unread_docs};
 use super::inner_macros::has_local_inner_macros;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
-use crate::bundle::syntax::edition::adapt;
+use crate::bundle::syntax::edition::{adapt, join_editions};
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten, is_keyword};
 use crate::support::Edition;
@@ -87,8 +87,9 @@ impl Program<'_> {
         }
         let rules = self.macro_body(definition).1?;
         let name = self[definition].tokens[2].span;
+        let first = self.contexts.next();
         let mut context = self.contexts.expansion(name);
-        let expansion = rules.expand(arguments, &mut context, budget)?;
+        let mut expansion = rules.expand(arguments, &mut context, budget)?;
         self.sources
             .refuse_matched_fixes(arguments, &expansion.tokens);
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
@@ -99,10 +100,12 @@ impl Program<'_> {
                 other.rules == expansion.rules && read(&other.tokens) == read(&expansion.tokens)
             };
             if let Some(other) = rules.expand(&shorter, &mut context, budget).filter(is_same) {
-                *arguments = shorter.into();
-                return Some(other);
+                (*arguments, expansion) = (shorter.into(), other);
             }
         }
+        expansion.tokens = join_editions(expansion.tokens, self.sources.map(), |span| {
+            span.context >= first
+        });
         Some(expansion)
     }
 

@@ -39,6 +39,7 @@ pub const LINTS: &[Lint] = &[
     lint("rust_2024_incompatible_pat", E2024, None),
     lint("rust_2024_prelude_collisions", E2024, None),
     lint("dependency_on_unit_never_type_fallback", E2024, None),
+    lint("never_type_fallback_flowing_into_unsafe", E2024, None),
     lint(
         "boxed_slice_into_iter",
         E2024,

@@ -47,11 +47,21 @@ pub struct Unnamed {
 
 impl Shaker<'_, '_> {
     pub(super) fn unnamed(&mut self, krate: CrateId) -> Rc<Unnamed> {
-        let program = &mut *self.program;
+        if let Some(known) = self.index.crates.get(&krate) {
+            return known.clone();
+        }
+        let mut unnamed = find_unnamed(self.program, krate);
+        let writes_symbol = |&mut host: &mut ItemId| {
+            let linked = self.link(host, Part::Whole);
+            has_symbol(&linked.calls.expanded(&linked.tokens))
+        };
+        let written: Vec<_> = unnamed.hosts.extract_if(.., writes_symbol).collect();
+        unnamed.symbols.extend(&written);
+        unnamed.pinned.extend(written);
         self.index
             .crates
             .entry(krate)
-            .or_insert_with(|| Rc::new(find_unnamed(program, krate)))
+            .or_insert(Rc::new(unnamed))
             .clone()
     }
 
@@ -103,6 +113,7 @@ impl Shaker<'_, '_> {
                 let has_word = |text: &str| {
                     LINKER_ATTRIBUTES
                         .iter()
+                        .chain(&["global_asm"])
                         .any(|&word| text.contains(if word == "used" { "#[used" } else { word }))
                 };
                 program
@@ -145,17 +156,17 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     let macros = ImplMacros::among(items.iter().map(|&id| &program[id]));
     for id in items {
         let item = &program[id];
-        let mut hidden = Hidden::new(&macros);
-        if matches!(item.kind, ItemKind::Plain(_) | ItemKind::Opaque) {
-            item.tokens
-                .iter()
-                .filter_map(Token::contents)
-                .for_each(|inner| hidden.search(inner));
-            // A constant's value may be a call with no brackets around it.
-            hidden.has_impl |= item.form().is_some()
-                && (0..item.tokens.len()).any(|at| macros.may_write(&item.tokens, at));
-        }
-        let is_symbol = hidden.has_symbol
+        let is_code = matches!(item.kind, ItemKind::Plain(_) | ItemKind::Opaque);
+        let mut bodies = item.tokens.iter().filter_map(Token::contents);
+        // A constant's value may be a call with no brackets around it.
+        let is_host = is_code
+            && match item.form() {
+                Some(_) if (0..item.tokens.len()).any(|at| macros.may_write(&item.tokens, at)) => {
+                    true
+                }
+                _ => bodies.any(|body| macros.may_be_in(body)),
+            };
+        let is_symbol = (is_code && has_symbol(&item.tokens))
             || (item.pinned
                 && item.attributes.iter().any(|meta| {
                     meta.any_nested(&|token| LINKER_ATTRIBUTES.contains(&token.text()))
@@ -167,7 +178,7 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
             unnamed.pinned.push(id);
         } else if item.is(Form::Impl) {
             unnamed.impls.push(id);
-        } else if hidden.has_impl || (item.is(Form::Const) && item.name == "_") {
+        } else if is_host || (item.is(Form::Const) && item.name == "_") {
             unnamed.hosts.push(id);
         }
     }
@@ -175,7 +186,7 @@ fn find_unnamed(program: &mut Program<'_>, krate: CrateId) -> Unnamed {
     unnamed
 }
 
-/// Whether each of a crate's macros may write an impl, by name.
+/// Whether each of a crate's macros may write an impl or an item for the linker, by name.
 struct ImplMacros(FxHashMap<Symbol, bool>);
 
 impl ImplMacros {
@@ -186,9 +197,9 @@ impl ImplMacros {
         let mut macros = Self(waiting.iter().map(|item| (item.name, false)).collect());
         loop {
             let writes_impl = |item: &mut &Item| {
-                let mut hidden = Hidden::new(&macros);
-                hidden.search(&item.tokens);
-                hidden.has_impl || item.tokens.any_nested(&|token| token.is("impl"))
+                macros.may_be_in(&item.tokens)
+                    || has_symbol(&item.tokens)
+                    || item.tokens.any_nested(&|token| token.is("impl"))
             };
             let found: Vec<_> = waiting.extract_if(.., writes_impl).collect();
             if found.is_empty() {
@@ -196,6 +207,17 @@ impl ImplMacros {
             }
             macros.0.extend(found.iter().map(|item| (item.name, true)));
         }
+    }
+
+    /// Whether a body holds an impl, or a call that may write one.
+    fn may_be_in(&self, body: &[Token]) -> bool {
+        body.iter()
+            .enumerate()
+            .any(|(at, token)| match token.contents() {
+                Some(inner) => self.may_be_in(inner),
+                None if token.is("!") => self.may_write(body, at.wrapping_sub(1)),
+                None => token.is("impl") && is_impl_item(body, at),
+            })
     }
 
     /// Whether the call at `at` may write one. Any call of another crate's macro may.
@@ -208,33 +230,20 @@ impl ImplMacros {
     }
 }
 
-/// What a body holds that reaches beyond it.
-struct Hidden<'m> {
-    macros: &'m ImplMacros,
-    has_impl: bool,
-    has_symbol: bool,
+/// Whether code holds an attribute for the linker, under any cfg, or assembly outside functions.
+fn has_symbol(tokens: &[Token]) -> bool {
+    tokens.iter().enumerate().any(|(at, token)| {
+        let hash = at.wrapping_sub(1 + usize::from(tokens.is(at.wrapping_sub(1), "!")));
+        match token.contents() {
+            Some(meta) if tokens.is(hash, "#") => is_for_linker(meta),
+            Some(inner) => has_symbol(inner),
+            None => token.ident() == Some("global_asm") && tokens.is(at + 1, "!"),
+        }
+    })
 }
 
-impl<'m> Hidden<'m> {
-    fn new(macros: &'m ImplMacros) -> Self {
-        Self {
-            macros,
-            has_impl: false,
-            has_symbol: false,
-        }
-    }
-
-    fn search(&mut self, tokens: &[Token]) {
-        for (at, token) in tokens.iter().enumerate() {
-            if let Some(inner) = token.contents() {
-                self.has_symbol |= tokens.is(at.wrapping_sub(1), "#")
-                    && LINKER_ATTRIBUTES.contains(&meta_name(inner));
-                self.search(inner);
-            } else if token.is("!") {
-                self.has_impl |= self.macros.may_write(tokens, at.wrapping_sub(1));
-            } else if token.is("impl") {
-                self.has_impl |= is_impl_item(tokens, at);
-            }
-        }
-    }
+fn is_for_linker(meta: &[Token]) -> bool {
+    let is_named = |token: &Token| LINKER_ATTRIBUTES.contains(&token.text());
+    LINKER_ATTRIBUTES.contains(&meta_name(meta))
+        || (meta_name(meta) == "cfg_attr" && meta.any_nested(&is_named))
 }

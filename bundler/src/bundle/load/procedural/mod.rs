@@ -12,6 +12,7 @@ use super::{
     with_attributes,
 };
 use crate::bundle::rustc::{Caller, ProcMacro, ProcMacroKind, ProcMacroServer};
+use crate::bundle::syntax::edition::join_editions;
 use crate::bundle::syntax::tree::{Contents, Tree};
 use crate::bundle::syntax::{
     CrateId, Delimiter, Fragment, Kind, Look, Span, Token, flatten, outline,
@@ -112,7 +113,15 @@ impl Program<'_> {
         if let Some(operand) = fragile_operand(&expanded, Contents::Unknown).or(given) {
             self.refuse_at(operand, format!("the procedural macro `{name}` gets this expression as one operand, which rustc may take apart and the bundle does not; put it in parentheses"));
         }
-        Ok(flatten(&expanded, false))
+        let is_new = |span: Span| {
+            span.made
+                .is_some_and(|made| made.edition == proc_macro.edition)
+        };
+        Ok(join_editions(
+            flatten(&expanded, false),
+            self.sources.map(),
+            is_new,
+        ))
     }
 
     fn shows_a_fix(&self, input: &[Token], expanded: &[Token]) -> bool {

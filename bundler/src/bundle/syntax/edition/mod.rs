@@ -5,8 +5,10 @@
 
 mod let_chains;
 mod prelude;
+mod seams;
 mod spelling;
 
 pub use let_chains::without_let_chains;
 pub use prelude::lost_prelude;
+pub use seams::join_editions;
 pub use spelling::{adapt, lone_message, may_be_respelled};

@@ -143,7 +143,10 @@ impl Adapter<'_> {
     }
 
     fn rules(&self, rules: &[Token]) -> Vec<Token> {
-        let has_choice = rule_tokens(rules).count() > 1;
+        let is_newly_taken = |token: &Token| token.is_any(&["const", "_"]);
+        let has_choice = rule_tokens(rules).count() > 1
+            || (rules.first().and_then(Token::contents))
+                .is_some_and(|matcher| matcher.any_nested(&is_newly_taken));
         let part = |(at, token): (usize, &Token)| match token.contents() {
             Some(matcher) if rules.is(at + 1, "=>") => {
                 token.with_contents(self.matcher(&self.code(matcher), has_choice))
@@ -154,7 +157,7 @@ impl Adapter<'_> {
         rules.iter().enumerate().map(part).collect()
     }
 
-    /// `expr` came to match more in 2024, which matters only if a later rule could match instead.
+    /// `expr` came to match more in 2024, which matters only if something else could match instead.
     fn matcher(&self, tokens: &[Token], has_choice: bool) -> Vec<Token> {
         let adapt = |(at, token): (usize, &Token)| {
             let is_specifier =

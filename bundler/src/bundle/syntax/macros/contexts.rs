@@ -40,6 +40,11 @@ impl Contexts {
         }
     }
 
+    /// The number that the next context will get.
+    pub fn next(&self) -> u32 {
+        self.0.len() as u32
+    }
+
     pub fn get(&self, number: u32) -> Context {
         self.0[number as usize]
     }

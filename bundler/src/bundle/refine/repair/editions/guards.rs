@@ -24,6 +24,7 @@ const STANDARD: &[(&[&str], &[&str])] = &[
     (&["RawWaker", "Wake"], &["Waker"]),
     (&[FAILING], &["Error", "Result"]),
     (&[SIFTING], &["PeekMut", "peek_mut"]),
+    (&["splice"], &["Splice", "splice"]),
     (COUNTING, &["Arc", "Rc", "Weak"]),
 ];
 
@@ -38,6 +39,8 @@ const FAILING: &str = "impl Error";
 
 /// Stands for a heap's `peek_mut` beside an order of the program's own, which its end calls.
 const SIFTING: &str = "fn cmp";
+
+const ORDERING: &[&str] = &["cmp", "partial_cmp", "lt", "le", "gt", "ge"];
 
 /// The words in a type that hide what it holds.
 const OPAQUE: &[&str] = &["dyn", "impl", "closure", "async"];
@@ -231,7 +234,10 @@ impl Guards {
         if all.errors.iter().any(|name| all.dropping.contains(name)) {
             all.names.insert(FAILING);
         }
-        let orders = all.signatures.iter().any(|&(name, _)| name == "cmp");
+        let orders = all
+            .signatures
+            .iter()
+            .any(|(name, _)| ORDERING.contains(name));
         if orders && all.names.contains("peek_mut") {
             all.names.insert(SIFTING);
         }
