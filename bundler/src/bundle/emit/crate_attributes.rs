@@ -8,8 +8,9 @@ use crate::bundle::load::{
 };
 use crate::bundle::syntax::{CrateId, string_value};
 
-/// Attributes that work only on a whole crate and take the greatest value that any crate asks for.
-const LIMITS: &[&str] = &["recursion_limit", "type_length_limit"];
+/// Attributes that work only on a whole crate and take the greatest value that any crate has, each with
+/// the value of a crate that sets none.
+const LIMITS: &[(&str, u64)] = &[("recursion_limit", 128), ("type_length_limit", 1 << 24)];
 
 /// Attributes that mean on a module what they mean on a crate.
 const FOR_MODULES: &[&str] = &["cfg", "allow", "expect", "no_implicit_prelude"];
@@ -27,13 +28,20 @@ pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId])
         for meta in &program[root].attributes {
             let is_same = |known: &Meta| meta_name(known) == name(meta);
             let is_enough = |known: &Meta| is_same(known) && limit(known) >= limit(meta);
-            if LIMITS.contains(&name(meta)) && !attributes.iter().any(is_enough) {
+            if default_of(meta).is_some() && !attributes.iter().any(is_enough) {
                 attributes.retain(|known| !is_same(known));
                 attributes.push(meta.clone());
             } else if name(meta) == "feature" && !attributes.contains(meta) {
                 attributes.push(meta.clone());
             }
         }
+    }
+    if !libraries.is_empty() {
+        attributes.retain(|meta| {
+            limit(meta)
+                .zip(default_of(meta))
+                .is_none_or(|(own, usual)| own > usual)
+        });
     }
     let links_std = |krate: &CrateId| {
         (program.loaded(*krate))
@@ -78,6 +86,11 @@ pub fn of_module(attributes: &[Meta]) -> Vec<Meta> {
 
 fn name(meta: &Meta) -> &'static str {
     meta_name(conditional(meta).1)
+}
+
+fn default_of(meta: &Meta) -> Option<u64> {
+    let known = LIMITS.iter().find(|(own, _)| *own == name(meta));
+    known.map(|&(_, value)| value)
 }
 
 fn limit(meta: &Meta) -> Option<u64> {

@@ -254,7 +254,14 @@ impl<'a> Builder<'a> {
 }
 
 fn script_output(script: &BuildScript, report: &Report) -> ScriptOutput {
-    let name_of = |cfg: &str| cfg.split('=').next().unwrap_or(cfg).trim().to_owned();
+    let name_of = |cfg: &str| {
+        cfg.split('=')
+            .next()
+            .unwrap_or(cfg)
+            .trim()
+            .trim_start_matches("r#")
+            .to_owned()
+    };
     let mut cfg_names: BTreeSet<String> = script.cfgs.iter().map(|cfg| name_of(cfg)).collect();
     cfg_names.extend(
         report

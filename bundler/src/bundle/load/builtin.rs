@@ -234,6 +234,9 @@ impl<'p, 'a> Builtins<'p, 'a> {
                 [literal] if let Ok(number) = syn::parse_str::<syn::LitInt>(literal.text()) => {
                     Ok(number.base10_digits().to_owned())
                 }
+                [literal] if let Ok(number) = syn::parse_str::<syn::LitFloat>(literal.text()) => {
+                    Ok(number.base10_digits().to_owned())
+                }
                 [literal] if let Ok(letter) = syn::parse_str::<syn::LitChar>(literal.text()) => {
                     Ok(letter.value().to_string())
                 }

@@ -225,7 +225,8 @@ impl Cfg {
 
     /// Whether an option is among `cfgs`, which are spelled as `--cfg` takes them.
     pub fn is_listed(cfgs: &[String], name: &str, value: Option<&str>) -> bool {
-        cfgs.iter().any(|cfg| match cfg.split_once('=') {
+        let mut plain = cfgs.iter().map(|cfg| cfg.trim_start_matches("r#"));
+        plain.any(|cfg| match cfg.split_once('=') {
             Some((own, setting)) => {
                 let unquoted = || {
                     syn::parse_str::<syn::LitStr>(setting)

@@ -10,7 +10,7 @@ use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::{adapt, join_editions};
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
-use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten, is_keyword};
+use crate::bundle::syntax::{Kind, Look, Span, Symbol, Token, Tokens, flatten, is_keyword};
 use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -92,9 +92,15 @@ impl Program<'_> {
         let mut expansion = rules.expand(arguments, &mut context, budget)?;
         self.sources
             .refuse_matched_fixes(arguments, &expansion.tokens);
+        let has_procedural = self.graph.has_role(Role::ProcMacro);
+        if has_procedural {
+            let is_written = |(first, _): &&(Span, Span)| first.position != 0;
+            self.runner
+                .matched_types
+                .extend(expansion.types.iter().filter(is_written).copied());
+        }
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
-            let has_procedural = self.graph.has_role(Role::ProcMacro);
             let read = |tokens: &[Token]| without_unread_docs(tokens, has_procedural);
             let is_same = |other: &Expansion| {
                 other.rules == expansion.rules && read(&other.tokens) == read(&expansion.tokens)

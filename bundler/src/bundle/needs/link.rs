@@ -13,7 +13,7 @@ use crate::bundle::syntax::macros::Budget;
 use crate::bundle::syntax::outline::Form;
 use crate::bundle::syntax::{Look, Span, generated};
 
-const CONSTANT_OR_VARIABLE: &str = "the judge's cfgs decide whether a pattern in a macro here is a constant or a new variable; give the variable another name";
+const CONSTANT_OR_VARIABLE: &str = "a pattern here may name a constant, or a variable that would clash with a macro's; give the variable another name, or the constant its path";
 const MAY_CLASH: &str = "a macro has to be expanded here, and its variables may clash with its caller's; give them other names";
 
 pub fn link(program: &mut Program<'_>, linker: &mut Linker, id: ItemId, part: Part) -> Linked {

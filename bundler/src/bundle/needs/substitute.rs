@@ -69,15 +69,14 @@ impl Position {
             values.extend([Token::delimited(Delimiter::Paren, value), Token::punct(",")]);
         }
         // A tuple would not tell a literal its type, as in `big!() as i64`. Without names there are no temporaries.
-        let has_names =
-            |value: &[Token]| value.any_nested(&|token| token.is_segment() || token.is("&"));
+
         let each = || {
             values
                 .iter()
                 .filter_map(|token| token.inside(Delimiter::Paren))
         };
-        let needs_block =
-            !each().any(|value| has_names(value)) || each().any(|value| may_be_extended(value));
+        let needs_block = !each().any(|value| has_names_in_tail(value))
+            || each().any(|value| may_be_extended(value));
         if self == Self::Expression && needs_block {
             let braced = |token: &Token| {
                 token
@@ -332,4 +331,15 @@ pub fn is_used_as_value(tree: &Tree<'_>, input: usize, only_group: bool) -> Opti
         | Shape::Range => true,
         _ => return None,
     })
+}
+
+/// Whether an expression has a name or a borrow, outside the statements of its blocks.
+fn has_names_in_tail(value: &[Token]) -> bool {
+    if let [only] = value
+        && let Some(inner) = only.inside(Delimiter::Brace)
+        && let Some(tail) = Tree::read(inner, Contents::Statements).tail()
+    {
+        return has_names_in_tail(tail.tokens());
+    }
+    value.any_nested(&|token| token.is_segment() || token.is("&"))
 }

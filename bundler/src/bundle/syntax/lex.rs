@@ -199,7 +199,10 @@ impl Lexer<'_> {
         let is_kept = match self.within() {
             Within::Code => self.keeps_docs,
             Within::Macro => true,
-            Within::Rules | Within::Matcher => false,
+            // Another macro's input has its documentation as tokens before any rule is read.
+            Within::Rules | Within::Matcher => (self.open.iter())
+                .find(|open| !matches!(open.within, Within::Code))
+                .is_some_and(|open| matches!(open.within, Within::Macro)),
         };
         if is_kept && (is_inner || comment.is_outer_doc()) {
             let words = &rest[3..length - if comment.is_line() { 0 } else { 2 }];

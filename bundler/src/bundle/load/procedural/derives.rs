@@ -221,11 +221,14 @@ fn with_standard(standard: &[Meta], item: &[Token]) -> Vec<Token> {
     with_attributes(standard, &without_helpers(item, derives_default))
 }
 
-/// The names of a type's variants and fields, which is all that std's derives read.
+/// The names of a type's variants and fields, and `#[default]`, which is all that std's derives read.
 fn parts(item: &[Token]) -> Option<Vec<Option<syn::Ident>>> {
     let names = |fields: &syn::Fields| fields.iter().map(|it| it.ident.clone()).collect::<Vec<_>>();
     let with_fields = |variant: &syn::Variant| {
-        [vec![Some(variant.ident.clone())], names(&variant.fields)].concat()
+        let marks = variant.attrs.iter().filter_map(|it| it.path().get_ident());
+        let default = marks.filter(|&name| name == "default");
+        let own = default.chain([&variant.ident]).cloned().map(Some);
+        own.chain(names(&variant.fields)).collect::<Vec<_>>()
     };
     match syn::parse_str(&plain_text(&flatten(item, true))).ok()? {
         syn::Item::Struct(own) => Some(names(&own.fields)),

@@ -2,6 +2,7 @@
 
 mod crates;
 mod derives;
+mod input;
 
 use anyhow::{Context, Result, bail, ensure};
 use derives::{derived, is_derive};
@@ -86,6 +87,7 @@ impl Program<'_> {
         ];
 
         self.host.note_macro_run();
+        let passed = &self.as_rustc_passes(input, proc_macro.kind != ProcMacroKind::Bang);
         let krate = &self.graph[place.krate];
         let mut env = self.graph.flags.variables.clone();
         env.extend(krate.env.clone());
@@ -96,7 +98,7 @@ impl Program<'_> {
         let expanded = match self.runner.failures.get(&procedural.krate) {
             Some(failure) => Err(anyhow::anyhow!("{failure}")),
             None => (self.server())
-                .and_then(|server| server.expand(proc_macro, input, attribute, caller, spans)),
+                .and_then(|server| server.expand(proc_macro, passed, attribute, caller, spans)),
         };
         let expanded =
             expanded.with_context(|| format!("cannot expand the procedural macro `{name}`"))?;
@@ -139,7 +141,11 @@ impl Program<'_> {
     fn start_of_attribute(&self, span: Span) -> Span {
         let start = self.sources.file(span).and_then(|file| {
             let before = file.text.get(..(span.position - file.start) as usize)?;
-            let start = before.trim_end().strip_suffix("#[")?;
+            let start = before
+                .trim_end()
+                .strip_suffix('[')?
+                .trim_end()
+                .strip_suffix('#')?;
             Some(file.start + start.len() as u32)
         });
         Span {

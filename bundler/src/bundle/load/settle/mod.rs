@@ -159,7 +159,7 @@ impl Settler<'_, '_> {
                 output.push(self.root(token, self.krate, "crate"))
             }
             // A rule may count these tokens, or take them apart.
-            _ if self.waits(mode) => output.push(token.clone()),
+            _ if self.waits(mode) || self.is_for_derive => output.push(token.clone()),
             Kind::Punct("#")
                 if mode != Mode::Code
                     && tokens.is(at + 1, "!")

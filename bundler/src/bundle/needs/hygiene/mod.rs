@@ -44,7 +44,7 @@ pub enum Separated {
     InCalls(Vec<u32>),
     /// Names may clash, in syntax that syn does not know.
     Unreadable,
-    /// A pattern's name clashes where a cfg makes it a variable, and must stay where it is a constant.
+    /// A pattern's name clashes if it is a variable, and must stay if it is a constant.
     Pinned,
 }
 

@@ -51,7 +51,7 @@ pub struct Scopes<'s> {
     definitions: FxHashMap<Span, usize>,
     /// All variables of one name and context change together, since cfgs may choose among them.
     clashing: FxHashSet<(Symbol, u32)>,
-    /// Those that are constants under some cfg, and so cannot change.
+    /// Those that may be constants, and so cannot change.
     pub pinned: FxHashSet<(Symbol, u32)>,
 }
 
@@ -129,9 +129,14 @@ impl<'s> Scopes<'s> {
         });
     }
 
-    /// Whether a variable of any context has this name, which no constant then has.
+    /// Whether what is surely a variable, of any context, has this name, which no constant then has.
     pub fn has_variable(&self, name: Symbol) -> bool {
-        !self.namesakes(name, 0..self.depth()).is_empty()
+        let mut all = self.namesakes(name, 0..self.depth()).iter();
+        all.any(|&depth| {
+            !self
+                .pinned
+                .contains(&(name, self.variables[self.stack[depth]].context))
+        })
     }
 
     pub fn is_variable(&self, used: Use) -> bool {

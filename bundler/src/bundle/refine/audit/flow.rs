@@ -64,11 +64,14 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         let has_hook = self.code.names(&names);
         for item in self.code.items().filter(|_| has_hook) {
             visit_sites(&self.code.of(item), |site| {
-                let path = site.part(0).filter(|_| site.shape() == Shape::Call);
-                if let Some(path) =
-                    path.filter(|path| path.name().is_some_and(|name| names.contains(&name)))
+                if site.shape() == Shape::Path
+                    && site.name().is_some_and(|name| names.contains(&name))
                 {
-                    hooks.push((item, path.last().span, hook_fate(site.last())));
+                    let call = site
+                        .parent()
+                        .filter(|it| it.shape() == Shape::Call && site.is_part());
+                    let fate = call.map_or(Fate::Shown, |call| hook_fate(call.last()));
+                    hooks.push((item, site.last().span, fate));
                 }
             });
         }

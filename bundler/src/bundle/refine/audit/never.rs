@@ -9,8 +9,8 @@ use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::Compiler;
-use crate::bundle::syntax::Look;
 use crate::bundle::syntax::standard::is_standard;
+use crate::bundle::syntax::{Delimiter, Look};
 use crate::support::Edition::E2024;
 
 #[rustfmt::skip]
@@ -26,7 +26,7 @@ pub fn changed_types(
 ) -> Result<Vec<Finding>> {
     let edition = |item: ItemId| program.graph[program[item].place.krate].edition;
     let crosses = |item| (edition(item) < E2024) != (program.edition < E2024);
-    let (mut asks, mut is_mixed) = (false, false);
+    let (mut asks, mut asks_values, mut is_mixed) = (false, false, false);
     visit_tokens(unit, |item, tokens, at| {
         if let Some(item) = item.filter(|&item| program.is_the_projects(item)) {
             let word = tokens[at].text();
@@ -34,10 +34,14 @@ pub fn changed_types(
                 && (word.ends_with("_val") || tokens.is(at + 1, "as") || is_generic(program, item));
             // A projection from `fn() -> !` can give `!` an impl of its own.
             asks |= tokens.is(at, "->") && tokens.is(at + 1, "!") && tokens.is(at + 2, "as");
+            asks_values |= word == "Any"
+                || (word == "capacity"
+                    && tokens.follows_dot(at)
+                    && tokens.inside(at + 1, Delimiter::Paren).is_some());
             is_mixed |= crosses(item);
         }
     });
-    if !(asks && is_mixed) {
+    if !((asks || asks_values) && is_mixed) {
         return Ok(Vec::new());
     }
     let located = Located::new(unit);
@@ -49,7 +53,7 @@ pub fn changed_types(
         let code = &(diverging.iter()).fold(code.to_owned(), |code, name| code.replace(name, "!"));
         let line = place.split(':').next()?.parse().ok()?;
         let item = located.item_on_line(line)?;
-        (passes_never(code) && crosses(item) && program.is_the_projects(item)).then(|| {
+        (passes_never(code, asks_values) && crosses(item) && program.is_the_projects(item)).then(|| {
             let message = format!(
                 "a call here leaves a type to code that never returns, and edition {} chooses another for it than the bundle's, {}; write the type, as in `f::<()>`",
                 edition(item), program.edition
@@ -69,7 +73,8 @@ fn diverging_closure(line: &str) -> Option<&str> {
 }
 
 /// Whether a statement of MIR gives `!` as a generic argument to something that may ask about it.
-fn passes_never(statement: &str) -> bool {
+/// If the project `asks_values`, as through `Any`, any value may; a `Result` is how `?` and `catch_unwind` diverge.
+fn passes_never(statement: &str, asks_values: bool) -> bool {
     let value = statement.split_once(" = ").unwrap_or_default().1;
     let callee = ["(const ", "(copy ", "(move ", "\""]
         .iter()
@@ -82,7 +87,9 @@ fn passes_never(statement: &str) -> bool {
         .any(|module| callee.starts_with(module));
     (callee.starts_with('<') || callee.contains("::<"))
         && callee.replace("-> !", "").contains('!')
-        && (asks || !is_standard(callee.trim_start_matches('<')))
+        && (asks
+            || (asks_values && !callee.contains("::Result"))
+            || !is_standard(callee.trim_start_matches('<')))
 }
 
 /// Whether `item`, its impl or an item in it may have generic parameters, through which a type of its caller's can come.
@@ -123,7 +130,11 @@ mod tests {
                 false,
             ),
         ] {
-            assert_eq!(passes_never(&format!("_3 = {value};")), counts, "{value}");
+            assert_eq!(
+                passes_never(&format!("_3 = {value};"), false),
+                counts,
+                "{value}"
+            );
         }
     }
 }

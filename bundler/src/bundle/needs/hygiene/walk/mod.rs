@@ -75,7 +75,7 @@ impl Walker<'_, '_> {
                     .insert(self.original(token), Meaning::Constant);
             } else if tokens.is_any(before, &["const", "static"]) && tokens.is(at + 1, ":") {
                 names.push(token);
-            } else if token.is("enum") {
+            } else if token.is("enum") && tokens.any_nested(&|token| token.is("use")) {
                 let body = tokens[at..]
                     .iter()
                     .find_map(|body| body.inside(Delimiter::Brace));
@@ -167,8 +167,7 @@ impl Walker<'_, '_> {
         if let Some(used) = self.used(&pattern.ident.to_string(), role)
             && !(is_bare && self.is_constant(used.name))
         {
-            let may_match = is_bare && !self.pattern.is_irrefutable;
-            if may_match && self.meanings.get(used.name) == Some(&Meaning::Conditional) {
+            if is_bare && self.may_be_constant(used.name) {
                 self.scopes.pinned.insert((used.name, used.context));
             }
             (self.scopes).declare(used, self.pattern.depth, self.pattern.is_conditional);
@@ -187,15 +186,29 @@ impl Walker<'_, '_> {
     }
 
     fn is_constant(&self, name: Symbol) -> bool {
-        let may_match = !self.pattern.is_irrefutable && !self.scopes.has_variable(name);
-        let may_be = may_match && name.starts_with(char::is_uppercase);
         match self.meanings.get(name) {
             Some(Meaning::Constant) => true,
-            _ if self.own_constants.contains(name) => may_match,
-            Some(Meaning::Outside) => may_be,
-            Some(Meaning::Unseen) => may_be && name.len() > 1,
+            Some(Meaning::Outside) => self.may_match(name) && name.starts_with(char::is_uppercase),
+            Some(Meaning::Unseen) if matches!(name, "Less" | "Equal" | "Greater") => {
+                self.may_match(name)
+            }
             _ => name == "None",
         }
+    }
+
+    /// No one-letter constant of std's can stand in a pattern but a float.
+    fn may_be_constant(&self, name: Symbol) -> bool {
+        let is_like_stds = name.len() > 1 && name.starts_with(char::is_uppercase);
+        self.may_match(name)
+            && match self.meanings.get(name) {
+                _ if self.own_constants.contains(name) => true,
+                Some(Meaning::Unseen) => is_like_stds,
+                meaning => meaning == Some(&Meaning::Conditional),
+            }
+    }
+
+    fn may_match(&self, name: Symbol) -> bool {
+        !self.pattern.is_irrefutable && !self.scopes.has_variable(name)
     }
 
     fn patterns<'p>(&mut self, all: impl IntoIterator<Item = &'p syn::Pat>, kind: Pattern) {
