@@ -9,8 +9,8 @@ use super::{Finding, visit_tokens};
 use crate::bundle::emit::{Located, Unit};
 use crate::bundle::load::{ItemId, Program};
 use crate::bundle::rustc::Compiler;
+use crate::bundle::syntax::Look;
 use crate::bundle::syntax::standard::is_standard;
-use crate::bundle::syntax::{Delimiter, Look};
 use crate::support::Edition::E2024;
 
 #[rustfmt::skip]
@@ -34,10 +34,7 @@ pub fn changed_types(
                 && (word.ends_with("_val") || tokens.is(at + 1, "as") || is_generic(program, item));
             // A projection from `fn() -> !` can give `!` an impl of its own.
             asks |= tokens.is(at, "->") && tokens.is(at + 1, "!") && tokens.is(at + 2, "as");
-            asks_values |= word == "Any"
-                || (word == "capacity"
-                    && tokens.follows_dot(at)
-                    && tokens.inside(at + 1, Delimiter::Paren).is_some());
+            asks_values |= word == "Any";
             is_mixed |= crosses(item);
         }
     });
