@@ -10,7 +10,7 @@ use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
 use crate::bundle::syntax::edition::{adapt, join_editions};
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
-use crate::bundle::syntax::{Kind, Look, Span, Symbol, Token, Tokens, flatten, is_keyword};
+use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten, is_keyword};
 use crate::support::Edition;
 
 /// How deeply macro calls may nest; rustc's own default is 128.
@@ -93,12 +93,7 @@ impl Program<'_> {
         self.sources
             .refuse_matched_fixes(arguments, &expansion.tokens);
         let has_procedural = self.graph.has_role(Role::ProcMacro);
-        if has_procedural {
-            let is_written = |(first, _): &&(Span, Span)| first.position != 0;
-            self.runner
-                .matched_types
-                .extend(expansion.types.iter().filter(is_written).copied());
-        }
+
         if arguments.any_nested(&|token| token.ident() == Some("doc")) {
             let shorter = without_docs(arguments);
             let read = |tokens: &[Token]| without_unread_docs(tokens, has_procedural);
@@ -109,9 +104,13 @@ impl Program<'_> {
                 (*arguments, expansion) = (shorter.into(), other);
             }
         }
+        drop(context);
         expansion.tokens = join_editions(expansion.tokens, self.sources.map(), |span| {
             span.context >= first
         });
+        if has_procedural {
+            self.note_matched(&expansion.written);
+        }
         Some(expansion)
     }
 

@@ -3,15 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bundle::rustc::ProcMacroServer;
-use crate::bundle::syntax::{CrateId, Span, Symbol};
+use crate::bundle::syntax::{CrateId, Span, Symbol, Tokens};
 
 /// The names of a crate's functions and macros that may have a habit, and the habit's description.
 pub type Habit = (FxHashSet<Symbol>, &'static str);
 
 #[derive(Default)]
 pub struct Runner {
-    /// The last token of each type that a `macro_rules!` has matched, by its first.
-    pub matched_types: FxHashMap<Span, Span>,
+    /// The attributes and items that a `macro_rules!` has put fragments in, by their first token.
+    pub matched: FxHashMap<Span, Tokens>,
     pub server: Option<ProcMacroServer>,
     /// Why the server could not load a crate.
     pub failures: FxHashMap<CrateId, String>,

@@ -2,7 +2,7 @@
 
 use quote::quote;
 
-use crate::bundle::load::{Cfg, with_attributes};
+use crate::bundle::load::{Cfg, Meta, conditional, meta_name, metas, with_attributes};
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{
@@ -177,6 +177,11 @@ impl Position {
         let pairs = output.rchunks(2);
         let count = pairs.take_while(|pair| pair.attribute(0).is_some()).count();
         let attributes = output.split_off(output.len() - 2 * count);
+        // rustc ignores any other attribute on a call.
+        let counts =
+            |meta: &Meta| matches!(meta_name(conditional(meta).1), "cfg" | "allow" | "expect");
+        let attributes =
+            with_attributes(&metas(&attributes).filter(counts).collect::<Vec<_>>(), &[]);
         output.extend(each_with_attributes(&expansion, self, &attributes));
         next
     }

@@ -124,7 +124,7 @@ impl Program<'_> {
         let mut options = Vec::new();
         let settled = self.settler(place.krate).settle(item, Mode::Code);
         add_options(&with_attributes(attributes, &settled), &mut options);
-        let item = &with_attributes(attributes, item);
+        let item = &with_attributes(attributes, &self.as_matched(place.krate, item));
         if options.len() > OPTION_LIMIT {
             let name = derive.inner.name;
             self.refuse_at(span, format!("the derive `{name}` cannot run for each setting of more than {OPTION_LIMIT} open cfgs; give this item fewer"));

@@ -1,38 +1,76 @@
 //! Undoes what reading has done to the tokens that a procedural macro gets.
 
-use crate::bundle::load::Program;
-use crate::bundle::syntax::{Delimiter, Fragment, Gap, Kind, Token};
+use crate::bundle::load::{Mode, Program, metas};
+use crate::bundle::syntax::outline::{self, attributes_end};
+use crate::bundle::syntax::{
+    CrateId, Delimiter, Fragment, Gap, Kind, Look, Token, flatten, has_fragments,
+};
 
 impl Program<'_> {
-    /// `tokens` with each `::name` spelled out again. In an `item`, the types that a `macro_rules!`
-    /// has matched get their invisible brackets back too.
-    pub(super) fn as_rustc_passes(&self, tokens: &[Token], is_item: bool) -> Vec<Token> {
-        let mut output = Vec::new();
-        let mut rest = tokens;
-        while let Some(first) = rest.first() {
-            let last = (self.runner.matched_types.get(&first.span)).filter(|_| is_item);
-            let end = last.and_then(|&last| rest.iter().position(|token| token.span == last));
-            let (taken, after) = rest.split_at(end.unwrap_or(0) + 1);
-            let spelled = taken.iter().flat_map(|token| match &token.kind {
+    /// Remembers the attributes, and the items that may have procedural ones, as a `macro_rules!`
+    /// has written them. Every other pass reads them without the invisible brackets of fragments.
+    pub(in crate::bundle::load) fn note_matched(&mut self, written: &[Token]) {
+        for (at, token) in written.iter().enumerate() {
+            if let Some(meta) = written.attribute(at.wrapping_sub(1)) {
+                self.note(meta);
+            } else if let Some(inner) = token.contents().filter(|_| !written.is_macro_input(at)) {
+                self.note_matched(inner);
+            } else if written.attribute(at).is_some()
+                && written.attribute(at.wrapping_sub(2)).is_none()
+            {
+                let start = attributes_end(written, at);
+                let is_whole = written
+                    .inside(start, Delimiter::Fragment(Fragment::Item))
+                    .is_some();
+                if !is_whole
+                    && self.may_be_procedural(&metas(&written[at..start]).collect::<Vec<_>>())
+                    && let Some(end) = outline::item_end(written, at)
+                {
+                    self.note(&written[start..end]);
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, tokens: &[Token]) {
+        if has_fragments(tokens)
+            && let Some(first) = flatten(tokens, false).first()
+        {
+            self.runner.matched.insert(first.span, tokens.into());
+        }
+    }
+
+    /// An item or an attribute with the invisible brackets that it was written with, unless another
+    /// macro has changed it since.
+    pub(super) fn as_matched(&self, krate: CrateId, tokens: &[Token]) -> Vec<Token> {
+        let settled = |tokens: &[Token]| self.settler(krate).settle(tokens, Mode::Arguments);
+        let known = tokens
+            .first()
+            .and_then(|first| self.runner.matched.get(&first.span));
+        match known.filter(|known| settled(&flatten(known, false)) == settled(tokens)) {
+            Some(known) => settled(known),
+            None => tokens.to_vec(),
+        }
+    }
+
+    /// `tokens` with their attributes as matched, and each `::name` spelled out again.
+    pub(super) fn as_rustc_passes(&self, krate: CrateId, tokens: &[Token]) -> Vec<Token> {
+        let spelled =
+            |(at, token): (usize, &Token)| match &token.kind {
                 Kind::Root(_, name) if !matches!(*name, "crate" | "$crate") => vec![
                     token.with_kind(Kind::Punct("::")),
                     token.with_kind(Kind::Ident(name)).after(Gap::None),
                 ],
-                Kind::Group(delimiter, inner) => {
-                    let is_open = is_item && !matches!(delimiter, Delimiter::Fragment(_));
-                    vec![token.with_contents(self.as_rustc_passes(inner, is_open))]
+                Kind::Group(_, inner) => {
+                    let meta = tokens
+                        .attribute(at.wrapping_sub(1))
+                        .map(|meta| self.as_matched(krate, meta));
+                    vec![token.with_contents(
+                        self.as_rustc_passes(krate, meta.as_deref().unwrap_or(inner)),
+                    )]
                 }
                 _ => vec![token.clone()],
-            });
-            match end {
-                Some(_) => {
-                    let brackets = Delimiter::Fragment(Fragment::Ty);
-                    output.push(first.with_kind(Kind::Group(brackets, spelled.collect())));
-                }
-                None => output.extend(spelled),
-            }
-            rest = after;
-        }
-        output
+            };
+        tokens.iter().enumerate().flat_map(spelled).collect()
     }
 }

@@ -87,7 +87,7 @@ impl Program<'_> {
         ];
 
         self.host.note_macro_run();
-        let passed = &self.as_rustc_passes(input, proc_macro.kind != ProcMacroKind::Bang);
+        let passed = &self.as_rustc_passes(place.krate, input);
         let krate = &self.graph[place.krate];
         let mut env = self.graph.flags.variables.clone();
         env.extend(krate.env.clone());
@@ -224,17 +224,17 @@ impl Program<'_> {
                 let made = self.derive_afterwards(place, &derived.standard, item, &made)?;
                 return Ok([made, derived.made].concat());
             }
-            let (span, arguments) = (
-                self.start_of_attribute(meta[0].span),
-                meta.get(path.len())
-                    .and_then(Token::contents)
-                    .cloned()
-                    .unwrap_or_default(),
-            );
+            let span = self.start_of_attribute(meta[0].span);
+            let arguments = match &self.as_matched(place.krate, meta)[..] {
+                [_, .., list] => list.contents().cloned(),
+                _ => meta.get(path.len()).and_then(Token::contents).cloned(),
+            };
+            let arguments = arguments.unwrap_or_default();
             attributes.remove(at);
             let plain = with_attributes(&attributes, item);
+            let input = with_attributes(&attributes, &self.as_matched(place.krate, item));
             let expanded =
-                self.run_procedural(&proc_macro, place, span, &plain, Some(&arguments))?;
+                self.run_procedural(&proc_macro, place, span, &input, Some(&arguments))?;
             // A macro that only marks its item needs no copy for each side of its condition.
             if condition != Cfg::TRUE && expanded == plain {
                 return Ok(plain);

@@ -89,6 +89,11 @@ impl<'s, 'a> Code<'s, 'a> {
         self.renames(name) || self.namesakes(name).any(|item| item.is(Form::Fn))
     }
 
+    /// A pattern of this name is then a test, and no variable.
+    pub fn has_constant(&self, name: Symbol) -> bool {
+        self.namesakes(name).any(|item| item.is(Form::Const))
+    }
+
     pub fn renames(&self, name: Symbol) -> bool {
         self.renamings.iter().any(|&(_, new)| new == name)
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::fragment;
 use crate::bundle::syntax::{
-    CrateId, Delimiter, Fragment, Kind, Look, SourceMap, Span, Symbol, Syntax, Token, exact_extent,
+    CrateId, Delimiter, Fragment, Kind, Look, SourceMap, Symbol, Syntax, Token, exact_extent,
 };
 use crate::support::Edition;
 
@@ -182,18 +182,6 @@ impl Matcher {
 }
 
 impl<'a> Binding<'a> {
-    pub fn add_types(&self, types: &mut Vec<(Span, Span)>) {
-        match self {
-            Self::One(Fragment::Ty, [only])
-                if matches!(only.kind, Kind::Group(Delimiter::Fragment(_), _)) => {}
-            Self::One(Fragment::Ty, all @ [first, ..]) => {
-                types.push((first.span, all[all.len() - 1].span))
-            }
-            Self::One(..) => {}
-            Self::Many(list) => list.iter().for_each(|each| each.add_types(types)),
-        }
-    }
-
     fn add(&mut self, depth: usize, new: Binding<'a>) {
         match (depth, self) {
             (0, this) => *this = new,

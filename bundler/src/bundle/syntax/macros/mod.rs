@@ -13,7 +13,7 @@ pub use explosion::exploding_call;
 use matcher::{Attempt, Matcher};
 
 use super::flatten::flatten_expansion;
-use super::{CrateId, Kind, Look, Made, SourceMap, Span, Token, Tokens};
+use super::{CrateId, Kind, Look, Made, SourceMap, Token, Tokens};
 use crate::support::Edition;
 
 /// The rules of one `macro_rules!`.
@@ -31,8 +31,8 @@ pub struct Expansion {
     /// The first edition whose fragments take what these took: `a | b` for a `pat` since 2021, and
     /// `_` or a `const` block for an `expr` since 2024.
     pub since: Edition,
-    /// The first and the last token of what each `ty` has taken.
-    pub types: Vec<(Span, Span)>,
+    /// `tokens` with the invisible brackets around their fragments.
+    pub written: Vec<Token>,
 }
 
 /// The `matcher => transcriber` triples of a macro's body.
@@ -105,13 +105,9 @@ impl Rules {
                 } => {
                     rules.push(index);
                     let written = transcribe::transcribe(transcriber, &bindings, context, budget)?;
-                    let (tokens, mut types) = (flatten_expansion(written), Vec::new());
-                    bindings
-                        .iter()
-                        .for_each(|(_, binding)| binding.add_types(&mut types));
                     return Some(Expansion {
-                        tokens,
-                        types,
+                        tokens: flatten_expansion(written.clone()),
+                        written,
                         rules,
                         roots,
                         since,

@@ -3,10 +3,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::bundle::syntax::outline::{self, Form, header_of};
+use super::declarations::Declarations;
 use crate::bundle::syntax::standard::{self, is_standard, paths};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Delimiter, Kind, Look, PRIMITIVES, Site, Symbol, Token, flatten};
+use crate::bundle::syntax::{Look, PRIMITIVES, Site, Symbol, Token};
 
 /// The guards of std, but those that the borrow checker lets nothing observe: the words without
 /// which a program cannot see them, and then their names and the methods that make them.
@@ -79,8 +79,8 @@ pub struct Guards {
     words: FxHashSet<Symbol>,
     /// The other names by which code can come by a guard: variants, and functions that take one.
     leads: FxHashSet<Symbol>,
-    /// The functions and constants whose type depends on `Self` or on a generic argument.
-    generic: FxHashSet<Symbol>,
+    /// The variants of guards, and the values whose type depends on `Self` or on a generic argument.
+    givers: FxHashSet<Symbol>,
     /// These are places, and no values.
     statics: FxHashSet<Symbol>,
     /// The constants and the structs without fields, whose names are values.
@@ -93,145 +93,16 @@ pub struct Guards {
     borrowing: FxHashSet<Symbol>,
 }
 
-/// What the bundle declares, each with the tokens that tell what it holds or returns.
-#[derive(Default)]
-struct Declarations<'t> {
-    dropping: Vec<Symbol>,
-    errors: Vec<Symbol>,
-    types: Vec<(Symbol, &'t [Token])>,
-    values: Vec<(Symbol, &'t [Token])>,
-    signatures: Vec<(Symbol, &'t [Token])>,
-    statics: FxHashSet<Symbol>,
-    constants: FxHashSet<Symbol>,
-    names: FxHashSet<Symbol>,
-    /// Some path may lead to `Rc::get_mut` or `Rc::into_inner`.
-    may_count_owners: bool,
-}
-
-fn self_type(header: &[Token]) -> Option<Symbol> {
-    let mut written = flatten(header_of(header).self_type, true);
-    while let [only] = &written[..]
-        && let Some(inner) = only.inside(Delimiter::Paren)
-    {
-        written = inner.to_vec();
-    }
-    let path = written
-        .iter()
-        .skip_while(|token| {
-            token.is_any(&["&", "&&", "mut"]) || matches!(token.kind, Kind::Lifetime(_))
-        })
-        .take_while(|token| token.is_segment() || token.is("::"));
-    path.filter_map(Token::ident).last()
-}
-
-impl<'t> Declarations<'t> {
-    fn add(&mut self, tokens: &'t [Token]) {
-        for (at, token) in tokens.iter().enumerate() {
-            self.names.extend(token.ident());
-            token.contents().iter().for_each(|inner| self.add(inner));
-            // As methods, these two belong to other types.
-            if token.is("::") && matches!(tokens.ident(at + 1), Some("get_mut" | "into_inner")) {
-                self.may_count_owners = true;
-            } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Drop") {
-                self.dropping.extend(self_type(&tokens[at..]));
-            } else if token.is("impl") && header_of(&tokens[at..]).trait_name() == Some("Error") {
-                self.errors.extend(self_type(&tokens[at..]));
-            } else if token.is("as")
-                && let Some(alias) = tokens.ident(at + 1)
-            {
-                let original = &tokens[at.saturating_sub(1)..at];
-                let is_type = |name: &str| name.starts_with(char::is_uppercase);
-                if is_type(alias) && original.ident(0).is_some_and(is_type) {
-                    self.types.push((alias, original));
-                }
-            } else if (token.is_any(&["struct", "enum", "type", "fn", "const", "static"]))
-                && let Some(item) = outline::item(tokens, at)
-            {
-                self.add_item(item.form, item.name, &tokens[at..item.end]);
-            }
-        }
-    }
-
-    fn add_item(&mut self, form: Form, name: Symbol, whole: &'t [Token]) {
-        let is_unit = form == Form::Struct && whole.is(2, ";");
-        self.constants
-            .extend((is_unit || form == Form::Const).then_some(name));
-        match form {
-            Form::Fn => {
-                self.signatures.push((name, &whole[..whole.len() - 1]));
-                self.values.push((name, result(whole)));
-            }
-            Form::Const | Form::Static => {
-                self.statics.extend((form == Form::Static).then_some(name));
-                let end = whole
-                    .iter()
-                    .position(|token| token.is("="))
-                    .unwrap_or(whole.len());
-                self.values
-                    .push((name, whole.get(3..end).unwrap_or_default()));
-            }
-            _ => self.types.push((name, whole)),
-        }
-    }
-}
-
-/// The type of a function's value; nothing for a reference.
-fn result(function: &[Token]) -> &[Token] {
-    let arrow = function.find_outside_angles(0, |token| token.is("->"));
-    let rest = arrow.map_or(&[][..], |arrow| &function[arrow + 1..]);
-    let ends =
-        |token: &Token| token.is_any(&["where", ";"]) || token.inside(Delimiter::Brace).is_some();
-    match rest.is_any(0, &["&", "*"]) {
-        true => &[],
-        false => &rest[..rest.iter().position(ends).unwrap_or(rest.len())],
-    }
-}
-
 impl Guards {
     /// Each item comes with the head of the impl that it is in.
     /// `aliases` are the names that imports give, each with its original.
     pub fn of(items: &[(&[Token], &[Token])], aliases: &[(Symbol, Symbol)]) -> Self {
-        let originals = aliases
-            .iter()
-            .map(|(alias, original)| (*alias, [Token::ident_named(original)]));
-        let originals: Vec<_> = originals.collect();
-        let mut all = Declarations::default();
-        all.names
-            .extend(aliases.iter().map(|&(_, original)| original));
-        all.types.extend(
-            originals
-                .iter()
-                .map(|(alias, original)| (*alias, &original[..])),
-        );
-        for &(item, owner) in items {
-            all.add(item);
-            match outline::item(item, 0).map(|own| (own.form, own.name)) {
-                // An adapter may hold what an iterator yields, and name only the iterator.
-                Some((Form::TypeAlias, _)) => {
-                    all.types.extend(self_type(owner).map(|name| (name, item)))
-                }
-                // The trait may have another name.
-                Some((Form::Fn, "drop")) if header_of(owner).trait_path.is_some() => {
-                    all.dropping.extend(self_type(owner))
-                }
-                _ => {}
-            }
-        }
-        // So may the type.
-        let mut next = 0;
-        while let Some(&name) = all.dropping.get(next) {
-            let aliases = all.types.iter().filter(|(own, tokens)| {
-                *own == name
-                    && (tokens.len() == 1 || tokens.ident(1) == Some(name) && tokens.is(0, "type"))
-            });
-            for original in aliases.flat_map(|(_, tokens)| tokens.iter().filter_map(Token::ident)) {
-                if !all.dropping.contains(&original) {
-                    all.dropping.push(original);
-                }
-            }
-            next += 1;
-        }
-        if all.errors.iter().any(|name| all.dropping.contains(name)) {
+        let original =
+            |&(alias, original): &(Symbol, Symbol)| (alias, [Token::ident_named(original)]);
+        let renamed: Vec<_> = aliases.iter().map(original).collect();
+        let mut all = Declarations::of(items, &renamed);
+        let errors = all.implementing("Error");
+        if !errors.is_empty() && all.holders().iter().any(|name| errors.contains(name)) {
             all.names.insert(FAILING);
         }
         let orders = all
@@ -257,7 +128,7 @@ impl Guards {
                 .filter(|name| CONSUMING.contains(name))
                 .collect(),
             leads: FxHashSet::default(),
-            generic: FxHashSet::default(),
+            givers: FxHashSet::default(),
             statics: all.statics,
             constants: all.constants,
         };
@@ -283,10 +154,12 @@ impl Guards {
             .iter()
             .filter(|(name, tokens)| tokens.is(0, "enum") && guards.words.contains(name));
         let bodies = enums.filter_map(|(_, tokens)| tokens.last()?.contents());
-        let variants = bodies.flat_map(|body| body.iter().filter_map(Token::ident));
+        let variants: FxHashSet<_> = bodies
+            .flat_map(|body| body.iter().filter_map(Token::ident))
+            .collect();
         guards.leads = signs
             .chain(takers.map(|&(name, _)| name))
-            .chain(variants)
+            .chain(variants.iter().copied())
             .collect();
         for &(alias, original) in aliases {
             if guards.leads.contains(original) {
@@ -301,6 +174,7 @@ impl Guards {
             .iter()
             .filter(|(_, tokens)| tokens.is_any(0, &["struct", "enum"]));
         let mut concrete: FxHashSet<_> = structs.map(|&(name, _)| name).collect();
+        concrete.retain(|name| !all.parameters.contains(name));
         concrete.extend(PRIMITIVES.iter().chain(CONTAINERS));
         let is_open = |token: &Token| {
             token.is("Self") || token.ident().is_some_and(|word| !concrete.contains(word))
@@ -309,7 +183,12 @@ impl Guards {
             .values
             .iter()
             .filter(|(_, result)| result.any_nested(&is_open));
-        guards.generic = generic.map(|&(name, _)| name).collect();
+        guards.givers = generic.map(|&(name, _)| name).chain(variants).collect();
+        for &(alias, original) in aliases {
+            if guards.givers.contains(original) {
+                guards.givers.insert(alias);
+            }
+        }
         guards
     }
 
@@ -396,7 +275,7 @@ impl Guards {
 
     /// Whether the value of an expression may be a guard, for all that its names tell.
     pub fn may_come_from(&self, value: Site<'_>) -> bool {
-        let may_give = |name: &str| self.words.contains(name) || self.generic.contains(name);
+        let may_give = |name: &str| self.words.contains(name) || self.givers.contains(name);
         let may_own = |name| match name {
             "sub" => self.has_sets,
             "from_raw_parts" => value.tokens().iter().any(|token| token.text() == "Vec"),

@@ -6,6 +6,7 @@
 
 mod clones;
 mod closures;
+mod declarations;
 mod find;
 mod guards;
 mod patterns;
