@@ -218,7 +218,8 @@ fn mixes_namesakes(tokens: &[Token], seen: &mut FxHashMap<Symbol, u32>) -> bool 
             Kind::Group(_, inner) => mixes_namesakes(inner, seen),
             Kind::Ident(name) | Kind::Lifetime(name)
                 if !tokens.is_any(at + 1, &["::", "!"])
-                    && !tokens.is_any(at.wrapping_sub(1), &["::", ".", "!"]) =>
+                    && !tokens.is_any(at.wrapping_sub(1), &["::", "."])
+                    && tokens.macro_rules(at.wrapping_sub(2)).is_none() =>
             {
                 *seen.entry(name).or_insert(token.span.context) != token.span.context
             }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::runner::Runner;
 use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, resolve};
 use crate::bundle::graph::{Graph, Origin, Role};
+use crate::bundle::syntax::Look;
 use crate::bundle::syntax::macros::Contexts;
 use crate::bundle::syntax::{CrateId, Kind, Span, Symbol, Token};
 use crate::support::Edition;
@@ -71,6 +72,16 @@ impl<'a> Program<'a> {
     pub fn procedural_crates(&self) -> impl Iterator<Item = CrateId> {
         let loaded = self.crates.keys().copied();
         loaded.filter(|&krate| self.graph[krate].role == Role::ProcMacro)
+    }
+
+    /// Whether `word` stands in an item of `krate` that has been read, and is not configured out.
+    pub fn may_name(&self, krate: CrateId, word: &str) -> bool {
+        let items = self
+            .loaded(krate)
+            .map(|loaded| self.tree.descendants(loaded.root));
+        let has_it = |tokens: &Vec<Token>| tokens.any_nested(&|token| token.text() == word);
+        (items.into_iter().flatten())
+            .any(|id| has_it(&self[id].tokens) || self[id].attributes.iter().any(has_it))
     }
 
     pub fn is_library(&self, krate: CrateId) -> bool {

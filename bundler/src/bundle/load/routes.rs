@@ -170,7 +170,7 @@ impl Program<'_> {
 /// `::root::name!(arguments)`, written where `like` is.
 pub fn outside_call(root: Symbol, name: Symbol, like: &Token, arguments: Token) -> Vec<Token> {
     let path = [
-        Token::punct("::"),
+        like.with_kind(Kind::Punct("::")),
         Token::ident_named(root),
         Token::punct("::"),
     ];

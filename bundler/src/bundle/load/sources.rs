@@ -53,15 +53,6 @@ impl<'a> Sources<'a> {
         &self.map
     }
 
-    /// Whether `word` stands in a file of `krate` that has been read.
-    pub fn may_name(&self, krate: CrateId, word: &str) -> bool {
-        let has_it = |text: &str| {
-            text.split(|letter: char| !(letter.is_alphanumeric() || letter == '_'))
-                .any(|own| own == word)
-        };
-        (self.files().iter()).any(|file| file.krate == krate && has_it(&file.text))
-    }
-
     pub fn files(&self) -> &[Rc<SourceFile>] {
         self.map.files()
     }

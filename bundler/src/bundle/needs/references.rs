@@ -65,8 +65,7 @@ impl References<'_, '_> {
         let unseen = match before.last().map(Token::text) {
             Some(_) if last.text() == "caller" => true,
             Some("Location" | "any") => true,
-            None => last.text().starts_with("type_name") && found.unseen_glob.is_some(),
-            _ => false,
+            _ => last.text().starts_with("type_name") && found.unseen_glob.is_some(),
         };
         let name = match found.defs.first() {
             Some(&Def::External {

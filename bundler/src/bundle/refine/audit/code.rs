@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::conditions::{When, conditions};
 use super::uses::Uses;
-use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Namespace, Program};
+use crate::bundle::load::{Cfg, Def, Item, ItemId, ItemKind, Namespace, Program};
 use crate::bundle::needs::Need;
 use crate::bundle::refine::Stages;
 use crate::bundle::shake::Selection;
@@ -177,6 +177,24 @@ impl<'s, 'a> Code<'s, 'a> {
             true => meant,
             false => Vec::new(),
         }
+    }
+
+    /// Whether an import brings std's `Debug` into the scope of `item`.
+    pub fn sees_debug(&mut self, item: ItemId) -> bool {
+        let Stages {
+            program, linker, ..
+        } = self.stages;
+        let scope = program[item].place.scope;
+        let is_it = |def: &Def| {
+            matches!(
+                def,
+                Def::External {
+                    name: "Debug" | "fmt",
+                    ..
+                }
+            )
+        };
+        (linker.traits_in_view(program, scope).iter()).any(|found| found.defs.iter().any(is_it))
     }
 
     pub fn has_in_a_trait(&self, name: Symbol) -> bool {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::bundle::load::{Cfg, condition_on};
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Site, Token, visit_sites};
+use crate::bundle::syntax::{Look, Site, Token, visit_sites};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum When {
@@ -54,6 +54,10 @@ fn of_branch(site: Site<'_>) -> Option<Cfg> {
         .parent()
         .filter(|it| it.shape() == Shape::If && site.is_part())?;
     let test = choice.part(0).filter(|&test| test != site)?;
+    // An impl counts wherever it stands.
+    if site.tokens().any_nested(&|token| token.is("impl")) {
+        return None;
+    }
     match choice.part(1) == Some(site) {
         true => Some(needed_for(test)),
         false => Some(value_of(test)?.negated()),

@@ -96,9 +96,11 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
             Fate::Shown => true,
             Fate::Stream(name) => !self.code.uses(item).is_stderr(name),
             Fate::Panic => self.reads_payloads() || !self.hooks_that_show().is_empty(),
-            Fate::Variables(ref names) => names
-                .iter()
-                .any(|name| self.code.has_constant(name) || self.shows_variable(item, name)),
+            Fate::Variables(ref names) => names.iter().any(|name| {
+                self.code.has_constant(name)
+                    || self.code.uses(item).has_constant(name)
+                    || self.shows_variable(item, name)
+            }),
             Fate::Returned => self.shows_result(item),
             Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
             Fate::Argument(_, name, _) if self.code.uses(item).is_earlier_hook(name) => false,

@@ -229,8 +229,17 @@ fn may_be_on_primitive(program: &Program<'_>, item: ItemId, before: &[Token]) ->
             }),
             ">" => opening_angle(before, before.len() - 2)
                 .is_some_and(|open| !before[open..].iter().any(|it| it.is("as"))),
-            _ => all().any(is_alias),
+            name => all().any(is_alias) || declares_alias(&program[item].tokens, name),
         }
+}
+
+fn declares_alias(code: &[Token], name: Symbol) -> bool {
+    code.iter()
+        .enumerate()
+        .any(|(at, token)| match token.contents() {
+            Some(inner) => declares_alias(inner, name),
+            None => token.text() == name && code.is_any(at.wrapping_sub(1), &["type", "as"]),
+        })
 }
 
 /// The index of the arguments of the function that is named at `at`.
@@ -327,7 +336,7 @@ fn links(program: &Program<'_>, krate: CrateId, name: &str) -> bool {
                 .any(|name| loaded.declares(name) && !is_conditional(loaded.root, name))
             || (program.graph[krate].dependencies.iter()).any(|&(own, id)| {
                 program.graph[id].role == Role::Library
-                    && program.sources.may_name(krate, own)
+                    && program.may_name(krate, own)
                     && links(program, id, name)
             })
     })

@@ -35,13 +35,17 @@ pub fn printed_phantoms(
             continue;
         }
         let code = audit.code.of(item);
+        let may_forward =
+            code.any_nested(&|token| token.text() == "fmt") && audit.code.sees_debug(item);
         if reads_payloads
+            || may_forward
             || code.any_nested(&|token| has_debug_placeholder(token) || is_debugging(token.text()))
         {
             visit_sites(&code, |site| {
                 formats.extend(is_debug_format(site).then(|| (item, site.last().span)));
                 calls.extend(
                     debugging_call(site)
+                        .or(forwarding_call(site).filter(|_| may_forward))
                         .or(failing_call(site).filter(|_| reads_payloads))
                         .map(|span| (item, span)),
                 );
@@ -105,6 +109,20 @@ fn debugging_call(site: Site<'_>) -> Option<Span> {
         .own_tokens()
         .find(|token| is_call && is_debugging(token.text()))?;
     Some(name.span)
+}
+
+/// The place of a `fmt` that names no other trait. Where `Debug` is in scope, it is that one's or ambiguous.
+fn forwarding_call(site: Site<'_>) -> Option<Span> {
+    const OTHERS: &[&str] = &[
+        "Binary", "Display", "LowerExp", "LowerHex", "Octal", "Pointer", "UpperExp", "UpperHex",
+    ];
+    let is_call =
+        matches!(site.shape(), Shape::MethodCall | Shape::Path) && site.name() == Some("fmt");
+    let is_other = || {
+        site.own_tokens()
+            .any(|token| OTHERS.contains(&token.text()))
+    };
+    (is_call && !is_other()).then(|| site.last().span)
 }
 
 /// The place of a call that puts a `{:?}` into its panic's message.

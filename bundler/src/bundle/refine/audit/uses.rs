@@ -26,6 +26,7 @@ pub struct Uses {
     places: FxHashMap<Symbol, Vec<Span>>,
     /// The names that stand anywhere but in a call, and so may be declared.
     declared: FxHashSet<Symbol>,
+    constants: FxHashSet<Symbol>,
     /// The variables that keep the earlier panic hook, which is std's or is looked at by itself.
     hooks: FxHashSet<Symbol>,
     /// For each variable, whether standard error is all that it ever holds.
@@ -36,11 +37,12 @@ impl Uses {
     pub fn of(code: &[Token]) -> Self {
         let mut uses = Self::default();
         uses.add_names(code);
-        let signature = code.split_last().map_or(code, |(_, head)| head);
-        signature.for_each_nested(&mut |token| {
-            uses.streams.extend(token.ident().map(|name| (name, false)))
+        let mut read = FxHashSet::default();
+        visit_sites(code, |site| {
+            read.extend(site.own_tokens().map(std::ptr::from_ref));
+            uses.add_site(site);
         });
-        visit_sites(code, |site| uses.add_site(site));
+        uses.add_unread(code, &read);
         uses
     }
 
@@ -54,6 +56,10 @@ impl Uses {
 
     pub fn may_declare(&self, name: Symbol) -> bool {
         self.declared.contains(name)
+    }
+
+    pub fn has_constant(&self, name: Symbol) -> bool {
+        self.constants.contains(name)
     }
 
     pub fn is_earlier_hook(&self, name: Symbol) -> bool {
@@ -76,6 +82,26 @@ impl Uses {
             let is_called = !tokens.is(at.wrapping_sub(1), "fn")
                 && tokens.inside(at + 1, Delimiter::Paren).is_some();
             self.declared.extend((!is_called).then_some(name));
+            self.constants
+                .extend(tokens.is(at.wrapping_sub(1), "const").then_some(name));
+        }
+    }
+
+    /// The value of a call that has no site, as in a type or a discriminant, may go anywhere.
+    fn add_unread(&mut self, tokens: &[Token], read: &FxHashSet<*const Token>) {
+        for (at, token) in tokens.iter().enumerate() {
+            token
+                .contents()
+                .inspect(|inner| self.add_unread(inner, read));
+            let is_called = tokens.is_any(at + 1, &["!", "::"])
+                || tokens.inside(at + 1, Delimiter::Paren).is_some();
+            if let Some(name) = token
+                .ident()
+                .filter(|_| is_called && !read.contains(&std::ptr::from_ref(token)))
+            {
+                self.add(Source::Place(token.span.as_written()), Fate::Shown);
+                self.add(Source::Result(name), Fate::Shown);
+            }
         }
     }
 
@@ -100,6 +126,12 @@ impl Uses {
                         self.add(Source::Result(name), Fate::Shown);
                     }
                 })
+            }
+            Shape::Item => {
+                let signature = &site.tokens()[..site.tokens().len() - 1];
+                signature.for_each_nested(&mut |token| {
+                    self.streams.extend(token.ident().map(|name| (name, false)))
+                });
             }
             Shape::Assign => self
                 .streams

@@ -107,7 +107,7 @@ fn seen_by(program: &Program<'_>, krate: CrateId) -> FxHashSet<CrateId> {
             let named = program.graph[next]
                 .dependencies
                 .iter()
-                .filter(|(name, _)| is_unread || program.sources.may_name(next, name));
+                .filter(|(name, _)| is_unread || program.may_name(next, name));
             pending.extend(named.map(|&(_, id)| id));
         }
     }

@@ -26,6 +26,8 @@ pub struct Matcher {
     steps: Vec<Step>,
     /// Each variable's name, fragment and repetition depth.
     variables: Vec<(Name, Fragment, usize)>,
+    /// The variables that are all of a repetition without separator, and so take any number of tokens.
+    runs: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -80,6 +82,7 @@ impl Matcher {
         let mut matcher = Self {
             steps: Vec::new(),
             variables: Vec::new(),
+            runs: Vec::new(),
         };
         let mut steps = Vec::new();
         matcher.add(pattern, 0, &mut steps, sources)?;
@@ -102,6 +105,12 @@ impl Matcher {
                 let (start, first_variable) = (steps.len(), self.variables.len());
                 steps.extend([Step::Jump(0), Step::Jump(start + 2)]);
                 self.add(body, depth + 1, steps, sources)?;
+                if matches!(steps[start + 2..], [Step::Variable(_)])
+                    && separator.is_none()
+                    && operator != "?"
+                {
+                    self.runs.push(first_variable);
+                }
                 if operator != "?" {
                     steps.push(Step::Choice(
                         steps.len() + 2 + usize::from(separator.is_some()),
@@ -271,7 +280,7 @@ impl<'a> Run<'_, 'a> {
 
     /// The tokens that a variable takes; `Some(None)` if its fragment cannot start here.
     fn bind(&mut self, variable: usize, input: &'a [Token]) -> Option<Option<usize>> {
-        let (_, fragment, depth) = self.matcher.variables[variable];
+        let (_, fragment, _) = self.matcher.variables[variable];
         if !fragment::may_start(fragment, input.first()) {
             return Some(None);
         }
@@ -284,8 +293,8 @@ impl<'a> Run<'_, 'a> {
         };
         self.used_parser |= length > 1;
         self.since = self.since.max(fragment::since(fragment, &input[..length]));
-        if let (Kind::Root(krate, _), Fragment::Tt | Fragment::Ident, 0) =
-            (&input[0].kind, fragment, depth)
+        if let (Kind::Root(krate, _), Fragment::Tt | Fragment::Ident) = (&input[0].kind, fragment)
+            && !(fragment == Fragment::Tt && self.matcher.runs.contains(&variable))
         {
             self.roots.push(*krate);
         }

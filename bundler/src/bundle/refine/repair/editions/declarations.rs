@@ -15,6 +15,8 @@ pub struct Declarations<'t> {
     pub parameters: FxHashSet<Symbol>,
     pub types: Vec<(Symbol, &'t [Token])>,
     pub values: Vec<(Symbol, &'t [Token])>,
+    /// Each trait with its supertraits, and each type with the arguments of a trait that it implements.
+    pub bounds: Vec<(Symbol, &'t [Token])>,
     pub signatures: Vec<(Symbol, &'t [Token])>,
     pub statics: FxHashSet<Symbol>,
     pub constants: FxHashSet<Symbol>,
@@ -95,8 +97,22 @@ impl<'t> Declarations<'t> {
                 self.may_count_owners = true;
             } else if token.is("impl") {
                 let header = &tokens[at..];
-                self.impls
-                    .extend(header_of(header).trait_name().zip(self_type(header)));
+                let (parts, owner) = (header_of(header), self_type(header));
+                self.impls.extend(parts.trait_name().zip(owner));
+                let arguments = parts
+                    .trait_path
+                    .and_then(|path| Some(&path[path.iter().position(|token| token.is("<"))?..]));
+                self.bounds.extend(owner.zip(arguments));
+            } else if token.is("trait")
+                && let Some(name) = tokens.ident(at + 1)
+            {
+                let rest = &tokens[at + 2..];
+                self.bounds.push((
+                    name,
+                    &rest[..rest
+                        .find_outside_angles(0, ends_header)
+                        .unwrap_or(rest.len())],
+                ));
             } else if token.is("as")
                 && let Some(alias) = tokens.ident(at + 1)
             {
@@ -173,14 +189,17 @@ fn parameters(tokens: &[Token]) -> impl Iterator<Item = Symbol> {
         .filter_map(|pair| pair[1].ident())
 }
 
+fn ends_header(token: &Token) -> bool {
+    token.is(";") || token.inside(Delimiter::Brace).is_some()
+}
+
 /// The type of a function's value; nothing for a reference.
 fn result(function: &[Token]) -> &[Token] {
     let arrow = function.find_outside_angles(0, |token| token.is("->"));
     let rest = arrow.map_or(&[][..], |arrow| &function[arrow + 1..]);
-    let ends =
-        |token: &Token| token.is_any(&["where", ";"]) || token.inside(Delimiter::Brace).is_some();
+    let ends = |token: &Token| token.is("where") || ends_header(token);
     match rest.is_any(0, &["&", "*"]) {
         true => &[],
-        false => &rest[..rest.iter().position(ends).unwrap_or(rest.len())],
+        false => &rest[..rest.find_outside_angles(0, ends).unwrap_or(rest.len())],
     }
 }

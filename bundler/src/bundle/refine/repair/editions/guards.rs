@@ -15,8 +15,8 @@ const STANDARD: &[(&[&str], &[&str])] = &[
     (&["RefCell"], &["Ref", "RefMut", "borrow", "borrow_mut", "try_borrow", "try_borrow_mut"]),
     (&["RwLock"], &["RwLockReadGuard", "RwLockWriteGuard", "read", "write", "try_read", "try_write"]),
     (&["Mutex"], &["MutexGuard", "lock", "try_lock"]),
-    (&["stdin"], &["StdinLock", "lock"]),
-    (&["spawn"], &["StdoutLock", "StderrLock", "Child", "ChildStdin", "ChildStdout", "lock"]),
+    (&["stdin", "Stdin"], &["StdinLock", "lock"]),
+    (&["spawn", "spawn_scoped"], &["StdoutLock", "StderrLock", "Child", "ChildStdin", "ChildStdout", "lock"]),
     (&["BufWriter", "LineWriter"], &["BufWriter", "LineWriter"]),
     (&["File", "OpenOptions", "OwnedFd"], &["File", "OwnedFd"]),
     (&["pipe", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"], &["PipeReader", "PipeWriter", "TcpListener", "TcpStream", "UdpSocket", "UnixStream"]),
@@ -77,10 +77,12 @@ pub struct Guards {
     standard: FxHashSet<Symbol>,
     /// Those, the types that are or hold a guard, and the functions and constants of such a type.
     words: FxHashSet<Symbol>,
-    /// The other names by which code can come by a guard: variants, and functions that take one.
+    /// The other names by which code can come by a guard: variants, functions that take one, and
+    /// the traits and types that a bound or an impl ties to one.
     leads: FxHashSet<Symbol>,
     /// The variants of guards, and the values whose type depends on `Self` or on a generic argument.
     givers: FxHashSet<Symbol>,
+    types: FxHashSet<Symbol>,
     /// These are places, and no values.
     statics: FxHashSet<Symbol>,
     /// The constants and the structs without fields, whose names are values.
@@ -129,6 +131,7 @@ impl Guards {
                 .collect(),
             leads: FxHashSet::default(),
             givers: FxHashSet::default(),
+            types: all.types.iter().map(|&(name, _)| name).collect(),
             statics: all.statics,
             constants: all.constants,
         };
@@ -146,8 +149,18 @@ impl Guards {
             }
         }
         let signs = STANDARD.iter().flat_map(|(signs, _)| signs.iter().copied());
+        let mut carriers = FxHashSet::default();
+        let carries = |tokens: &[Token], carriers: &FxHashSet<Symbol>| {
+            guards.is_named_in(tokens)
+                || tokens.any_nested(&|token| carriers.contains(token.text()))
+        };
+        while let Some(&(name, _)) = (all.bounds.iter())
+            .find(|(name, tokens)| !carriers.contains(name) && carries(tokens, &carriers))
+        {
+            carriers.insert(name);
+        }
         let takers = all.signatures.iter().filter(|(_, tokens)| {
-            guards.is_named_in(tokens) || tokens.any_nested(&|token| token.is("dyn"))
+            carries(tokens, &carriers) || tokens.any_nested(&|token| token.is("dyn"))
         });
         let enums = all
             .types
@@ -159,7 +172,7 @@ impl Guards {
             .collect();
         guards.leads = signs
             .chain(takers.map(|&(name, _)| name))
-            .chain(variants.iter().copied())
+            .chain(variants.iter().chain(&carriers).copied())
             .collect();
         for &(alias, original) in aliases {
             if guards.leads.contains(original) {
@@ -200,6 +213,7 @@ impl Guards {
                 // A module's name tells nothing.
                 Some(name)
                     if name.starts_with(char::is_lowercase)
+                        && !self.types.contains(name)
                         && code.is(at + 1, "::")
                         && !code.is(at + 2, "<") =>
                 {
