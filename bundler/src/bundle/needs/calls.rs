@@ -279,7 +279,8 @@ impl Scanner<'_, '_> {
             // rustc drops that semicolon, and allows that only for another crate's macro.
             let is_overlong = self.position == Position::Expression
                 && expansion.tokens.last().is_some_and(|last| last.is(";"));
-            self.tally.changes += usize::from(is_overlong);
+            self.tally.changes +=
+                usize::from(is_overlong || self.may_uncover_a_tail(&expansion.tokens));
             is_faithful &= self.prints_faithfully(definition, &arguments, &expansion);
             let is_exposed =
                 self.exposes(std::slice::from_ref(name)) || self.exposes(&expansion.tokens);
@@ -333,6 +334,22 @@ impl Scanner<'_, '_> {
                 .add(&arguments, self.position, self.position.choose(expansions));
         }
         Printing::Call(arguments)
+    }
+
+    /// Whether a call that may leave nothing behind makes the statement before it a block's value,
+    /// whose temporaries the bundle's edition drops at another time.
+    fn may_uncover_a_tail(&self, expansion: &[Token]) -> bool {
+        let is_older = |edition| edition < Edition::E2024;
+        self.position
+            == Position::Statement {
+                has_semicolon: false,
+            }
+            && is_older(self.program.graph[self.place.krate].edition)
+                != is_older(self.program.edition)
+            && (expansion.is_empty()
+                || expansion
+                    .attribute(0)
+                    .is_some_and(|meta| meta.ident(0) == Some("cfg")))
     }
 
     /// Whether a macro's rules hold code that the bundle's edition may run differently, for all

@@ -59,6 +59,29 @@ impl Position {
         if expansions.len() < 2 {
             return expansions.pop().map_or_else(Vec::new, |(_, only)| only);
         }
+        // A call that ends an expansion may give statements, a value, or both.
+        let ends_in_call = |tokens: &[Token]| {
+            tokens
+                .len()
+                .checked_sub(1)
+                .is_some_and(|last| tokens.is_macro_input(last) && !is_code(tokens, last))
+        };
+        if self
+            == (Self::Statement {
+                has_semicolon: false,
+            })
+            && expansions.iter().any(|(_, tokens)| ends_in_call(tokens))
+        {
+            let marked = expansions.into_iter().flat_map(|(condition, mut tokens)| {
+                as_statement(&mut tokens);
+                each_with_attributes(
+                    &tokens,
+                    self,
+                    &with_attributes(condition.meta().as_slice(), &[]),
+                )
+            });
+            return marked.collect();
+        }
         let (mut statements, mut values, mut has_value) = (Vec::new(), Vec::new(), false);
         for (condition, mut tokens) in expansions {
             let attributes = with_attributes(condition.meta().as_slice(), &[]);

@@ -151,7 +151,8 @@ impl Job<'_, '_> {
                 Ok(Review::Squeezed(cuts)) => squeezing = Squeezing::Searched(keep, cuts),
                 Ok(Review::Doubted(doubt)) => return Ok(Err(doubt)),
                 Ok(Review::Passed(warnings)) => {
-                    self.refuse_intruders(&draft.selection, &repairs)?;
+                    // Squeezing has cut whatever an intruder has displaced.
+                    self.refuse_intruders(&selection, &repairs)?;
                     audit::finished(self.stages, self.compiler, &draft.unit, &repairs, judge)?;
                     let kept = (&draft.selection, &draft.unit);
                     let names = audit::printed_phantoms(self.stages, kept, self.compiler, judge)?;

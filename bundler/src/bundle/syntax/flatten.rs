@@ -138,8 +138,10 @@ fn stays_whole(inner: &[Token], before: Option<&Token>, after: Option<&Token>) -
             && !is_followed_by(Delimiter::Bracket);
     }
     if is_postfix_chain(inner) {
-        // `a.b` with arguments after it would be a method.
-        return !(is_followed_by(Delimiter::Paren) && inner.iter().any(|token| token.is(".")));
+        // `a.b` with arguments after it would be a method, and `a` before `=` may name an argument.
+        let is_method = is_followed_by(Delimiter::Paren) && inner.iter().any(|token| token.is("."));
+        let is_name = inner.len() == 1 && before_is(&[","]) && after_is(&["="]);
+        return !(is_method || is_name);
     }
     let may_start_statement =
         before.is_none_or(|token| token.is_any(&[";", "=>"]) || token.contents().is_some());

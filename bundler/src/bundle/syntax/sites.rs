@@ -245,6 +245,27 @@ impl<'s> Site<'s> {
         self.is_last() && self.node.parent().is_some_and(is_statement)
     }
 
+    /// Whether it is that under some cfg: no semicolon ends it, and each later statement has a `#[cfg]`.
+    pub fn may_be_tail(self) -> bool {
+        let is_conditional = |later: Self| {
+            let attributes = &later.tokens()[..attributes_end(later.tokens(), 0)];
+            attributes.any_nested(&|token| token.ident() == Some("cfg"))
+        };
+        let statement = self
+            .parent()
+            .filter(|it| self.is_part() && it.shape() == Shape::Statement);
+        statement.is_some_and(|own| {
+            own.range().end == self.range().end && own.later().all(is_conditional)
+        })
+    }
+
+    /// The siblings after it, from the last one back.
+    pub fn later(self) -> impl Iterator<Item = Self> {
+        self.siblings()
+            .rev()
+            .take_while(move |&other| other != self)
+    }
+
     /// Whether `operator` stands right before it.
     pub fn follows(self, operator: &str) -> bool {
         (self.level.tokens).is(self.range().start.wrapping_sub(1), operator)

@@ -112,7 +112,7 @@ impl Site<'_> {
                     true
                 }
                 Shape::Block | Shape::Body | Shape::Arm => true,
-                Shape::Statement => inner.is_tail(),
+                Shape::Statement => inner.may_be_tail(),
                 Shape::If | Shape::Match => outer.part(0) != Some(inner),
                 Shape::Call => {
                     !inner.is_part() && outer.part(0)?.name().is_some_and(is_capitalised)

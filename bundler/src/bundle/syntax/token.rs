@@ -43,6 +43,15 @@ impl Span {
         Self { context: 0, ..self }
     }
 
+    /// For a token that rustc reads in another edition than that of its file.
+    pub fn in_edition(self, edition: Edition) -> Self {
+        let serial = self.made.map_or(0, |made| made.serial);
+        Self {
+            made: Some(Made { edition, serial }),
+            ..self
+        }
+    }
+
     pub fn is_from_macro(self) -> bool {
         self.context != 0 || self.made.is_some()
     }

@@ -110,7 +110,7 @@ pub fn fate(value: Site<'_>) -> Fate {
         {
             fate(parent)
         }
-        Shape::Statement if !value.is_tail() => Fate::Unseen,
+        Shape::Statement if !value.may_be_tail() => Fate::Unseen,
         Shape::Statement => match parent.parent() {
             Some(block) if block.shape() == Shape::Block => fate(block),
             Some(body) if body.parent().is_some_and(is_the_function) => Fate::Returned,
@@ -169,6 +169,8 @@ pub fn fate(value: Site<'_>) -> Fate {
             "expect" | "expect_err" => Fate::Unless(name, Box::new(Fate::Panic)),
             _ => Fate::Shown,
         },
+        // A cfg may take an earlier argument away.
+        Shape::Call if value.siblings().any(|own| own.tokens().is(0, "#")) => Fate::Shown,
         Shape::Call if !value.is_part() => match parent.part(0).map(Site::tokens) {
             Some([name]) if name.ident().is_some() => Fate::Argument(None, name.text(), number()),
             Some([.., owner, colons, name]) if colons.is("::") && owner.is_segment() => {

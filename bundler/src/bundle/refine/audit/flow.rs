@@ -83,7 +83,9 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
         match *fate {
             Fate::Unseen => false,
             Fate::Unless(name, ref fate) => {
-                self.code.gives_a_meaning_to(name) || self.shows(item, fate)
+                self.code.gives_a_meaning_to(name)
+                    || self.code.uses(item).may_hide(name)
+                    || self.shows(item, fate)
             }
             Fate::Through(name, ref fate) => {
                 self.code.has_in_a_trait(name)
@@ -102,7 +104,11 @@ impl<'c, 's, 'a> Flow<'c, 's, 'a> {
                     || self.shows_variable(item, name)
             }),
             Fate::Returned => self.shows_result(item),
-            Fate::Argument(Some(owner), ..) if !self.code.declares_an_owner(owner) => true,
+            Fate::Argument(Some(owner), ..)
+                if !self.code.declares_an_owner(owner) || self.code.uses(item).may_hide(owner) =>
+            {
+                true
+            }
             Fate::Argument(_, name, _) if self.code.uses(item).is_earlier_hook(name) => false,
             Fate::Argument(owner, name, number) => {
                 let functions = self.code.callees(item, name);

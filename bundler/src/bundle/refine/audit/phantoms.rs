@@ -152,7 +152,11 @@ fn formats_only_std(instances: &str) -> bool {
         .filter_map(|line| line.split_once("::new_debug::<")?.1.split(" @@").next())
         .peekable();
     types.peek().is_some()
-        && types.all(|text| !standard::names_another_type(text) && !text.contains("dyn "))
+        && types.all(|text| {
+            !standard::names_another_type(text)
+                && !text.contains("dyn ")
+                && !text.contains("io::Error")
+        })
 }
 
 /// Which of them `instance` formats, if that is for a type with a name. All but std's have another in

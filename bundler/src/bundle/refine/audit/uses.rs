@@ -27,6 +27,8 @@ pub struct Uses {
     /// The names that stand anywhere but in a call, and so may be declared.
     declared: FxHashSet<Symbol>,
     constants: FxHashSet<Symbol>,
+    /// The modules, aliases and functions that it declares.
+    items: FxHashSet<Symbol>,
     /// The variables that keep the earlier panic hook, which is std's or is looked at by itself.
     hooks: FxHashSet<Symbol>,
     /// For each variable, whether standard error is all that it ever holds.
@@ -62,6 +64,11 @@ impl Uses {
         self.constants.contains(name)
     }
 
+    /// Whether an item or a variable in it may hide what has this name outside.
+    pub fn may_hide(&self, name: Symbol) -> bool {
+        self.items.contains(name) || (name == "stderr" && self.streams.get(name) == Some(&false))
+    }
+
     pub fn is_earlier_hook(&self, name: Symbol) -> bool {
         self.hooks.contains(name)
     }
@@ -82,6 +89,11 @@ impl Uses {
             let is_called = !tokens.is(at.wrapping_sub(1), "fn")
                 && tokens.inside(at + 1, Delimiter::Paren).is_some();
             self.declared.extend((!is_called).then_some(name));
+            self.items.extend(
+                tokens
+                    .is_any(at.wrapping_sub(1), &["as", "fn", "mod", "type"])
+                    .then_some(name),
+            );
             self.constants
                 .extend(tokens.is(at.wrapping_sub(1), "const").then_some(name));
         }

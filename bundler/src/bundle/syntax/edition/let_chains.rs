@@ -109,10 +109,12 @@ impl Lowering<'_> {
         let parent = site.parent().map(Site::shape);
         let Some(otherwise) = site.part(2) else {
             let nested = nested(&conditions, then);
-            return Some(match parent == Some(Shape::Statement) && !site.is_tail() {
-                true => nested,
-                false => vec![block([nested, generated(quote!(()))].concat())],
-            });
+            return Some(
+                match parent == Some(Shape::Statement) && !site.may_be_tail() {
+                    true => nested,
+                    false => vec![block([nested, generated(quote!(()))].concat())],
+                },
+            );
         };
         let label = self.label();
         // As a statement, each branch still ends its own temporaries.

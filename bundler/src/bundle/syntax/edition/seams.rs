@@ -7,7 +7,8 @@ use std::cell::OnceCell;
 
 use crate::bundle::syntax::outline::attributes_end;
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Look, Made, Site, SourceMap, Span, Token, rewrite_sites};
+use crate::bundle::syntax::{Look, Site, SourceMap, Span, Token, rewrite_sites};
+use crate::support::Edition;
 
 const PANICS: &[&str] = &["panic", "unreachable", "assert", "debug_assert"];
 
@@ -22,6 +23,10 @@ pub fn join_editions(
         sources
             .edition(token.span)
             .is_some_and(|own| *one.get_or_init(|| own) != own)
+    };
+    let expansion = match expansion.any_nested(&|token| token.ident() == Some("macro_rules")) {
+        true => with_specifiers(&expansion, sources, None),
+        false => expansion,
     };
     let is_given = |token: &Token| may_decide(token) && !is_new(token.span);
     if !expansion.any_nested(&is_given) || !expansion.any_nested(&is_other) {
@@ -42,10 +47,35 @@ pub fn join_editions(
             .filter(|&it| sources.edition(deciding) != Some(it))?;
         let mut output = site.output();
         let span = &mut output.iter_mut().find(|token| token.span == deciding)?.span;
-        let serial = span.made.map_or(0, |made| made.serial);
-        span.made = Some(Made { edition, serial });
+        *span = span.in_edition(edition);
         Some(output)
     })
+}
+
+/// A fragment specifier that no macro has written means what it does in the edition of the
+/// `macro_rules!` around it, which is `defining`.
+fn with_specifiers(tokens: &[Token], sources: &SourceMap, defining: Option<Edition>) -> Vec<Token> {
+    let adopt = |(at, token): (usize, &Token)| {
+        let keyword = at.wrapping_sub(3);
+        if let Some(inner) = token.contents() {
+            let own = tokens
+                .macro_rules(keyword)
+                .and_then(|_| sources.edition(tokens[keyword].span));
+            return token.with_contents(with_specifiers(inner, sources, own.or(defining)));
+        }
+        let is_given =
+            tokens.is(keyword, "$") && tokens.is(at - 1, ":") && !token.span.is_from_macro();
+        let span = match defining.filter(|&it| is_given && sources.edition(token.span) != Some(it))
+        {
+            Some(edition) => token.span.in_edition(edition),
+            None => token.span,
+        };
+        Token {
+            span,
+            ..token.clone()
+        }
+    };
+    tokens.iter().enumerate().map(adopt).collect()
 }
 
 fn may_decide(token: &Token) -> bool {

@@ -13,7 +13,7 @@ pub use explosion::exploding_call;
 use matcher::{Attempt, Matcher};
 
 use super::flatten::flatten_expansion;
-use super::{CrateId, Kind, Look, Made, SourceMap, Token, Tokens};
+use super::{CrateId, Kind, Look, SourceMap, Token, Tokens};
 use crate::support::Edition;
 
 /// The rules of one `macro_rules!`.
@@ -69,8 +69,7 @@ impl Rules {
                     .edition(own.span)
                     .is_some_and(|other| other != edition)
                 {
-                    let serial = own.span.made.map_or(0, |made| made.serial);
-                    own.span.made = Some(Made { edition, serial });
+                    own.span = own.span.in_edition(edition);
                 }
                 own
             };

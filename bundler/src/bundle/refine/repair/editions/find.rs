@@ -43,6 +43,8 @@ pub struct Suspect {
     pub is_presumed: bool,
     /// A path or an unknown macro may be a place, which a slot would copy unless its type forbids it.
     pub may_be_place: bool,
+    /// An open cfg decides how long it lives, so no slot is right on every judge.
+    pub is_unsure: bool,
     /// The operators like `+=` around it, each with whether it is on their left. Their types decide
     /// which side runs first, so no order of slots is right for both.
     pub sides: Vec<(Span, bool)>,
@@ -244,6 +246,7 @@ impl<'f> Finder<'f, '_> {
             if_linted: None,
             is_presumed: !may_be_place && self.guards.is_named_in(site.tokens()) && is_under_cfg(),
             may_be_place,
+            is_unsure: scopes.iter().any(|scope| scope.is_unsure()),
             sides: Vec::new(),
             edits: vec![self.edit(key, Change::LateTemporary)],
             involved: scopes
@@ -353,6 +356,7 @@ impl<'f> Finder<'f, '_> {
             if_linted: needs_lint.then(|| closure.tokens()[0].span.as_written()),
             is_presumed: false,
             may_be_place: false,
+            is_unsure: false,
             sides: Vec::new(),
             edits: vec![self.edit(bar, change)],
             involved: vec![bar.span, name.span],

@@ -121,8 +121,8 @@ impl<'r> Rewriter<'r> {
     /// An arm's temporaries end with it, and unlike a `let` it keeps the type that is expected.
     fn ended_early(&self, statement: Site<'_>) -> Option<Vec<Token>> {
         let unit = || generated(quote!(()));
-        let is_wanted =
-            statement.part(0)?.is_tail() && self.has(statement.parent()?.last(), Change::EarlyTail);
+        let is_wanted = statement.part(0)?.may_be_tail()
+            && self.has(statement.parent()?.last(), Change::EarlyTail);
         is_wanted.then(|| one_arm(unit(), unit(), statement.bare_output()))
     }
 

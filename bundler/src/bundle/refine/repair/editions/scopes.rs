@@ -1,6 +1,7 @@
 //! Where a temporary ends, in the editions on either side of 2024.
 
 use super::{Change, Crossing};
+use crate::bundle::load::{Cfg, condition_on};
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{BORROWING_MACROS, COMPARISONS, Look, Site, Span, Token};
 use crate::support::Edition::E2024;
@@ -53,6 +54,14 @@ impl<'s> Scope<'s> {
             Shape::If => !is_closed || self.site.part(2).is_some(),
             _ => !is_closed,
         }
+    }
+
+    /// Whether an open cfg decides if the statement is the block's value.
+    pub fn is_unsure(self) -> bool {
+        self.tail.is_some_and(|tail| {
+            let is_followed = Cfg::any(tail.later().map(condition_on));
+            Cfg::all([condition_on(tail), is_followed]).is_possible()
+        })
     }
 
     /// The statements before a block's value.
@@ -113,7 +122,7 @@ fn around(temporary: Site<'_>) -> Vec<Scope<'_>> {
     while let Some(parent) = inner.parent() {
         let scope = match (parent.shape(), parent.parent()) {
             (Shape::Statement, Some(site))
-                if inner.is_tail() && matches!(site.shape(), Shape::Block | Shape::Body) =>
+                if inner.may_be_tail() && matches!(site.shape(), Shape::Block | Shape::Body) =>
             {
                 Scope {
                     site,

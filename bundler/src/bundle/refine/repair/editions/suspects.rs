@@ -240,7 +240,8 @@ impl Guilty {
         editions.failed.extend(self.unordered);
         let (places, values): (Vec<_>, _) =
             self.untyped.into_iter().partition(|own| own.may_be_place);
-        let edits = places.iter().flat_map(|own| &own.edits);
+        let unsure = self.typed.iter().chain(&values).filter(|own| own.is_unsure);
+        let edits = places.iter().chain(unsure).flat_map(|own| &own.edits);
         editions
             .failed
             .extend(edits.filter(|edit| edit.change == Change::LateTemporary));
