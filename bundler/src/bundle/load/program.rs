@@ -80,8 +80,15 @@ impl<'a> Program<'a> {
             .loaded(krate)
             .map(|loaded| self.tree.descendants(loaded.root));
         let has_it = |tokens: &Vec<Token>| tokens.any_nested(&|token| token.text() == word);
-        (items.into_iter().flatten())
-            .any(|id| has_it(&self[id].tokens) || self[id].attributes.iter().any(has_it))
+        items.into_iter().flatten().any(|id| {
+            let item = &self[id];
+            let path = item.import().map(|import| &import.path.segments);
+            item.attributes
+                .iter()
+                .chain([&item.tokens])
+                .chain(path)
+                .any(has_it)
+        })
     }
 
     pub fn is_library(&self, krate: CrateId) -> bool {

@@ -15,5 +15,7 @@ pub struct Runner {
     pub server: Option<ProcMacroServer>,
     /// Why the server could not load a crate.
     pub failures: FxHashMap<CrateId, String>,
+    /// What each of the project's crates looks for in a text.
+    pub phrases: FxHashMap<CrateId, Vec<String>>,
     pub habits: FxHashMap<CrateId, [Habit; 3]>,
 }

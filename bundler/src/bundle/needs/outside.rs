@@ -136,6 +136,7 @@ impl Scanner<'_, '_> {
             let is_root = |token: &Token| matches!(token.kind, Kind::Root(krate, _) if self.program.is_library(krate));
             self.tally.changes += usize::from(arguments.any_nested(&is_root));
             self.show_as_written(token, &arguments);
+            self.references().need_found(found, token.span);
             return Printing::Call(as_written(&arguments).into());
         }
         if name == "cfg_select"
@@ -175,7 +176,10 @@ impl Scanner<'_, '_> {
                         Printing::Expansion(self.splice(Ok(value), token.span))
                     }
                     Some(value) => Printing::Expansion(value),
-                    None => Printing::Call(arguments),
+                    None => {
+                        self.references().need_found(found, token.span);
+                        Printing::Call(arguments)
+                    }
                 };
             }
             Err(error) if self.reading < Reading::Unknown => self

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
+use super::phrases::{has_any, sought_phrases};
 use crate::bundle::graph::Origin;
 use crate::bundle::load::{Cfg, Program, condition_of, inner_attributes_end, meta_name, metas};
 use crate::bundle::rustc::{ProcMacro, ProcMacroKind};
@@ -16,6 +17,8 @@ const PLACE_METHODS: &[&str] = &["source_text", "line", "column", "file", "local
 
 const READS_SPANS: &str = "asks a span for its line, file or text, which only rustc can tell it; have it expand to `line!`, `file!` or `stringify!` instead";
 const KEEPS_STATE: &str = "keeps a static or a variable between its calls, which are not made in rustc's order; pass it what it needs instead";
+
+const SEARCHES_TEXT: &str = "looks for several tokens at once in the text of its input, whose spaces only rustc can give it; have it walk the tokens instead";
 
 const MIXES_SPANS: &str = "gives a span the place of one and the hygiene of another, which only rustc can do; use one of the two as it is";
 
@@ -49,7 +52,12 @@ impl Program<'_> {
     }
 
     /// What the code of the macro `name` may do that only rustc's own run gets right, and the remedy.
-    pub(super) fn bad_habit(&mut self, krate: CrateId, name: Symbol) -> Option<&'static str> {
+    pub(super) fn bad_habit(
+        &mut self,
+        krate: CrateId,
+        name: Symbol,
+        input: &[Token],
+    ) -> Option<&'static str> {
         if !self.runner.habits.contains_key(&krate) {
             let mut files = self.host.dep_info(&self.graph[krate]).files;
             files.extend(self.graph[krate].sources_of_helpers());
@@ -70,11 +78,16 @@ impl Program<'_> {
                 (mixers, MIXES_SPANS),
             ];
             self.runner.habits.insert(krate, habits);
+            let own = files.iter().filter(|_| is_own);
+            self.runner
+                .phrases
+                .insert(krate, own.flat_map(|file| sought_phrases(file)).collect());
         }
         let mut habits = self.runner.habits[&krate].iter();
         habits
             .find(|(names, _)| names.contains(name) || names.contains(UNNAMED))
             .map(|&(_, habit)| habit)
+            .or_else(|| has_any(input, &self.runner.phrases[&krate]).then_some(SEARCHES_TEXT))
     }
 
     /// Empty for a file that is no Rust, such as one for `include_str!`.

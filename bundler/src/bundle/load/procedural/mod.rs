@@ -3,6 +3,7 @@
 mod crates;
 mod derives;
 mod input;
+mod phrases;
 
 use anyhow::{Context, Result, bail, ensure};
 use derives::{derived, is_derive};
@@ -105,7 +106,11 @@ impl Program<'_> {
         if self.shows_a_fix(input, &expanded) {
             self.refuse_at(span, format!("the procedural macro `{name}` makes a text of code that is rewritten for the bundle's edition; carry its crate forward with `cargo fix --edition`"));
         }
-        if let Some(habit) = self.bad_habit(procedural.krate, name) {
+        if let Some(habit) = self.bad_habit(
+            procedural.krate,
+            name,
+            &[attribute.unwrap_or_default(), input].concat(),
+        ) {
             self.refuse_at(span, format!("the procedural macro `{name}` {habit}"));
         }
         // An item's fragments have become parentheses by the time that its attribute runs.

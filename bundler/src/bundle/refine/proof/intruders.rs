@@ -48,10 +48,13 @@ impl Job<'_, '_> {
                     .filter(|&item| bundle.has(item))
                     .chain(intruders.iter().copied()),
             );
+            let [alone, mut joined] =
+                [&own, &all].map(|subject| self.stages.shaker().rivalry(bundle, subject).alone);
+            // A body that only one of them had would be a difference.
+            joined.stubs.extend(&alone.stubs);
             let mut units = Vec::new();
-            for subject in [&own, &all] {
-                let selection = self.stages.shaker().rivalry(bundle, subject).alone;
-                units.push(repairs.applied(&self.stages.emit(self.binary, &selection)?));
+            for selection in [&alone, &joined] {
+                units.push(repairs.applied(&self.stages.emit(self.binary, selection)?));
             }
             let mut kept = bundle.clone();
             kept.items.retain(|item, _| all.contains(item));
