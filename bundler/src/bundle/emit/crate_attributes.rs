@@ -13,7 +13,7 @@ use crate::bundle::syntax::{CrateId, string_value};
 const LIMITS: &[(&str, u64)] = &[("recursion_limit", 128), ("type_length_limit", 1 << 24)];
 
 /// Attributes that mean on a module what they mean on a crate.
-const FOR_MODULES: &[&str] = &["cfg", "allow", "expect", "no_implicit_prelude"];
+const FOR_MODULES: &[&str] = &["cfg", "allow", "expect", "warn", "no_implicit_prelude"];
 
 /// Those of the solution, whose root is `root`, and what `libraries` need of the whole crate.
 pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId]) -> Vec<Meta> {

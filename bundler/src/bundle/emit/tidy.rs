@@ -96,7 +96,7 @@ fn rewrite_in(
 /// What is left of an attribute. A library's module allows all warnings, so little is left there.
 pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
     match meta_name(meta) {
-        "allow" | "expect" => {
+        "allow" | "expect" | "warn" if is_library || meta_name(meta) != "warn" => {
             let is_useful = |lint: &&[Token]| match lint {
                 [name] => !is_library || DENIED_BY_DEFAULT.contains(&name.text()),
                 _ => lint.is(0, "$") || (!is_library && lint.ident(0) == Some("clippy")),
@@ -109,7 +109,7 @@ pub fn useful_part(meta: &[Token], is_library: bool) -> Option<Meta> {
                 .collect();
             (!lints.is_empty()).then(|| call("allow", with_commas(lints)))
         }
-        "must_use" | "deprecated" | "warn" | "rustfmt" | "clippy" if is_library => None,
+        "must_use" | "deprecated" | "rustfmt" | "clippy" if is_library => None,
         name if WITHOUT_EFFECT.contains(&name) => None,
         _ => Some(meta.to_vec()),
     }

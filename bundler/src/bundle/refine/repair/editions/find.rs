@@ -415,7 +415,7 @@ fn declared_by(statement: Site<'_>) -> Declared {
             let is_plain_value = matches!(last.shape(), Shape::MethodCall | Shape::Binary(_));
             let may_extend = tokens.any_nested(&|token| {
                 token.is("ref")
-                    || token.text() == "pin"
+                    || matches!(token.text(), "format_args" | "pin")
                     || (token.is_any(&["&", "&&"]) && !is_plain_value)
             });
             match has_value && !may_extend && tokens.is(0, "let") {

@@ -300,6 +300,11 @@ impl Guards {
         match value.shape() {
             Shape::Path if value.name().is_some_and(|name| self.statics.contains(name)) => false,
             Shape::Path if value.last().is("Self") => true,
+            Shape::Binary(_) | Shape::Unary(_)
+                if OPERATORS.iter().any(|name| self.words.contains(name)) =>
+            {
+                true
+            }
             // Whatever else is constant may have to outlive the function, which a probe would undo.
             _ if value.is_constant() => value.tokens().any_nested(&|token| {
                 may_give(token.text()) || (token.is("Self") && value.shape() != Shape::Path)

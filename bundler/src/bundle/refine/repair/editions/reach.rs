@@ -1,4 +1,5 @@
-//! Finds the items in which a guard can turn up. The others need no probe.
+//! Finds the items of published crates in which a guard can turn up. The others need no probe.
+//! The project's own items always get one, since inference can bring a guard that no name shows.
 //!
 //! Code comes by a guard in two ways: it names something that has one, or it is generic, and is used
 //! by code that can come by one. A name counts as a use of all that has it.

@@ -100,7 +100,10 @@ impl Suspects {
                 iterators: Vec::new(),
                 undecided: Vec::new(),
             };
-            finder.read(tokens, is_reached && guards.exist());
+            finder.read(
+                tokens,
+                (is_reached || program.is_the_projects(*item)) && guards.exist(),
+            );
             editions.failed.extend(finder.undecided);
             let has_iterators = !finder.iterators.is_empty();
             editions.receivers.suspect(finder.iterators, program);
