@@ -230,7 +230,10 @@ impl Migration {
             } else {
                 new.clone()
             };
-            edits.push((span.byte_start as usize..span.byte_end as usize, new));
+            edits.push((
+                span.byte_start as usize..span.byte_end as usize,
+                without_allocator(new),
+            ));
         }
         // `dyn (::a::B + C)` is how edition 2015 would have to write it, and no later one may.
         if let [(_, open), (_, close)] = &mut edits[..]
@@ -258,6 +261,22 @@ fn on_one_line(fix: &str) -> String {
         .split('\n')
         .filter(|line| !line.trim_start().starts_with("//"));
     code.collect::<Vec<_>>().join(" ")
+}
+
+/// rustc qualifies a call as `<Vec<_, _> as Trait>::f`, whose last parameter is unstable.
+fn without_allocator(fix: String) -> String {
+    #[rustfmt::skip]
+    const ALLOCATING: &[&str] = &[
+        "Arc", "BTreeMap", "BTreeSet", "BinaryHeap", "Box", "HashMap", "HashSet", "LinkedList", "Rc", "Vec", "VecDeque",
+    ];
+    let owner = fix
+        .split('<')
+        .nth(1)
+        .and_then(|path| path.rsplit(':').next());
+    match owner.is_some_and(|name| ALLOCATING.contains(&name)) {
+        true => fix.replacen(", _> as ", "> as ", 1),
+        false => fix,
+    }
 }
 
 fn lints(krate: &Crate, edition: Edition) -> impl Iterator<Item = &'static Lint> {
