@@ -6,7 +6,8 @@ use crate::bundle::load::{Cfg, Meta, conditional, meta_name, metas, with_attribu
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::tree::{Contents, Node, Shape, Tree};
 use crate::bundle::syntax::{
-    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement, generated, visit_sites,
+    COMPARISONS, Delimiter, Fragment, Gap, Kind, Look, Token, as_statement, extends_a_temporary,
+    generated,
 };
 
 /// Where a call stands, which decides what rustc reads its expansion as.
@@ -249,16 +250,7 @@ fn may_be_extended(value: &[Token]) -> bool {
         &[Token::punct(";")],
     ]
     .concat();
-    let mut is_found = false;
-    if value.any_nested(&|token| token.is_any(&["&", "&&"])) {
-        visit_sites(&statement, |site| {
-            is_found |= site.is_temporary()
-                && site
-                    .extended_by()
-                    .is_some_and(|owner| owner.parent().is_none())
-        });
-    }
-    is_found
+    extends_a_temporary(&statement)
 }
 
 fn block(statements: &[Token]) -> Token {

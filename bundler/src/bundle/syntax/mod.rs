@@ -41,7 +41,7 @@ pub use sites::{Site, SiteId, rewrite_sites, visit_sites};
 pub use source::{SourceFile, SourceMap};
 pub use spacing::{Atom, Class, append_minified, atoms, minified, needs_space};
 pub use symbol::{Symbol, identifier, intern};
-pub use temporaries::{BORROWING_MACROS, COMPARISONS, stored_in};
+pub use temporaries::{BORROWING_MACROS, COMPARISONS, extends_a_temporary, stored_in};
 pub use token::{
     CrateId, Delimiter, Fragment, Gap, Kind, Made, Span, Token, Tokens, attribute, block, call,
     with_commas,

@@ -152,3 +152,17 @@ impl Site<'_> {
         is_constant(self, self.tokens())
     }
 }
+
+/// Whether the `let` that is `statement` keeps a borrowed temporary alive.
+pub fn extends_a_temporary(statement: &[Token]) -> bool {
+    let mut is_found = false;
+    if statement.any_nested(&|token| token.is_any(&["&", "&&"])) {
+        super::visit_sites(statement, |site| {
+            is_found |= site.is_temporary()
+                && site
+                    .extended_by()
+                    .is_some_and(|owner| owner.parent().is_none())
+        });
+    }
+    is_found
+}

@@ -13,7 +13,9 @@ use super::{Change, Crossing, Edit};
 use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
 use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{Delimiter, Look, Site, Span, Symbol, Token, visit_sites};
+use crate::bundle::syntax::{
+    Delimiter, Look, Site, Span, Symbol, Token, extends_a_temporary, visit_sites,
+};
 use crate::support::Edition::{E2021, E2024};
 
 /// Something whose type the probe can tell, by the token that it is written with.
@@ -232,10 +234,7 @@ impl<'f> Finder<'f, '_> {
             self.program[self.item].condition != Cfg::TRUE
                 || site.ancestors().any(|own| condition_on(own) != Cfg::TRUE)
         };
-        let may_be_place = match site.shape() {
-            Shape::Macro => !site.name().is_some_and(standard::takes_code),
-            shape => shape == Shape::Path,
-        };
+        let may_be_place = site.shape() == Shape::Path || is_unknown_call(site);
         let mut suspect = Suspect {
             item: self.item,
             subject: Subject::Temporary(key.span.as_written()),
@@ -327,7 +326,7 @@ impl<'f> Finder<'f, '_> {
             .filter(|own| !is_cleared(own))
             .flat_map(|own| own.statements())
         {
-            match declared_by(statement) {
+            match declared_by(statement, self.odd_callees) {
                 Declared::Nothing => {}
                 Declared::Variables(keyword) => keywords.push(keyword),
                 Declared::Unknown => return None,
@@ -399,6 +398,10 @@ impl<'f> Finder<'f, '_> {
     }
 }
 
+fn is_unknown_call(site: Site<'_>) -> bool {
+    site.shape() == Shape::Macro && !site.name().is_some_and(standard::takes_code)
+}
+
 /// What a statement leaves for the end of its block to drop.
 enum Declared {
     Nothing,
@@ -407,27 +410,24 @@ enum Declared {
     Unknown,
 }
 
-fn declared_by(statement: Site<'_>) -> Declared {
+fn declared_by(statement: Site<'_>, odd_callees: &FxHashSet<Symbol>) -> Declared {
     let tokens = statement.tokens();
     match (statement.shape(), statement.parts().last()) {
         (Shape::Local, Some(last)) => {
             let has_value = !matches!(last.shape(), Shape::Pattern | Shape::Type);
-            let is_plain_value = matches!(last.shape(), Shape::MethodCall | Shape::Binary(_));
-            let may_extend = tokens.any_nested(&|token| {
-                token.is("ref")
-                    || matches!(token.text(), "format_args" | "pin")
-                    || (token.is_any(&["&", "&&"]) && !is_plain_value)
-            });
+            let may_extend = extends_a_temporary(tokens)
+                || is_unknown_call(last)
+                || tokens.any_nested(&|token| {
+                    token.is("ref")
+                        || matches!(token.text(), "format_args" | "pin")
+                        || odd_callees.contains(token.text())
+                });
             match has_value && !may_extend && tokens.is(0, "let") {
                 true => Declared::Variables(tokens[0].span),
                 false => Declared::Unknown,
             }
         }
-        (Shape::Statement, Some(call))
-            if call.shape() == Shape::Macro && !call.name().is_some_and(standard::takes_code) =>
-        {
-            Declared::Unknown
-        }
+        (Shape::Statement, Some(call)) if is_unknown_call(call) => Declared::Unknown,
         _ => Declared::Nothing,
     }
 }
