@@ -108,14 +108,21 @@ impl Site<'_> {
                     true
                 }
                 _ if !is_borrowed => false,
-                Shape::Cast | Shape::Parentheses | Shape::Array | Shape::Struct | Shape::Range => {
-                    true
+                Shape::Cast | Shape::Parentheses | Shape::Struct => true,
+                Shape::Array => !outer.last().contents()?.iter().any(|token| token.is(";")),
+                // `a..=b` stands for a function's call.
+                Shape::Range => {
+                    outer.parts().count() < 2 || !outer.own_tokens().any(|token| token.is("..="))
                 }
                 Shape::Block | Shape::Body | Shape::Arm => true,
                 Shape::Statement => inner.may_be_tail(),
                 Shape::If | Shape::Match => outer.part(0) != Some(inner),
                 Shape::Call => {
-                    !inner.is_part() && outer.part(0)?.name().is_some_and(is_capitalised)
+                    !inner.is_part()
+                        && outer
+                            .part(0)?
+                            .name()
+                            .is_some_and(|name| outer.names_an_item(name))
                 }
                 _ => false,
             };

@@ -21,6 +21,8 @@ pub struct Declarations<'t> {
     pub statics: FxHashSet<Symbol>,
     pub constants: FxHashSet<Symbol>,
     pub names: FxHashSet<Symbol>,
+    /// The names that stand before parentheses or generic arguments.
+    called: FxHashSet<Symbol>,
     /// Some path may lead to `Rc::get_mut` or `Rc::into_inner`.
     pub may_count_owners: bool,
 }
@@ -85,6 +87,9 @@ impl<'t> Declarations<'t> {
     fn add(&mut self, tokens: &'t [Token]) {
         for (at, token) in tokens.iter().enumerate() {
             self.names.extend(token.ident());
+            self.called.extend(token.ident().filter(|_| {
+                tokens.is(at + 1, "::") || tokens.inside(at + 1, Delimiter::Paren).is_some()
+            }));
             token.contents().iter().for_each(|inner| self.add(inner));
             if token.is("<")
                 && (tokens.is(at.wrapping_sub(1), "impl")
@@ -142,6 +147,34 @@ impl<'t> Declarations<'t> {
             .filter(|&&(own, _)| is_it(own))
             .map(|&(_, owner)| owner)
             .collect()
+    }
+
+    /// The callees whose first letter misleads about whether they are constructors.
+    pub fn odd_callees(&self) -> FxHashSet<Symbol> {
+        let has_capital = |name: &str| name.starts_with(char::is_uppercase);
+        let values = self.values.iter().map(|&(name, _)| name);
+        let mut odd: FxHashSet<_> = values.filter(|name| has_capital(name)).collect();
+        for &(name, tokens) in &self.types {
+            match tokens {
+                [original] => odd.extend(
+                    (has_capital(name) != has_capital(original.text())
+                        || odd.contains(original.text()))
+                    .then_some(name),
+                ),
+                [keyword, .., body] if keyword.is("enum") => {
+                    let variants = body.contents().into_iter().flat_map(|list| list.windows(2));
+                    let tuples = variants.filter(|pair| pair[1].inside(Delimiter::Paren).is_some());
+                    odd.extend(
+                        tuples
+                            .filter_map(|pair| pair[0].ident())
+                            .filter(|name| !has_capital(name)),
+                    );
+                }
+                _ => odd.extend((tokens.is(0, "struct") && !has_capital(name)).then_some(name)),
+            }
+        }
+        odd.retain(|name| self.called.contains(name));
+        odd
     }
 
     /// The types with a `Drop`, and those that name one of them, however deep.

@@ -58,8 +58,7 @@ pub struct Suspect {
 pub struct Finder<'f, 'a> {
     pub program: &'f Program<'a>,
     pub guards: &'f Guards,
-    /// The functions with a capital, and the structs without one.
-    pub odd_callees: &'f FxHashSet<Symbol>,
+
     pub item: ItemId,
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
@@ -205,10 +204,10 @@ impl<'f> Finder<'f, '_> {
                 && call
                     .part(0)
                     .and_then(Site::name)
-                    .is_some_and(|name| self.odd_callees.contains(name))
+                    .is_some_and(|name| self.guards.odd_callees.contains(name))
         };
         let mut around = site.ancestors();
-        !self.odd_callees.is_empty()
+        !self.guards.odd_callees.is_empty()
             && site.is_temporary()
             && around.any(|own| own.shape() == Shape::Unary("&"))
             && around.any(is_odd)
@@ -326,7 +325,7 @@ impl<'f> Finder<'f, '_> {
             .filter(|own| !is_cleared(own))
             .flat_map(|own| own.statements())
         {
-            match declared_by(statement, self.odd_callees) {
+            match declared_by(statement, &self.guards.odd_callees) {
                 Declared::Nothing => {}
                 Declared::Variables(keyword) => keywords.push(keyword),
                 Declared::Unknown => return None,

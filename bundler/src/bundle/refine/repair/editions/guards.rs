@@ -87,6 +87,8 @@ pub struct Guards {
     statics: FxHashSet<Symbol>,
     /// The constants and the structs without fields, whose names are values.
     constants: FxHashSet<Symbol>,
+    /// The functions with a capital, and the constructors without one.
+    pub odd_callees: FxHashSet<Symbol>,
     /// When an `Rc` is dropped may show, which rustc's lints do not reckon with.
     pub counts_owners: bool,
     /// An operator may give one of std's sets, which may hold a type with a `Drop`.
@@ -132,6 +134,7 @@ impl Guards {
             leads: FxHashSet::default(),
             givers: FxHashSet::default(),
             types: all.types.iter().map(|&(name, _)| name).collect(),
+            odd_callees: all.odd_callees(),
             statics: all.statics,
             constants: all.constants,
         };

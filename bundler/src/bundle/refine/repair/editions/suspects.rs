@@ -10,11 +10,11 @@ use super::probe::{Answer, Probe, Types};
 use super::reach::reached;
 use super::{Change, Edit, Editions, are_mixed};
 use crate::bundle::emit::{Unit, emit};
-use crate::bundle::load::{Cfg, Item, ItemId, ItemKind, Program};
+use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Exposed, Linker, Part};
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
-use crate::bundle::syntax::outline::Form;
+
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Look, Span, Token};
 
@@ -71,25 +71,11 @@ impl Suspects {
             program.is_the_projects(*item) && clones::has_a_written_one(tokens)
         });
 
-        let is_odd = |item: &&Item| {
-            item.is(if item.name.starts_with(char::is_uppercase) {
-                Form::Fn
-            } else {
-                Form::Struct
-            })
-        };
-        let odd_callees = items
-            .iter()
-            .map(|&(item, ..)| &program[item])
-            .filter(is_odd);
-        let odd_callees = &odd_callees.map(|item| item.name).collect();
-
         let (mut open, mut plain_items) = (Vec::new(), FxHashSet::default());
         for ((item, tokens, linked), is_reached) in items.iter().zip(reached) {
             let mut finder = Finder {
                 program,
                 guards: &guards,
-                odd_callees,
                 item: *item,
                 has_open_cfg: program[*item].condition != Cfg::TRUE
                     || tokens.any_nested(&|token| is_cfg(token)),
