@@ -2,7 +2,7 @@
 
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{
-    Delimiter, Kind, Look, Site, Symbol, Token, bound_names, standard, visit_sites,
+    Delimiter, Kind, Look, Site, Symbol, Token, bound_names, standard, string_value, visit_sites,
 };
 
 /// Methods of std that do nothing with a place or a text but give a part or a copy of it.
@@ -180,6 +180,8 @@ pub fn fate(value: Site<'_>) -> Fate {
         },
         Shape::Macro => match name {
             "concat" | "dbg" | "format" | "format_args" => fate(parent),
+            // A width or a precision goes to the `fmt` of another argument.
+            _ if value.siblings().any(|own| has_counts(own.last())) => Fate::Shown,
             "eprint" | "eprintln" => Fate::Unless(name, Box::new(Fate::Unseen)),
             "write" | "writeln" => value.siblings().next().map_or(Fate::Shown, written_to),
             "print" | "println" => Fate::Shown,
@@ -188,6 +190,10 @@ pub fn fate(value: Site<'_>) -> Fate {
         },
         _ => Fate::Shown,
     }
+}
+
+fn has_counts(format: &Token) -> bool {
+    string_value(format).is_some_and(|text| text.contains("$}") || text.contains(".*}"))
 }
 
 fn is_the_function(item: Site<'_>) -> bool {

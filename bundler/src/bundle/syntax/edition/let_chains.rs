@@ -61,7 +61,7 @@ impl Lowering<'_> {
                     let parts = [
                         &generated(quote!(let mut)),
                         &[slot][..],
-                        &generated(quote!(= None;)),
+                        &generated(quote!(= ::core::option::Option::None;)),
                     ];
                     site.with_attributes(parts.concat())
                 };

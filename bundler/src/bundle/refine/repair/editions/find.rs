@@ -220,7 +220,8 @@ impl<'f> Finder<'f, '_> {
         let scopes = disputed(site, self.crossing());
         let innermost = *scopes.first()?;
         if !self.guards.may_come_from(site)
-            || (self.guards.has_plain_options() && is_taken_apart(site.ungrouped()))
+            || (self.guards.has_plain_options()
+                && is_taken_apart(site.ungrouped(), !self.program.is_the_projects(self.item)))
         {
             return None;
         }

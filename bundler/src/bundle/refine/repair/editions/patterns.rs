@@ -4,8 +4,9 @@ use super::scopes::is_binding;
 use crate::bundle::syntax::tree::{Node, Shape};
 use crate::bundle::syntax::{Delimiter, Look, Site, Token};
 
-/// Whether the patterns that test `value` surely move all of it into variables.
-pub fn is_taken_apart(value: Site<'_>) -> bool {
+/// Whether the patterns that test `value` surely move all of it into variables. A published
+/// crate could not be mended, so its guards are trusted not to panic.
+pub fn is_taken_apart(value: Site<'_>, is_published: bool) -> bool {
     fn takes_all(pattern: &[Token]) -> bool {
         match pattern {
             [only] if let Some(parts) = only.inside(Delimiter::Paren) => {
@@ -31,7 +32,12 @@ pub fn is_taken_apart(value: Site<'_>) -> bool {
                 let pattern = arm.part(0).map_or(&[][..], Node::tokens);
                 let guard = arm.parts().find(|part| part.shape() == Shape::Guard);
                 // Nothing has been moved while a guard runs.
-                let leaves = |token: &Token| token.is_any(&["?", "return", "break", "continue"]);
+                let may_panic =
+                    |token: &Token| token.contents().is_some() || token.is_any(&["/", "%"]);
+                let leaves = |token: &Token| {
+                    token.is_any(&["?", "return", "break", "continue"])
+                        || (!is_published && may_panic(token))
+                };
                 if guard.is_some_and(|guard| guard.tokens().any_nested(&leaves)) {
                     return false;
                 }

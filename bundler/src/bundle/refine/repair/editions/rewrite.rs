@@ -171,7 +171,7 @@ impl<'r> Rewriter<'r> {
         let id = site.id();
         let own: Vec<_> = self.slots.extract_if(.., |slot| slot.block == id).collect();
         let mut names: Vec<_> = own.iter().map(|slot| vec![slot.name.clone()]).collect();
-        let empty = generated(quote!(&mut None));
+        let empty = generated(quote!(&mut ::core::option::Option::None));
         let tuple = |parts: Vec<Vec<Token>>| {
             vec![
                 Token::delimited(Delimiter::Paren, parts.join(&Token::punct(",")))
@@ -188,7 +188,7 @@ impl<'r> Rewriter<'r> {
             .filter(|slot| slot.condition != Cfg::TRUE)
             .flat_map(|slot| {
                 let statement = [
-                    generated(quote!(let _: &mut Option<()> =)),
+                    generated(quote!(let _: &mut ::core::option::Option<()> =)),
                     vec![slot.name.clone(), Token::punct(";")],
                 ];
                 with_attributes(
@@ -249,7 +249,11 @@ impl<'r> Rewriter<'r> {
             }
         }
         let capture = |(variable, condition): (&Token, Cfg)| {
-            let name = Token::new(variable.kind.clone()).after(Gap::None);
+            let name = Token {
+                span: Span::default(),
+                gap: Gap::None,
+                ..variable.clone()
+            };
             let statement = [generated(quote!(let _ = &)), vec![name, Token::punct(";")]].concat();
             with_attributes(condition.meta().as_slice(), &statement)
         };
