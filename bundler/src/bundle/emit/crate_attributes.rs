@@ -24,7 +24,6 @@ pub fn of_bundle(program: &mut Program<'_>, root: ItemId, libraries: &[CrateId])
     let mut attributes: Vec<Meta> = metas(&own).collect();
     for &library in libraries {
         let root = program.root(library);
-
         for meta in &program[root].attributes {
             let is_same = |known: &Meta| meta_name(known) == name(meta);
             let is_enough = |known: &Meta| is_same(known) && limit(known) >= limit(meta);

@@ -8,7 +8,7 @@ use super::docs::{without_docs, without_unread_docs};
 use super::inner_macros::has_local_inner_macros;
 use super::{Found, ItemId, ItemKind, Place, Program, conditional, meta_name};
 use crate::bundle::graph::Role;
-use crate::bundle::syntax::edition::{adapt, join_editions};
+use crate::bundle::syntax::edition::{PANICS, adapt, join_editions};
 use crate::bundle::syntax::macros::{Budget, Expansion, Rules};
 use crate::bundle::syntax::{Kind, Look, Symbol, Token, Tokens, flatten, is_keyword};
 use crate::support::Edition;
@@ -117,11 +117,9 @@ impl Program<'_> {
     /// Whether a call by this name would be respelled for the bundle's edition, as std's `panic!` is.
     pub fn passes_for_panic(&self, name: &Token) -> bool {
         let is_old = |edition| edition < Edition::E2021;
-        matches!(
-            name.text(),
-            "panic" | "unreachable" | "assert" | "debug_assert"
-        ) && (self.sources.edition(name.span))
-            .is_some_and(|own| is_old(own) != is_old(self.edition))
+        PANICS.contains(&name.text())
+            && (self.sources.edition(name.span))
+                .is_some_and(|own| is_old(own) != is_old(self.edition))
     }
 
     /// Whether the call that gave `expansion` could match another rule, or none, in the bundle, or

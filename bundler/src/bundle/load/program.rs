@@ -7,9 +7,8 @@ use rustc_hash::FxHashMap;
 use super::runner::Runner;
 use super::{Cfg, Extern, Host, ItemId, Ledger, Promises, Sources, Tree, resolve};
 use crate::bundle::graph::{Graph, Origin, Role};
-use crate::bundle::syntax::Look;
 use crate::bundle::syntax::macros::Contexts;
-use crate::bundle::syntax::{CrateId, Kind, Span, Symbol, Token};
+use crate::bundle::syntax::{CrateId, Kind, Look, Span, Symbol, Token};
 use crate::support::Edition;
 
 /// Resolves names and expands macros, each of which can need the other. It may serve several

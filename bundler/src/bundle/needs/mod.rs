@@ -4,6 +4,7 @@ mod block_globs;
 mod blocks;
 mod calls;
 mod choices;
+mod crossings;
 mod findings;
 mod headers;
 mod hygiene;

@@ -93,7 +93,6 @@ impl Position {
             values.extend([Token::delimited(Delimiter::Paren, value), Token::punct(",")]);
         }
         // A tuple would not tell a literal its type, as in `big!() as i64`. Without names there are no temporaries.
-
         let each = || {
             values
                 .iter()

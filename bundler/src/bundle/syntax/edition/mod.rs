@@ -11,4 +11,4 @@ mod spelling;
 pub use let_chains::without_let_chains;
 pub use prelude::lost_prelude;
 pub use seams::join_editions;
-pub use spelling::{adapt, lone_message, may_be_respelled};
+pub use spelling::{PANICS, adapt, lone_message, may_be_respelled};

@@ -5,12 +5,11 @@
 
 use std::cell::OnceCell;
 
+use super::PANICS;
 use crate::bundle::syntax::outline::attributes_end;
 use crate::bundle::syntax::tree::Shape;
 use crate::bundle::syntax::{Look, Site, SourceMap, Span, Token, rewrite_sites};
 use crate::support::Edition;
-
-const PANICS: &[&str] = &["panic", "unreachable", "assert", "debug_assert"];
 
 /// `is_new` tells the tokens that this expansion has written from those that it was given.
 pub fn join_editions(

@@ -11,6 +11,9 @@ use crate::bundle::syntax::{
 };
 use crate::support::Edition::{self, E2021, E2024};
 
+/// The macros whose lone message edition 2021 reads otherwise.
+pub const PANICS: &[&str] = &["panic", "unreachable", "assert", "debug_assert"];
+
 /// Rewrites tokens of any edition so that they mean the same in `edition`.
 pub fn adapt(tokens: &[Token], sources: &SourceMap, edition: Edition) -> Vec<Token> {
     let adapter = Adapter { sources, edition };

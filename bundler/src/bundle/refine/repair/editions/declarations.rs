@@ -95,7 +95,8 @@ impl<'t> Declarations<'t> {
                 && (tokens.is(at.wrapping_sub(1), "impl")
                     || tokens.is_any(at.wrapping_sub(2), &["fn", "trait"]))
             {
-                self.parameters.extend(parameters(&tokens[at..]));
+                self.parameters
+                    .extend(outline::generic_names(&tokens[at..tokens.after_angles(at)]));
             }
             // As methods, these two belong to other types.
             if token.is("::") && matches!(tokens.ident(at + 1), Some("get_mut" | "into_inner")) {
@@ -209,17 +210,6 @@ impl<'t> Declarations<'t> {
             _ => self.types.push((name, whole)),
         }
     }
-}
-
-/// The names in the list of generic parameters that `tokens` start with.
-fn parameters(tokens: &[Token]) -> impl Iterator<Item = Symbol> {
-    let mut depth = 0;
-    let list = tokens.windows(2).take_while(move |pair| {
-        depth += pair[0].angles();
-        depth > 0
-    });
-    list.filter(|pair| pair[0].is_any(&["<", ","]))
-        .filter_map(|pair| pair[1].ident())
 }
 
 fn ends_header(token: &Token) -> bool {

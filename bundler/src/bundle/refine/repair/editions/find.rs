@@ -9,13 +9,11 @@ use super::patterns::is_taken_apart;
 use super::scopes::{
     Scope, assignments, disputed, disputed_if_not_extended, disputed_if_value, key_of,
 };
+use super::statements::{Declared, declared_by, is_unknown_call};
 use super::{Change, Crossing, Edit};
 use crate::bundle::load::{Cfg, ItemId, Program, condition_on};
-use crate::bundle::syntax::standard;
 use crate::bundle::syntax::tree::Shape;
-use crate::bundle::syntax::{
-    Delimiter, Look, Site, Span, Symbol, Token, extends_a_temporary, visit_sites,
-};
+use crate::bundle::syntax::{Delimiter, Look, Site, Span, Token, visit_sites};
 use crate::support::Edition::{E2021, E2024};
 
 /// Something whose type the probe can tell, by the token that it is written with.
@@ -58,7 +56,6 @@ pub struct Suspect {
 pub struct Finder<'f, 'a> {
     pub program: &'f Program<'a>,
     pub guards: &'f Guards,
-
     pub item: ItemId,
     /// Some of the item may have been configured out when rustc linted it.
     pub has_open_cfg: bool,
@@ -395,39 +392,5 @@ impl<'f> Finder<'f, '_> {
                 self.iterators.push(span);
             }
         }
-    }
-}
-
-fn is_unknown_call(site: Site<'_>) -> bool {
-    site.shape() == Shape::Macro && !site.name().is_some_and(standard::takes_code)
-}
-
-/// What a statement leaves for the end of its block to drop.
-enum Declared {
-    Nothing,
-    /// Those of the `let` at this place, and nothing else.
-    Variables(Span),
-    Unknown,
-}
-
-fn declared_by(statement: Site<'_>, odd_callees: &FxHashSet<Symbol>) -> Declared {
-    let tokens = statement.tokens();
-    match (statement.shape(), statement.parts().last()) {
-        (Shape::Local, Some(last)) => {
-            let has_value = !matches!(last.shape(), Shape::Pattern | Shape::Type);
-            let may_extend = extends_a_temporary(tokens)
-                || is_unknown_call(last)
-                || tokens.any_nested(&|token| {
-                    token.is("ref")
-                        || matches!(token.text(), "format_args" | "pin")
-                        || odd_callees.contains(token.text())
-                });
-            match has_value && !may_extend && tokens.is(0, "let") {
-                true => Declared::Variables(tokens[0].span),
-                false => Declared::Unknown,
-            }
-        }
-        (Shape::Statement, Some(call)) if is_unknown_call(call) => Declared::Unknown,
-        _ => Declared::Nothing,
     }
 }

@@ -177,14 +177,7 @@ impl Guards {
             .chain(takers.map(|&(name, _)| name))
             .chain(variants.iter().chain(&carriers).copied())
             .collect();
-        for &(alias, original) in aliases {
-            if guards.leads.contains(original) {
-                guards.leads.insert(alias);
-            }
-            if guards.statics.contains(original) {
-                guards.statics.insert(alias);
-            }
-        }
+
         let structs = all
             .types
             .iter()
@@ -201,8 +194,10 @@ impl Guards {
             .filter(|(_, result)| result.any_nested(&is_open));
         guards.givers = generic.map(|&(name, _)| name).chain(variants).collect();
         for &(alias, original) in aliases {
-            if guards.givers.contains(original) {
-                guards.givers.insert(alias);
+            for names in [&mut guards.leads, &mut guards.statics, &mut guards.givers] {
+                if names.contains(original) {
+                    names.insert(alias);
+                }
             }
         }
         guards

@@ -15,6 +15,7 @@ mod reach;
 mod receivers;
 mod rewrite;
 mod scopes;
+mod statements;
 mod suspects;
 
 use cargo_metadata::diagnostic::Diagnostic;

@@ -14,7 +14,6 @@ use crate::bundle::load::{Cfg, ItemId, ItemKind, Program};
 use crate::bundle::needs::{Exposed, Linker, Part};
 use crate::bundle::rustc::Compiler;
 use crate::bundle::shake::Selection;
-
 use crate::bundle::syntax::standard::is_code;
 use crate::bundle::syntax::{CrateId, Look, Span, Token};
 
